@@ -1,0 +1,21 @@
+/// Between absolute times and the timing annotations of TLM calls.
+#pragma once
+
+#include <durango/core/agenda.hpp>
+
+#include <systemc>
+
+namespace durango::detail {
+
+inline Time annotated_time(const Agenda& agenda, const sc_core::sc_time& delay) {
+    return std::max(agenda.now(), agenda.kernel_now() + Time{delay.value()});
+}
+
+inline sc_core::sc_time annotation_for(const Agenda& agenda, Time time) {
+    return sc_core::sc_time::from_value((std::max(time, agenda.now()) - agenda.kernel_now()).value);
+}
+
+/// Reports a partner's breach of the base protocol as a SystemC error.
+void report_violation(const sc_core::sc_object& port, const char* rule);
+
+} // namespace durango::detail

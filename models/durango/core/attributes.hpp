@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+
+namespace durango {
+
+using AgentId = std::uint16_t;
+using StepId = std::uint32_t;
+using ResourceId = std::uint32_t;
+
+/// Who a request is for, and how to treat it. The defaults describe a plain request.
+/// The platform chooses the numbers; they index tables, so keep them small.
+struct Attributes {
+    AgentId agent = 0;
+    StepId step = 0;
+    ResourceId resource = 0;
+    std::uint8_t priority = 0; ///< higher goes first
+    bool coherent = false;     ///< the MCT probes the CPU's caches
+    bool encrypted = false;    ///< DRAM holds it in 16-byte cipher blocks
+};
+
+} // namespace durango

@@ -1,0 +1,33 @@
+#include <durango/core/histogram.hpp>
+
+#include <cmath>
+
+namespace durango::detail {
+
+void Histogram::merge(const Histogram& other) {
+    buckets_.resize(std::max(buckets_.size(), other.buckets_.size()));
+    for (std::size_t bucket = 0; bucket < other.buckets_.size(); ++bucket) {
+        buckets_[bucket] += other.buckets_[bucket];
+    }
+    count_ += other.count_;
+    sum_ += other.sum_;
+    min_ = std::min(min_, other.min_);
+    max_ = std::max(max_, other.max_);
+}
+
+double Histogram::percentile(double share) const {
+    const auto rank = static_cast<std::uint64_t>(std::ceil(share * static_cast<double>(count_)));
+    std::size_t bucket = 0;
+    for (std::uint64_t seen = buckets_[0]; seen < rank; seen += buckets_[bucket]) {
+        ++bucket;
+    }
+    return static_cast<double>(std::clamp(middle_of(bucket), min_, max_));
+}
+
+std::uint64_t Histogram::middle_of(std::size_t bucket) {
+    const std::size_t shift = std::max<std::size_t>(bucket >> precision_bits, 1) - 1;
+    const std::uint64_t leading_bits = bucket - (shift << precision_bits);
+    return (leading_bits << shift) + (std::uint64_t{1} << shift) / 2;
+}
+
+} // namespace durango::detail

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <durango/core/clock.hpp>
+
+#include <algorithm>
+#include <vector>
+
+namespace durango::detail {
+
+/// A distribution in bounded memory. The mean and maximum are exact; a percentile is within 0.4 %.
+class Histogram {
+public:
+    void add(std::uint64_t value) {
+        const std::size_t bucket = bucket_of(value);
+        if (bucket >= buckets_.size()) {
+            buckets_.resize(bucket + 1);
+        }
+        ++buckets_[bucket];
+        ++count_;
+        sum_ += value;
+        min_ = std::min(min_, value);
+        max_ = std::max(max_, value);
+    }
+
+    void merge(const Histogram& other);
+
+    bool empty() const { return count_ == 0; }
+    double mean() const { return static_cast<double>(sum_) / static_cast<double>(count_); }
+    double max() const { return static_cast<double>(max_); }
+
+    /// The smallest value that `share` of the samples do not exceed.
+    double percentile(double share) const;
+
+private:
+    static constexpr unsigned precision_bits = 7;
+
+    /// A bucket is a float in miniature: a shift, and the bits that follow the leading one.
+    static std::size_t bucket_of(std::uint64_t value) {
+        const auto top_bit = static_cast<unsigned>(63 - __builtin_clzll(value | 1U << precision_bits));
+        const unsigned shift = top_bit - precision_bits;
+        return (std::size_t{shift} << precision_bits) + (value >> shift);
+    }
+
+    static std::uint64_t middle_of(std::size_t bucket);
+
+    std::vector<std::uint64_t> buckets_;
+    std::uint64_t count_ = 0;
+    Uint128 sum_ = 0;
+    std::uint64_t min_ = ~std::uint64_t{0};
+    std::uint64_t max_ = 0;
+};
+
+} // namespace durango::detail

@@ -1,0 +1,117 @@
+#include <durango/core/initiator_port.hpp>
+
+#include <durango/core/annotation.hpp>
+
+namespace durango {
+
+using detail::Path;
+
+InitiatorEnd::InitiatorEnd(sc_core::sc_object& socket)
+    : socket_(socket), alarm_(socket, [this] { wake(); }) {}
+
+void InitiatorEnd::send(Transaction& transaction, Time time) {
+    // Before simulation starts, the port does not know its target yet.
+    const bool may_call = forward_ != nullptr && alarm_.agenda().path != Path::backward;
+    if (may_call && backlog() == 0) {
+        begin_request(transaction, time);
+        return;
+    }
+    queue_.push({&transaction, time});
+    if (awaiting_end_req_ == nullptr) {
+        alarm_.set(Time{});
+    }
+}
+
+bool InitiatorEnd::debug(Transaction& transaction) {
+    return debug_ != nullptr && debug_->transport_dbg(transaction) == transaction.get_data_length();
+}
+
+void InitiatorEnd::wake() {
+    const std::size_t backlog_before = backlog();
+    send_queued();
+    const bool progressed = backlog() < backlog_before;
+    while (!answered_early_.empty()) {
+        const Dated response = answered_early_.pop();
+        on_response_(*response.transaction, std::max(response.time, alarm_.now()));
+    }
+    if (progressed) {
+        on_progress_();
+    }
+}
+
+void InitiatorEnd::send_queued() {
+    while (awaiting_end_req_ == nullptr && !queue_.empty()) {
+        const Dated request = queue_.pop();
+        if (forward_ != nullptr) {
+            begin_request(*request.transaction, request.time);
+        } else {
+            request.transaction->set_response_status(tlm::TLM_ADDRESS_ERROR_RESPONSE);
+            answered_early_.push(request);
+        }
+    }
+}
+
+void InitiatorEnd::begin_request(Transaction& transaction, Time time) {
+    detail::Agenda& agenda = alarm_.agenda();
+    tlm::tlm_phase phase = tlm::BEGIN_REQ;
+    sc_core::sc_time delay = annotation_for(agenda, std::max(time, accepted_at_));
+    awaiting_end_req_ = &transaction;
+    ++unanswered_;
+    const tlm::tlm_sync_enum reply = forward_->nb_transport_fw(transaction, phase, delay);
+    if (reply == tlm::TLM_ACCEPTED) {
+        return;
+    }
+    const Time replied = annotated_time(agenda, delay);
+    end_request(replied);
+    if (reply == tlm::TLM_UPDATED && phase == tlm::END_REQ) {
+        return;
+    }
+    if (reply == tlm::TLM_UPDATED) {
+        if (phase != tlm::BEGIN_RESP) {
+            detail::report_violation(socket_, "phase order: TLM_UPDATED needs END_REQ or BEGIN_RESP");
+        }
+        phase = tlm::END_RESP;
+        forward_->nb_transport_fw(transaction, phase, delay);
+    }
+    --unanswered_;
+    answered_early_.push({&transaction, replied});
+    alarm_.set(Time{});
+}
+
+void InitiatorEnd::end_request(Time time) {
+    awaiting_end_req_ = nullptr;
+    accepted_at_ = time;
+}
+
+tlm::tlm_sync_enum InitiatorEnd::receive(tlm::tlm_generic_payload& payload, const tlm::tlm_phase& phase,
+                                         const sc_core::sc_time& delay) {
+    detail::Agenda& agenda = alarm_.agenda();
+    const detail::PathScope scope(agenda, Path::backward);
+    const Time time = annotated_time(agenda, delay);
+    const bool responds = phase == tlm::BEGIN_RESP;
+
+    if (&payload == awaiting_end_req_ && (responds || phase == tlm::END_REQ)) {
+        end_request(time);
+        if (!queue_.empty()) {
+            alarm_.set(Time{});
+        }
+        on_progress_();
+    } else if (phase == tlm::END_REQ) {
+        detail::report_violation(socket_, "phase order: END_REQ came without BEGIN_REQ");
+    } else if (phase == tlm::BEGIN_REQ || phase == tlm::END_RESP) {
+        detail::report_violation(socket_, "phase direction: an initiator's phase came on the backward path");
+    }
+    if (!responds) {
+        return tlm::TLM_ACCEPTED;
+    }
+    Transaction* transaction = Transaction::behind(payload);
+    if (transaction == nullptr || unanswered_ == 0) {
+        detail::report_violation(socket_, "phase order: BEGIN_RESP came without BEGIN_REQ");
+        return tlm::TLM_COMPLETED;
+    }
+    --unanswered_;
+    on_response_(*transaction, time);
+    return tlm::TLM_COMPLETED;
+}
+
+} // namespace durango

@@ -1,0 +1,107 @@
+/// The initiator's side of the handshake, written once for every block.
+/// A block sends dated transactions and hears of dated responses. It must have room for a response before it
+/// sends, since the port takes every response at once. Handlers are never called from inside `send`.
+/// A port may stay unbound; whatever it is sent then gets an address error.
+#pragma once
+
+#include <durango/core/agenda.hpp>
+#include <durango/core/transaction.hpp>
+
+namespace durango {
+
+class InitiatorEnd {
+public:
+    InitiatorEnd(const InitiatorEnd&) = delete;
+    InitiatorEnd& operator=(const InitiatorEnd&) = delete;
+
+    void on_response(std::function<void(Transaction&, Time)> handler) { on_response_ = std::move(handler); }
+
+    /// Called when the backlog has shrunk, unless that happened inside `send`.
+    void on_progress(std::function<void()> handler) { on_progress_ = std::move(handler); }
+
+    /// Begins the request at `time`, or as soon after as the requests before it have been accepted.
+    void send(Transaction& transaction, Time time);
+
+    /// Passes on a debug access. Returns whether all of it was served.
+    bool debug(Transaction& transaction);
+
+    /// Requests that the target has not accepted. The block keeps this within its queue's depth.
+    std::size_t backlog() const { return queue_.size() + (awaiting_end_req_ != nullptr ? 1 : 0); }
+
+    /// When the target can be offered another request: `never` while there is a backlog.
+    Time free_at() const { return backlog() == 0 ? accepted_at_ : never; }
+
+    bool is_bound() const { return forward_ != nullptr; }
+
+protected:
+    explicit InitiatorEnd(sc_core::sc_object& socket);
+    ~InitiatorEnd() = default;
+
+    void connect(tlm::tlm_fw_nonblocking_transport_if<>* forward, tlm::tlm_transport_dbg_if<>* debug) {
+        forward_ = forward;
+        debug_ = debug;
+    }
+    tlm::tlm_sync_enum receive(tlm::tlm_generic_payload& payload, const tlm::tlm_phase& phase,
+                               const sc_core::sc_time& delay);
+
+private:
+    struct Dated {
+        Transaction* transaction;
+        Time time;
+    };
+
+    void wake();
+    void send_queued();
+    void begin_request(Transaction& transaction, Time time);
+    void end_request(Time time);
+
+    sc_core::sc_object& socket_;
+    tlm::tlm_fw_nonblocking_transport_if<>* forward_ = nullptr;
+    tlm::tlm_transport_dbg_if<>* debug_ = nullptr;
+    std::function<void(Transaction&, Time)> on_response_;
+    std::function<void()> on_progress_ = [] {};
+    Alarm alarm_;
+
+    detail::Ring<Dated> queue_;
+    Transaction* awaiting_end_req_ = nullptr;
+    Time accepted_at_;
+    std::size_t unanswered_ = 0;
+    detail::Ring<Dated> answered_early_;
+};
+
+template <class Protocol>
+class BasicInitiatorPort : public tlm::tlm_initiator_socket<32, Protocol, 1, sc_core::SC_ZERO_OR_MORE_BOUND>,
+                           public InitiatorEnd {
+public:
+    explicit BasicInitiatorPort(const char* name)
+        : BasicInitiatorPort::tlm_initiator_socket(name),
+          InitiatorEnd(static_cast<sc_core::sc_object&>(*this)) {
+        this->bind(interface_);
+    }
+
+private:
+    struct Interface final : tlm::tlm_bw_transport_if<Protocol> {
+        explicit Interface(BasicInitiatorPort& owner) : port(owner) {}
+
+        tlm::tlm_sync_enum nb_transport_bw(tlm::tlm_generic_payload& payload, tlm::tlm_phase& phase,
+                                           sc_core::sc_time& delay) override {
+            return port.receive(payload, phase, delay);
+        }
+        void invalidate_direct_mem_ptr(sc_dt::uint64 /*first*/, sc_dt::uint64 /*last*/) override {}
+
+        BasicInitiatorPort& port;
+    };
+
+    void end_of_elaboration() override {
+        if (this->size() > 0) {
+            connect((*this)[0], (*this)[0]);
+        }
+    }
+
+    Interface interface_{*this};
+};
+
+using InitiatorPort = BasicInitiatorPort<tlm::tlm_base_protocol_types>;
+using InitiatorPorts = sc_core::sc_vector<InitiatorPort>;
+
+} // namespace durango

@@ -1,0 +1,43 @@
+/// The 64-byte line: the largest piece of a request that a block ever sees.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <cstring>
+
+namespace durango {
+
+constexpr unsigned line_size = 64;
+
+using LineData = std::array<std::uint8_t, line_size>;
+
+/// One bit for each byte of a line, the lowest for its first byte.
+using ByteMask = std::uint64_t;
+
+constexpr ByteMask whole_line = ~ByteMask{0};
+
+constexpr std::uint64_t line_of(std::uint64_t address) {
+    return address & ~std::uint64_t{line_size - 1};
+}
+
+constexpr unsigned offset_in_line(std::uint64_t address) {
+    return static_cast<unsigned>(address % line_size);
+}
+
+constexpr ByteMask first_bytes(unsigned count) {
+    return count >= line_size ? whole_line : (ByteMask{1} << count) - 1;
+}
+
+/// Copies the bytes that `mask` selects, and touches no others.
+inline void copy_masked(std::uint8_t* to, const std::uint8_t* from, ByteMask mask) {
+    if (mask == whole_line) {
+        std::memcpy(to, from, line_size);
+        return;
+    }
+    for (; mask != 0; mask &= mask - 1) {
+        const int byte = __builtin_ctzll(mask);
+        to[byte] = from[byte];
+    }
+}
+
+} // namespace durango

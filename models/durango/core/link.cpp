@@ -1,0 +1,103 @@
+#include <durango/core/link.hpp>
+
+namespace durango::detail {
+
+using Role = Cause::Role;
+
+Link::Shape Link::Shape::full_duplex(const Clock& clock, Bytes width) {
+    const Bandwidth rate{clock.frequency().hertz * static_cast<double>(width.value)};
+    Shape shape;
+    shape.beat = width;
+    shape.read_beat = shape.write_beat = shape.command = clock.period();
+    shape.peak = Peak{rate, rate, false};
+    return shape;
+}
+
+Link::Link(sc_core::sc_object& owner, Statistics& statistics, Shape shape,
+           const std::vector<TargetEnd*>& inputs, std::vector<InitiatorEnd*> outputs, Route route)
+    : clock_(statistics.clock()), shape_(std::move(shape)), outputs_(std::move(outputs)),
+      route_(std::move(route)), credits_(shape_.credits.value_or(1)), traffic_(statistics, shape_.peak),
+      outward_busy_(statistics, shape_.shared_lane ? "bandwidth" : "write_path", Role::busy,
+                    shape_.shared_lane ? "The bus carries data" : "The bus carries write data"),
+      lane_taken_(statistics, "bus_taken", Role::backpressure, "A request waits for its turn on the bus"),
+      no_credit_(statistics, "credits", Role::window, "Every credit is out with a request in flight"),
+      returning_(owner, [this](Transaction* response, Time time) { deliver(*response, time); }),
+      inlet_(owner, inputs, shape_.arbiter, Inlet::Pace::ahead,
+             {[this](const Transaction& request) { return admission(request); },
+              [this](Transaction& request, Time time) { take(request, time); },
+              [this](Transaction& access) { return output_for(access).debug(access); }}) {
+    if (!shape_.shared_lane) {
+        inward_busy_.emplace(statistics, "read_path", Role::busy, "The bus carries read data");
+    }
+    if (shape_.output_depth) {
+        output_full_.emplace(statistics, "output_full", Role::backpressure,
+                             "The queue for a request's destination is full");
+    }
+    for (InitiatorEnd* output : outputs_) {
+        output->on_response([this](Transaction& response, Time time) { on_response(response, time); });
+        if (output_full_) {
+            output->on_progress([this] { inlet_.reconsider(); });
+        }
+    }
+}
+
+FineTime Link::transfer_time(const Transaction& request) const {
+    return (request.is_write() ? shape_.write_beat : shape_.read_beat) * request.beats(shape_.beat);
+}
+
+Admission Link::admission(const Transaction& request) {
+    Admission admission;
+    admission.not_before(commands_.free_at(), lane_taken_);
+    if (request.is_write() || shape_.shared_lane) {
+        admission.not_before(outward_.free_at(), lane_taken_);
+    }
+    if (output_full_) {
+        admission.unless(output_for(request).backlog() >= *shape_.output_depth, *output_full_);
+    }
+    return admission.not_before(credits_.available_at(), no_credit_);
+}
+
+void Link::take(Transaction& request, Time time) {
+    if (shape_.credits) {
+        credits_.take();
+    }
+    commands_.occupy(time, shape_.command);
+    if (request.is_write() || shape_.shared_lane) {
+        const Time start = outward_.occupy(time, transfer_time(request));
+        time = outward_.free_at();
+        outward_busy_.add(request.attributes(), start, time);
+    }
+    output_for(request).send(request, after_latency(time));
+}
+
+void Link::on_response(Transaction& response, Time time) {
+    bool queued = !returning_.empty();
+    if (response.is_read() && !shape_.shared_lane) {
+        const Time start = inward_.occupy(time, transfer_time(response));
+        queued = queued || start > time;
+        time = inward_.free_at();
+        inward_busy_->add(response.attributes(), start, time);
+    }
+    // Responses that queue for the lane are held, so that bytes are not counted long before they move.
+    if (queued) {
+        returning_.push(&response, time);
+    } else {
+        deliver(response, time);
+    }
+}
+
+void Link::deliver(Transaction& response, Time time) {
+    const Time arrival = after_latency(time);
+    traffic_.add(response.attributes(), response.is_write(), response.get_data_length());
+    response.respond(arrival);
+    if (shape_.credits) {
+        credits_.give(arrival);
+        inlet_.reconsider();
+    }
+}
+
+Time Link::after_latency(Time time) const {
+    return shape_.latency == Cycles{} ? time : clock_.after(time, shape_.latency);
+}
+
+} // namespace durango::detail

@@ -1,0 +1,89 @@
+#include <durango/core/splitter.hpp>
+
+namespace durango::detail {
+namespace {
+
+unsigned room_in_granule(std::uint64_t address, unsigned granule) {
+    return granule - static_cast<unsigned>(address & (granule - 1));
+}
+
+/// A pattern of byte enables repeats if it is shorter than the data.
+ByteMask enables_of(const tlm::tlm_generic_payload& whole, unsigned offset, unsigned length) {
+    ByteMask mask = 0;
+    for (unsigned byte = 0; byte < length; ++byte) {
+        if (whole.get_byte_enable_ptr()[(offset + byte) % whole.get_byte_enable_length()] != 0) {
+            mask |= ByteMask{1} << byte;
+        }
+    }
+    return mask;
+}
+
+} // namespace
+
+Split& Splitter::begin(tlm::tlm_generic_payload& whole, unsigned granule) {
+    Split& split = splits_.take();
+    split = Split{};
+    split.whole = &whole;
+    split.granule = granule;
+    return split;
+}
+
+Transaction& Splitter::cut(tlm::tlm_generic_payload& whole, unsigned offset, std::uint64_t address,
+                           unsigned length) {
+    const auto* extension = whole.get_extension<AttributesExtension>();
+    Transaction& piece = pieces_.make(whole.get_command(), address, length,
+                                      extension != nullptr ? extension->attributes : Attributes{});
+    piece.set_data_ptr(whole.get_data_ptr() + offset);
+    return piece;
+}
+
+Transaction& Splitter::next_piece(Split& split) {
+    tlm::tlm_generic_payload& whole = *split.whole;
+    const unsigned total = whole.get_data_length();
+    // Many initiators leave the streaming width at zero when they do not stream.
+    const unsigned width = whole.get_streaming_width() == 0 ? total : whole.get_streaming_width();
+    const unsigned in_beat = split.offset % width;
+    const std::uint64_t address = whole.get_address() + in_beat;
+    const unsigned length =
+        std::min({total - split.offset, width - in_beat, room_in_granule(address, split.granule)});
+
+    Transaction& piece = cut(whole, split.offset, address, length);
+    if (whole.get_byte_enable_ptr() != nullptr) {
+        piece.enable_only(enables_of(whole, split.offset, length));
+    }
+    piece.hop().split = &split;
+    split.offset += length;
+    ++split.unanswered;
+    return piece;
+}
+
+Splitter::Joined Splitter::join(Transaction& piece, Time time) {
+    Split& split = *piece.hop().split;
+    if (split.status == tlm::TLM_OK_RESPONSE) {
+        split.status = piece.get_response_status();
+    }
+    split.finished = std::max(split.finished, time);
+    piece.release();
+    if (--split.unanswered > 0 || !split.all_issued()) {
+        return {nullptr, time};
+    }
+    split.whole->set_response_status(split.status);
+    splits_.give(split);
+    return {split.whole, split.finished};
+}
+
+unsigned Splitter::debug(tlm::tlm_generic_payload& whole, unsigned granule,
+                         const std::function<bool(Transaction&)>& serve) {
+    unsigned served = 0;
+    for (bool refused = false; !refused && served < whole.get_data_length();) {
+        const std::uint64_t address = whole.get_address() + served;
+        const unsigned length = std::min(whole.get_data_length() - served, room_in_granule(address, granule));
+        Transaction& piece = cut(whole, served, address, length);
+        refused = !serve(piece);
+        piece.release();
+        served += refused ? 0 : length;
+    }
+    return served;
+}
+
+} // namespace durango::detail

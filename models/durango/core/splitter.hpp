@@ -1,0 +1,50 @@
+/// Serves a payload of any length, alignment, byte enables and streaming width as aligned pieces.
+#pragma once
+
+#include <durango/core/transaction.hpp>
+
+#include <functional>
+
+namespace durango::detail {
+
+/// The progress of one payload.
+struct Split {
+    tlm::tlm_generic_payload* whole = nullptr;
+    unsigned granule = 0;
+    unsigned offset = 0; // of the next piece, in the data
+    unsigned unanswered = 0;
+    tlm::tlm_response_status status = tlm::TLM_OK_RESPONSE;
+    Time finished;
+
+    bool all_issued() const { return offset == whole->get_data_length(); }
+};
+
+class Splitter {
+public:
+    struct Joined {
+        tlm::tlm_generic_payload* whole; // null while pieces remain
+        Time time;
+    };
+
+    /// `granule` is a power of two, of at most a line. No piece crosses a multiple of it.
+    Split& begin(tlm::tlm_generic_payload& whole, unsigned granule);
+
+    /// The piece shares the data of the whole, so bytes still move only once.
+    Transaction& next_piece(Split& split);
+
+    /// Releases an answered piece. After the last, the whole has the worst of their statuses.
+    Joined join(Transaction& piece, Time time);
+
+    /// Hands the pieces of a debug access to `serve` until one is refused. Returns the bytes served.
+    unsigned debug(tlm::tlm_generic_payload& whole, unsigned granule,
+                   const std::function<bool(Transaction&)>& serve);
+
+private:
+    Transaction& cut(tlm::tlm_generic_payload& whole, unsigned offset, std::uint64_t address,
+                     unsigned length);
+
+    Pool<Split> splits_;
+    TransactionPool pieces_;
+};
+
+} // namespace durango::detail

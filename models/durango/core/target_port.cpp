@@ -1,0 +1,232 @@
+#include <durango/core/target_port.hpp>
+
+#include <durango/core/annotation.hpp>
+
+#include <utility>
+
+namespace durango {
+namespace {
+
+using detail::Path;
+
+/// The answer to a payload that asks for no transfer, or for an impossible one.
+tlm::tlm_response_status verdict_without_transfer(const tlm::tlm_generic_payload& payload) {
+    if (payload.get_command() == tlm::TLM_IGNORE_COMMAND) {
+        return tlm::TLM_OK_RESPONSE;
+    }
+    if (payload.get_data_length() == 0 || payload.get_data_ptr() == nullptr) {
+        return tlm::TLM_BURST_ERROR_RESPONSE;
+    }
+    if (payload.get_byte_enable_ptr() != nullptr && payload.get_byte_enable_length() == 0) {
+        return tlm::TLM_BYTE_ENABLE_ERROR_RESPONSE;
+    }
+    if (payload.get_address() + (payload.get_data_length() - 1) < payload.get_address()) {
+        return tlm::TLM_ADDRESS_ERROR_RESPONSE;
+    }
+    return tlm::TLM_INCOMPLETE_RESPONSE;
+}
+
+} // namespace
+
+void Transaction::respond(Time time) {
+    hop().port->respond(*this, time);
+}
+
+TargetEnd::TargetEnd(sc_core::sc_object& socket)
+    : socket_(socket), alarm_(socket, [this] {
+          send_backward();
+          make_offer();
+      }) {}
+
+tlm::tlm_sync_enum TargetEnd::receive(tlm::tlm_generic_payload& payload, tlm::tlm_phase& phase,
+                                      sc_core::sc_time& delay) {
+    detail::Agenda& agenda = alarm_.agenda();
+    const detail::PathScope scope(agenda, Path::forward);
+    const Time time = annotated_time(agenda, delay);
+
+    if (phase == tlm::BEGIN_REQ) {
+        if (awaiting_end_req_ != nullptr) {
+            detail::report_violation(socket_, "request exclusion: BEGIN_REQ came before the last END_REQ");
+            return tlm::TLM_ACCEPTED;
+        }
+        if (payload.has_mm()) {
+            payload.acquire();
+        }
+        awaiting_end_req_ = &payload;
+        receiving_ = true;
+        admit(payload, time);
+        receiving_ = false;
+        if (end_req_time_ == never) {
+            return tlm::TLM_ACCEPTED;
+        }
+        awaiting_end_req_ = nullptr;
+        phase = tlm::END_REQ;
+        delay = annotation_for(agenda, std::exchange(end_req_time_, never));
+        return tlm::TLM_UPDATED;
+    }
+    if (phase == tlm::END_RESP && &payload == awaiting_end_resp_) {
+        end_response(time);
+        alarm_.set(Time{});
+        return tlm::TLM_COMPLETED;
+    }
+    if (phase == tlm::END_RESP) {
+        detail::report_violation(socket_, "phase order: END_RESP came without BEGIN_RESP");
+    } else if (phase == tlm::END_REQ || phase == tlm::BEGIN_RESP) {
+        detail::report_violation(socket_, "phase direction: a target's phase came on the forward path");
+    }
+    return tlm::TLM_ACCEPTED; // any other phase is ignorable
+}
+
+void TargetEnd::receive_blocking(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
+    detail::Agenda& agenda = alarm_.agenda();
+    BlockedCaller caller;
+    caller.payload = &payload;
+    blocked_callers_.push_back(&caller);
+    {
+        const detail::PathScope scope(agenda, Path::forward);
+        admit(payload, annotated_time(agenda, delay));
+    }
+    if (caller.finished == never) {
+        sc_core::wait(caller.done);
+    }
+    delay = annotation_for(agenda, caller.finished);
+}
+
+unsigned TargetEnd::receive_debug(tlm::tlm_generic_payload& payload) {
+    const bool transfers = payload.is_read() || payload.is_write();
+    return transfers && on_debug_ ? splitter_.debug(payload, granule_, on_debug_) : 0;
+}
+
+void TargetEnd::admit(tlm::tlm_generic_payload& payload, Time time) {
+    ++unfinished_;
+    arrivals_.push({&payload, time});
+    make_offer();
+}
+
+void TargetEnd::make_offer() {
+    if (offer_ != nullptr || arrivals_.empty() || responses_.size() >= max_untaken_responses) {
+        return;
+    }
+    tlm::tlm_generic_payload& payload = *arrivals_.front().payload;
+    const Time time = std::max({arrivals_.front().time, offer_time_, alarm_.now()});
+    if (split_ == nullptr) {
+        if (Transaction* own = Transaction::behind(payload); own != nullptr && can_pass_whole(*own)) {
+            present(*own, time);
+            return;
+        }
+        if (const auto status = verdict_without_transfer(payload); status != tlm::TLM_INCOMPLETE_RESPONSE) {
+            payload.set_response_status(status);
+            end_request(time);
+            finish(payload, time);
+            return;
+        }
+        split_ = &splitter_.begin(payload, granule_);
+    }
+    present(splitter_.next_piece(*split_), time);
+}
+
+bool TargetEnd::can_pass_whole(const Transaction& transaction) const {
+    const unsigned length = transaction.get_data_length();
+    return length != 0 && (transaction.get_address() & (granule_ - 1)) + length <= granule_ &&
+           transaction.get_streaming_width() >= length &&
+           transaction.get_command() != tlm::TLM_IGNORE_COMMAND &&
+           transaction.depth_ + 1 < Transaction::max_hops;
+}
+
+void TargetEnd::present(Transaction& transaction, Time time) {
+    ++transaction.depth_;
+    transaction.hop() = {this, transaction.get_address(), time, split_, 0, nullptr};
+    offer_ = &transaction;
+    offer_time_ = time;
+    on_offer_();
+}
+
+Transaction& TargetEnd::accept(Time time) {
+    Transaction& transaction = *std::exchange(offer_, nullptr);
+    transaction.hop().accepted = offer_time_ = time;
+    if (split_ != nullptr && !split_->all_issued()) {
+        alarm_.set(time);
+    } else {
+        split_ = nullptr;
+        end_request(time);
+    }
+    return transaction;
+}
+
+void TargetEnd::end_request(Time time) {
+    const bool wants_phase = arrivals_.pop().payload == awaiting_end_req_;
+    if (!arrivals_.empty()) {
+        alarm_.set(time);
+    }
+    if (wants_phase) {
+        end_req_time_ = time;
+        if (!receiving_) {
+            send_backward();
+        }
+    }
+}
+
+void TargetEnd::respond(Transaction& transaction, Time time) {
+    const detail::Hop& hop = transaction.hop();
+    time = std::max(time, hop.accepted);
+    transaction.set_address(hop.address);
+    --transaction.depth_;
+    if (hop.split == nullptr) {
+        finish(transaction, time);
+    } else if (const auto joined = splitter_.join(transaction, time); joined.whole != nullptr) {
+        finish(*joined.whole, joined.time);
+    }
+}
+
+void TargetEnd::finish(tlm::tlm_generic_payload& payload, Time time) {
+    for (auto caller = blocked_callers_.begin(); caller != blocked_callers_.end(); ++caller) {
+        if ((*caller)->payload == &payload) {
+            (*caller)->finished = time;
+            (*caller)->done.notify(annotation_for(alarm_.agenda(), time));
+            blocked_callers_.erase(caller);
+            --unfinished_;
+            return;
+        }
+    }
+    responses_.push({&payload, time});
+    send_backward();
+}
+
+void TargetEnd::send_backward() {
+    detail::Agenda& agenda = alarm_.agenda();
+    if (agenda.path == Path::forward) {
+        alarm_.set(Time{});
+        return;
+    }
+    if (end_req_time_ != never) {
+        tlm::tlm_phase phase = tlm::END_REQ;
+        sc_core::sc_time delay = annotation_for(agenda, std::exchange(end_req_time_, never));
+        tlm::tlm_generic_payload& payload = *std::exchange(awaiting_end_req_, nullptr);
+        backward_->nb_transport_bw(payload, phase, delay);
+    }
+    while (awaiting_end_resp_ == nullptr && !responses_.empty()) {
+        send_response(responses_.pop());
+    }
+}
+
+void TargetEnd::send_response(Dated response) {
+    detail::Agenda& agenda = alarm_.agenda();
+    tlm::tlm_phase phase = tlm::BEGIN_RESP;
+    sc_core::sc_time delay = annotation_for(agenda, std::max(response.time, responses_free_at_));
+    awaiting_end_resp_ = response.payload;
+    const tlm::tlm_sync_enum reply = backward_->nb_transport_bw(*response.payload, phase, delay);
+    if (reply == tlm::TLM_COMPLETED || (reply == tlm::TLM_UPDATED && phase == tlm::END_RESP)) {
+        end_response(annotated_time(agenda, delay));
+    }
+}
+
+void TargetEnd::end_response(Time time) {
+    tlm::tlm_generic_payload& payload = *std::exchange(awaiting_end_resp_, nullptr);
+    responses_free_at_ = time;
+    --unfinished_;
+    if (payload.has_mm()) {
+        payload.release();
+    }
+}
+
+} // namespace durango

@@ -1,0 +1,140 @@
+/// The target's side of the handshake, written once for every block.
+/// A block sees one offer at a time, which lies within one line. It accepts the offer when it has room, and
+/// responds when it is done. The port turns that into phases, splits what is larger, and serves
+/// `b_transport` and `transport_dbg` through the same code. A port may stay unbound.
+#pragma once
+
+#include <durango/core/agenda.hpp>
+#include <durango/core/splitter.hpp>
+
+namespace durango {
+
+class TargetEnd {
+public:
+    TargetEnd(const TargetEnd&) = delete;
+    TargetEnd& operator=(const TargetEnd&) = delete;
+
+    /// Called when there is a new offer, which may be dated in the future.
+    void on_offer(std::function<void()> handler) { on_offer_ = std::move(handler); }
+
+    /// Called for each piece of a debug access. It returns false for a bad address.
+    void on_debug(std::function<bool(Transaction&)> handler) { on_debug_ = std::move(handler); }
+
+    /// No offer crosses a multiple of `granule`, a power of two of at most a line.
+    void set_granule(unsigned granule) { granule_ = granule; }
+
+    /// The request that waits to be accepted, or null.
+    Transaction* offer() const { return offer_; }
+    Time offer_time() const { return offer_time_; }
+
+    /// Ends the request phase at `time`, which is not before the offer's. Answer by `Transaction::respond`;
+    /// responses leave in the order of those calls, and none is dated before the one ahead of it.
+    Transaction& accept(Time time);
+
+    /// Requests that have arrived and whose responses have not been taken.
+    std::size_t unfinished() const { return unfinished_; }
+    bool is_bound() const { return backward_ != nullptr; }
+
+protected:
+    explicit TargetEnd(sc_core::sc_object& socket);
+    ~TargetEnd() = default;
+
+    void connect(tlm::tlm_bw_nonblocking_transport_if<>* backward) { backward_ = backward; }
+    tlm::tlm_sync_enum receive(tlm::tlm_generic_payload& payload, tlm::tlm_phase& phase,
+                               sc_core::sc_time& delay);
+    void receive_blocking(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
+    unsigned receive_debug(tlm::tlm_generic_payload& payload);
+
+private:
+    friend class Transaction;
+
+    struct Dated {
+        tlm::tlm_generic_payload* payload;
+        Time time;
+    };
+    struct BlockedCaller {
+        tlm::tlm_generic_payload* payload;
+        Time finished = never;
+        sc_core::sc_event done;
+    };
+
+    /// How many responses a slow initiator may leave untaken before the port stops taking its requests.
+    static constexpr std::size_t max_untaken_responses = 16;
+
+    void admit(tlm::tlm_generic_payload& payload, Time time);
+    void make_offer();
+    bool can_pass_whole(const Transaction& transaction) const;
+    void present(Transaction& transaction, Time time);
+    void end_request(Time time);
+    void respond(Transaction& transaction, Time time);
+    void finish(tlm::tlm_generic_payload& payload, Time time);
+    void send_backward();
+    void send_response(Dated response);
+    void end_response(Time time);
+
+    sc_core::sc_object& socket_;
+    tlm::tlm_bw_nonblocking_transport_if<>* backward_ = nullptr;
+    std::function<void()> on_offer_;
+    std::function<bool(Transaction&)> on_debug_;
+    unsigned granule_ = line_size;
+    Alarm alarm_;
+
+    detail::Ring<Dated> arrivals_; // the front is on offer, whole or piece by piece
+    detail::Split* split_ = nullptr;
+    Transaction* offer_ = nullptr;
+    Time offer_time_;
+    std::size_t unfinished_ = 0;
+
+    tlm::tlm_generic_payload* awaiting_end_req_ = nullptr;
+    Time end_req_time_ = never; // set while an END_REQ waits to be sent
+    bool receiving_ = false;
+
+    detail::Ring<Dated> responses_;
+    tlm::tlm_generic_payload* awaiting_end_resp_ = nullptr;
+    Time responses_free_at_;
+
+    std::vector<BlockedCaller*> blocked_callers_;
+    detail::Splitter splitter_;
+};
+
+template <class Protocol>
+class BasicTargetPort : public tlm::tlm_target_socket<32, Protocol, 1, sc_core::SC_ZERO_OR_MORE_BOUND>,
+                        public TargetEnd {
+public:
+    explicit BasicTargetPort(const char* name)
+        : BasicTargetPort::tlm_target_socket(name), TargetEnd(static_cast<sc_core::sc_object&>(*this)) {
+        this->bind(interface_);
+    }
+
+private:
+    struct Interface final : tlm::tlm_fw_transport_if<Protocol> {
+        explicit Interface(BasicTargetPort& owner) : port(owner) {}
+
+        tlm::tlm_sync_enum nb_transport_fw(tlm::tlm_generic_payload& payload, tlm::tlm_phase& phase,
+                                           sc_core::sc_time& delay) override {
+            return port.receive(payload, phase, delay);
+        }
+        void b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) override {
+            port.receive_blocking(payload, delay);
+        }
+        unsigned transport_dbg(tlm::tlm_generic_payload& payload) override {
+            return port.receive_debug(payload);
+        }
+        bool get_direct_mem_ptr(tlm::tlm_generic_payload& /*payload*/, tlm::tlm_dmi& dmi) override {
+            dmi.init();
+            dmi.allow_read_write(); // refused for every address and direction
+            return false;
+        }
+
+        BasicTargetPort& port;
+    };
+
+    void end_of_elaboration() override { connect(this->size() > 0 ? (*this)[0] : nullptr); }
+
+    Interface interface_{*this};
+};
+
+using TargetPort = BasicTargetPort<tlm::tlm_base_protocol_types>;
+using TargetPorts = sc_core::sc_vector<TargetPort>;
+
+} // namespace durango

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <durango/core/statistics.hpp>
+
+namespace durango::detail {
+
+/// The most that one instance of a bus can carry.
+struct Peak {
+    Bandwidth reads;
+    Bandwidth writes;
+    bool shared; ///< reads and writes draw on one budget
+};
+
+/// The metrics that every bus and agent has: bytes in each direction, and their rate.
+class TrafficMeter {
+public:
+    explicit TrafficMeter(Statistics& owner, std::optional<Peak> peak = std::nullopt);
+
+    void add(const Attributes& who, bool write, std::uint64_t bytes) {
+        (write ? write_bytes_ : read_bytes_).add(who, bytes);
+    }
+
+    /// NaN for a meter without a peak.
+    double share_of_peak(const Sample& sample) const;
+
+private:
+    std::optional<Peak> peak_;
+    Counter read_bytes_;
+    Counter write_bytes_;
+    Formula rate_;
+    std::optional<Formula> share_;
+};
+
+} // namespace durango::detail

@@ -1,0 +1,61 @@
+#include <durango/core/transaction.hpp>
+
+namespace durango {
+
+Transaction::Transaction() {
+    mark_.owner = this;
+    set_extension(&extension_);
+    set_extension(&mark_);
+}
+
+Transaction::~Transaction() {
+    // The base class would delete them.
+    clear_extension(&extension_);
+    clear_extension(&mark_);
+}
+
+void Transaction::enable_only(ByteMask data_mask) {
+    const unsigned length = get_data_length();
+    enabled_ = data_mask & first_bytes(length);
+    if (enabled_ == first_bytes(length)) {
+        set_byte_enable_ptr(nullptr);
+        set_byte_enable_length(0);
+        return;
+    }
+    for (unsigned byte = 0; byte < length; ++byte) {
+        byte_enables_[byte] = (enabled_ >> byte & 1) != 0 ? TLM_BYTE_ENABLED : TLM_BYTE_DISABLED;
+    }
+    set_byte_enable_ptr(byte_enables_.data());
+    set_byte_enable_length(length);
+}
+
+Transaction& TransactionPool::make(tlm::tlm_command command, std::uint64_t address, unsigned length,
+                                   const Attributes& attributes) {
+    Transaction& transaction = pool_.take();
+    transaction.set_mm(this);
+    transaction.acquire();
+    transaction.set_command(command);
+    transaction.set_address(address);
+    transaction.set_data_length(length);
+    transaction.set_streaming_width(length);
+    transaction.set_byte_enable_ptr(nullptr);
+    transaction.set_byte_enable_length(0);
+    transaction.set_dmi_allowed(false);
+    transaction.set_response_status(tlm::TLM_INCOMPLETE_RESPONSE);
+    transaction.attributes() = attributes;
+    transaction.enabled_ = first_bytes(length);
+    transaction.depth_ = 0;
+    transaction.hop() = {};
+    if (length > line_size) {
+        transaction.long_data_.resize(length);
+    }
+    transaction.set_data_ptr(length > line_size ? transaction.long_data_.data() : transaction.data_.data());
+    return transaction;
+}
+
+void TransactionPool::free(tlm::tlm_generic_payload* payload) {
+    payload->reset();
+    pool_.give(static_cast<Transaction&>(*payload));
+}
+
+} // namespace durango

@@ -1,0 +1,129 @@
+/// The payload that blocks handle: a pooled generic payload with attributes and a buffer of its own.
+#pragma once
+
+#include <durango/core/attributes.hpp>
+#include <durango/core/line.hpp>
+#include <durango/core/pool.hpp>
+#include <durango/core/units.hpp>
+
+#include <tlm>
+
+namespace durango {
+
+/// The ignorable extension that carries `Attributes` on any generic payload.
+struct AttributesExtension : tlm::tlm_extension<AttributesExtension> {
+    Attributes attributes;
+
+    tlm::tlm_extension_base* clone() const override { return new AttributesExtension(*this); }
+    void copy_from(const tlm::tlm_extension_base& other) override {
+        attributes = static_cast<const AttributesExtension&>(other).attributes;
+    }
+};
+
+class TargetEnd;
+class Transaction;
+
+namespace detail {
+
+struct Split;
+
+/// What one block remembers about a transaction that it has passed on.
+struct Hop {
+    TargetEnd* port;       // where it came in; null for its initiator
+    std::uint64_t address; // as it came in
+    Time accepted;
+    Split* split;       // what it is a piece of, if this block or its port cut it
+    std::uint64_t note; // the block's own
+    void* context;      // the block's own
+};
+
+/// Tells a `Transaction` from a stranger's payload. A copy of the payload does not inherit it.
+struct TransactionMark : tlm::tlm_extension<TransactionMark> {
+    const tlm::tlm_generic_payload* owner = nullptr;
+
+    tlm::tlm_extension_base* clone() const override { return new TransactionMark; }
+    void copy_from(const tlm::tlm_extension_base& /*other*/) override {}
+};
+
+} // namespace detail
+
+class Transaction : public tlm::tlm_generic_payload {
+public:
+    Transaction();
+    ~Transaction() override;
+
+    /// Null if the payload is a stranger's.
+    static Transaction* behind(tlm::tlm_generic_payload& payload) {
+        const auto* mark = payload.get_extension<detail::TransactionMark>();
+        return mark != nullptr && mark->owner == &payload ? static_cast<Transaction*>(&payload) : nullptr;
+    }
+
+    Attributes& attributes() { return extension_.attributes; }
+    const Attributes& attributes() const { return extension_.attributes; }
+
+    std::uint64_t line() const { return line_of(get_address()); }
+
+    /// How many aligned beats it touches on a bus of this width, a power of two.
+    unsigned beats(Bytes width) const {
+        const unsigned shift = lowest_bit(width.value);
+        const std::uint64_t last_byte = get_address() + get_data_length() - 1;
+        return static_cast<unsigned>((last_byte >> shift) - (get_address() >> shift)) + 1;
+    }
+
+    /// The bytes that take part, counted from the first byte of the data, and of the line.
+    ByteMask data_mask() const { return enabled_; }
+    ByteMask line_mask() const { return enabled_ << offset_in_line(get_address()); }
+
+    /// Sets byte enables. Only for a transaction of at most one line.
+    void enable_only(ByteMask data_mask);
+
+    /// Copy between the data and the line that it lies in, honouring byte enables.
+    void read_from(const std::uint8_t* line) const {
+        copy_masked(get_data_ptr(), line + offset_in_line(get_address()), enabled_);
+    }
+    void write_to(std::uint8_t* line) const {
+        copy_masked(line + offset_in_line(get_address()), get_data_ptr(), enabled_);
+    }
+
+    /// The record of the block that holds the transaction now.
+    detail::Hop& hop() { return hops_[depth_]; }
+    const detail::Hop& hop() const { return hops_[depth_]; }
+
+    /// Answers through the port that it came in by. The block must not touch it afterwards.
+    void respond(Time time);
+    void respond(Time time, tlm::tlm_response_status status) {
+        set_response_status(status);
+        respond(time);
+    }
+
+private:
+    friend class TargetEnd;
+    friend class TransactionPool;
+
+    static constexpr unsigned max_hops = 6;
+
+    AttributesExtension extension_;
+    detail::TransactionMark mark_;
+    ByteMask enabled_ = 0;
+    unsigned depth_ = 0;
+    std::array<detail::Hop, max_hops> hops_{};
+    LineData data_{};
+    LineData byte_enables_{};
+    std::vector<std::uint8_t> long_data_;
+};
+
+class TransactionPool : private tlm::tlm_mm_interface {
+public:
+    /// A transaction with one reference, which the caller releases. Its data is not cleared.
+    Transaction& make(tlm::tlm_command command, std::uint64_t address, unsigned length,
+                      const Attributes& attributes);
+
+    std::size_t in_use() const { return pool_.in_use(); }
+
+private:
+    void free(tlm::tlm_generic_payload* payload) override;
+
+    detail::Pool<Transaction> pool_;
+};
+
+} // namespace durango

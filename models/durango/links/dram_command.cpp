@@ -1,0 +1,31 @@
+#include <durango/links/dram_command.hpp>
+
+#include <durango/core/parameters.hpp>
+
+namespace durango {
+
+void DramTiming::declare(Parameters& parameters) {
+    // These are the part's limits. What the console programs is unpublished.
+    const auto add = [&](const char* name, Cycles& field, const char* description, std::uint64_t max = 1000) {
+        parameters.add(std::string("dram.") + name, field, {Cycles{1}, Cycles{max}}, Provenance::vendor,
+                       description);
+    };
+    add("cl", cl, "Read command to its first data");
+    add("cwl", cwl, "Write command to its first data");
+    add("trcd", trcd, "Activate to read or write");
+    add("trp", trp, "Precharge to activate");
+    add("tras", tras, "Activate to precharge");
+    add("trc", trc, "Activate to activate, in one bank");
+    add("tccd", tccd, "Read to read, or write to write");
+    add("trtp", trtp, "Read to precharge");
+    add("twtr", twtr, "End of write data to read");
+    add("twr", twr, "End of write data to precharge");
+    add("trrd", trrd, "Activate to activate, in different banks");
+    add("tfaw", tfaw, "The window that holds at most four activates");
+    add("trfc", trfc, "Refresh to the next command", 10'000);
+    add("trefi", trefi, "The interval between refreshes", 1'000'000'000'000);
+    parameters.add("dram.read_to_write_gap", read_to_write_gap, {Cycles{0}, Cycles{1000}}, Provenance::vendor,
+                   "Idle clocks on the data bus between a read and a write");
+}
+
+} // namespace durango

@@ -1,0 +1,52 @@
+/// What passes between a DRAM controller and its chips: commands, and the timing that they must keep.
+#pragma once
+
+#include <durango/core/units.hpp>
+
+namespace durango {
+
+class Parameters;
+
+/// In DRAM clocks. The defaults are DDR3-2133 14-14-14, for 4 Gb x16 parts.
+struct DramTiming {
+    Cycles cl{14};
+    Cycles cwl{10};
+    Cycles trcd{14};
+    Cycles trp{14};
+    Cycles tras{36};
+    Cycles trc{50};
+    Cycles tccd{4};
+    Cycles trtp{8};
+    Cycles twtr{8};
+    Cycles twr{16};
+    Cycles trrd{7};
+    Cycles tfaw{38};
+    Cycles trfc{278};
+    Cycles trefi{8320};
+    Cycles read_to_write_gap{2};
+
+    /// Eight transfers, on both edges of the clock.
+    static constexpr unsigned transfers_per_burst = 8;
+    static constexpr Cycles burst{transfers_per_burst / 2};
+
+    void declare(Parameters& parameters);
+};
+
+struct DramCommand {
+    enum class Kind { activate, read, write, precharge, precharge_all, refresh };
+
+    Kind kind;
+    Cycles cycle;
+    unsigned bank = 0;
+    std::uint32_t row = 0;
+    bool auto_precharge = false;
+};
+
+/// Hears every command of one channel, in order.
+class DramCommandListener {
+public:
+    virtual ~DramCommandListener() = default;
+    virtual void on_command(const DramCommand& command) = 0;
+};
+
+} // namespace durango

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <durango/memory/line_table.hpp>
+
+namespace durango::detail {
+
+/// Keeps apart the accesses to one line that could overtake each other.
+/// Accesses of the same kind may be in flight together, unless that kind is `exclusive`.
+class LineClaims {
+public:
+    using Kind = std::uint8_t;
+    static constexpr Kind exclusive = 0;
+
+    /// Once an access has been refused, later ones wait too until the line is free, so it cannot starve.
+    bool refuses(std::uint64_t line, Kind kind) {
+        Claim* claim = claims_.find(line);
+        if (claim == nullptr) {
+            return false;
+        }
+        claim->contended = claim->contended || kind != claim->kind || kind == exclusive;
+        return claim->contended;
+    }
+
+    void claim(std::uint64_t line, Kind kind) {
+        Claim& claim = claims_[line];
+        claim.kind = kind;
+        ++claim.holders;
+    }
+
+    void release(std::uint64_t line) {
+        if (--claims_[line].holders == 0) {
+            claims_.erase(line);
+        }
+    }
+
+private:
+    struct Claim {
+        unsigned holders = 0;
+        Kind kind = exclusive;
+        bool contended = false;
+    };
+
+    LineTable<Claim> claims_;
+};
+
+} // namespace durango::detail

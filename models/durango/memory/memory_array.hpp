@@ -1,0 +1,41 @@
+#pragma once
+
+#include <durango/core/observer.hpp>
+#include <durango/core/transaction.hpp>
+#include <durango/memory/storage.hpp>
+
+namespace durango::detail {
+
+/// The cells of a memory: where its transactions' bytes move, in sight of the observer.
+class MemoryArray {
+public:
+    MemoryArray(Holder holder, unsigned instance) : holder_(holder), instance_(instance) {}
+
+    void observe(Observer* observer) { observer_ = observer; }
+
+    /// Moves the bytes unseen, as a debug access does. `offset` is where the access starts in this array.
+    void debug(const Transaction& access, std::uint64_t offset) {
+        if (access.is_write()) {
+            storage_.write(offset, access.get_data_ptr(), access.data_mask());
+        } else {
+            storage_.read(offset, access.get_data_ptr(), access.data_mask());
+        }
+    }
+
+    void access(const Transaction& request, std::uint64_t offset, Time time) {
+        debug(request, offset);
+        if (observer_ != nullptr) {
+            observer_->on_event({request.is_write() ? MemoryEvent::Kind::write : MemoryEvent::Kind::read,
+                                 holder_, instance_, request.line(), request.line_mask(), time,
+                                 request.attributes()});
+        }
+    }
+
+private:
+    Holder holder_;
+    unsigned instance_;
+    Storage storage_;
+    Observer* observer_ = nullptr;
+};
+
+} // namespace durango::detail

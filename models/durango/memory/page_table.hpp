@@ -1,0 +1,55 @@
+/// The GPU's view of memory: each 64 KiB virtual page is in DRAM, in ESRAM, or nowhere.
+#pragma once
+
+#include <durango/core/units.hpp>
+#include <durango/memory/sparse_array.hpp>
+
+namespace durango {
+
+using VirtualAddress = Count<struct VirtualAddressKind>;
+
+/// DRAM and ESRAM each count from zero.
+using PhysicalAddress = Count<struct PhysicalAddressKind>;
+
+constexpr std::uint64_t page_size = std::uint64_t{64} * 1024;
+
+enum class Location : std::uint8_t { unmapped, dram, esram };
+
+struct PageFlags {
+    bool cpu_cached = false; ///< otherwise the CPU combines its writes
+    bool gpu_coherent = false;
+    bool gpu_readonly = false;
+    bool gpu_execute = false;
+    bool not_graphics = false; ///< mapped without MEM_GRAPHICS
+
+    /// Only plain graphics pages are stored in the clear.
+    constexpr bool encrypted() const { return not_graphics || gpu_readonly || gpu_coherent || gpu_execute; }
+};
+
+struct Page {
+    Location location = Location::unmapped;
+    PageFlags flags;
+    PhysicalAddress base;
+
+    PhysicalAddress translate(VirtualAddress address) const {
+        return base + PhysicalAddress{address.value % page_size};
+    }
+};
+
+class PageTable {
+public:
+    static constexpr std::uint64_t address_limit = std::uint64_t{1} << 48;
+
+    /// Replaces the entry of the page that holds `address`, which is below `address_limit`.
+    void map(VirtualAddress address, const Page& page) { pages_[address.value / page_size] = page; }
+
+    Page page_of(VirtualAddress address) const {
+        const Page* page = pages_.find(address.value / page_size);
+        return page != nullptr ? *page : Page{};
+    }
+
+private:
+    detail::SparseArray<Page, 4096> pages_;
+};
+
+} // namespace durango
