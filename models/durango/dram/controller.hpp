@@ -1,0 +1,71 @@
+#pragma once
+
+#include <durango/dram/rank.hpp>
+#include <durango/dram/request_queue.hpp>
+
+namespace durango::detail {
+
+/// Turns waiting requests into DRAM commands. It counts in clocks and knows nothing of SystemC.
+/// Refresh is worked out when the next request needs it, so an idle controller has nothing to do.
+class DramController {
+public:
+    /// A request whose read or write command has been issued.
+    struct Burst {
+        QueuedRequest request;
+        Cycles command;
+        Cycles data_end;
+
+        // What kept the data bus empty before this burst, apart from having no request.
+        Cycles lost_to_refresh;
+        Cycles lost_to_turnaround;
+        Cycles lost_to_rows;
+    };
+
+    DramController(const DramTiming& timing, const DramPolicy& policy, unsigned banks);
+
+    void listen(DramCommandListener* listener) { listener_ = listener; }
+
+    bool has_room(bool write) const { return queue_.has_room(write); }
+    void add(const QueuedRequest& request);
+
+    /// When `step` next has something to do: the maximum if there are no requests.
+    Cycles next_step();
+
+    /// Issues the command that is due at `now`, if any.
+    std::optional<Burst> step(Cycles now);
+
+private:
+    using Kind = DramCommand::Kind;
+
+    struct Candidate {
+        Kind kind = Kind::refresh;
+        Cycles cycle = Cycles::max();
+        QueuedRequest* request = nullptr;
+    };
+
+    Candidate candidate_of(unsigned bank);
+    Candidate most_urgent();
+    bool would_delay(const Candidate& candidate, const Candidate& urgent) const;
+    const Candidate& plan();
+    void refresh_until(Cycles now);
+    Burst access(QueuedRequest& request, Kind kind, Cycles now);
+    void explain_gap(Burst& burst);
+    void issue(const DramCommand& command);
+
+    DramTiming timing_;
+    Cycles latency_;
+    bool closes_rows_;
+    Rank rank_;
+    RequestQueue queue_;
+    DramCommandListener* listener_ = nullptr;
+
+    Cycles now_;
+    std::optional<Candidate> plan_;
+    Cycles refresh_due_;
+
+    Cycles wanted_since_; // the data bus has been free, and wanted, since this command slot
+    Cycles refresh_loss_; // since then
+    bool last_was_write_ = false;
+};
+
+} // namespace durango::detail

@@ -1,0 +1,134 @@
+#include <durango/dram/dct.hpp>
+
+#include <durango/core/parameters.hpp>
+#include <durango/core/quantity.hpp>
+
+namespace durango {
+
+using Burst = detail::DramController::Burst;
+
+void Dct::Config::declare(Parameters& parameters) {
+    parameters.add("dram.clock", clock, {Frequency{1e6}, Frequency{1e10}}, Provenance::vendor,
+                   "Command clock, half the data rate; timings stay the same in clocks when it changes");
+    geometry.declare(parameters);
+    timing.declare(parameters);
+    policy.declare(parameters);
+}
+
+void Dct::Config::validate() const {
+    const Bytes bank_size = geometry.row_size * geometry.rows;
+    if (geometry.bank_interleave < geometry.burst_size() || geometry.bank_interleave > bank_size) {
+        throw InputError("dram.bank_interleave is " + to_text(geometry.bank_interleave) +
+                         "; expected from a burst (" + to_text(geometry.burst_size()) + ") to a bank (" +
+                         to_text(bank_size) + ")");
+    }
+    const Cycles write_recovery = timing.cwl + DramTiming::burst + std::max(timing.twr, timing.twtr);
+    const Cycles closing = std::max({timing.tras, timing.trtp, write_recovery}) + timing.trp;
+    const Cycles settling = std::max({closing, timing.trc, timing.tfaw, timing.trrd, timing.tccd,
+                                      timing.cl + DramTiming::burst + timing.read_to_write_gap});
+    const Cycles needed = settling + timing.trfc + timing.trcd + Cycles{geometry.banks};
+    if (timing.trefi <= needed) {
+        throw InputError("dram.trefi is " + std::to_string(timing.trefi.value) + "; expected more than " +
+                         std::to_string(needed.value) + ", to close the rows, refresh and serve a request");
+    }
+}
+
+Dct::Dct(const sc_core::sc_module_name& name, const Config& config)
+    : sc_module(name), inputs("inputs", config.inputs), config_(checked(config)), clock_(config.clock),
+      interleave_(config.channels), address_map_(config.geometry),
+      controller_(config.timing, config.policy, config.geometry.banks), cells_(Holder::dram, config.channel),
+      statistics_(clock_, config.peak()), alarm_(*this, [this] { step(); }),
+      inlet_(*this, detail::ends_of(inputs), config.arbiter, detail::Inlet::Pace::when_due,
+             {[this](const Transaction& request) { return admission(request); },
+              [this](Transaction& request, Time time) { take(request, time); },
+              [this](Transaction& access) { return debug(access); }}) {
+    config.validate();
+    for (TargetPort& input : inputs) {
+        input.set_granule(static_cast<unsigned>(config.geometry.burst_size().value));
+    }
+}
+
+bool Dct::serves(std::uint64_t address) const {
+    return interleave_.channel_of(address) == config_.channel &&
+           Bytes{interleave_.local(address)} < config_.geometry.capacity();
+}
+
+detail::Admission Dct::admission(const Transaction& request) {
+    return detail::Admission{entry_free_at_, &statistics_.entry_taken}.unless(
+        !controller_.has_room(request.is_write()), statistics_.queue_full);
+}
+
+void Dct::take(Transaction& request, Time time) {
+    if (!serves(request.get_address())) {
+        request.respond(time, tlm::TLM_ADDRESS_ERROR_RESPONSE);
+        return;
+    }
+    const DramLocation location = address_map_.locate(interleave_.local(request.get_address()));
+    detail::QueuedRequest queued;
+    queued.write = request.is_write();
+    queued.bank = location.bank;
+    queued.row = location.row;
+    queued.agent = request.attributes().agent;
+    queued.priority = request.attributes().priority;
+    queued.arrival = clock_.cycle_at(time);
+    queued.line = request.line();
+    queued.bytes = request.line_mask();
+    queued.context = &request;
+    controller_.add(queued);
+    entry_free_at_ = clock_.time_of(queued.arrival + Cycles{1});
+    schedule_step();
+}
+
+void Dct::step() {
+    if (const std::optional<Burst> burst = controller_.step(clock_.cycle_at(alarm_.now()))) {
+        complete(*burst);
+        inlet_.reconsider();
+    }
+    schedule_step();
+}
+
+void Dct::schedule_step() {
+    if (const Cycles next = controller_.next_step(); next != Cycles::max()) {
+        alarm_.set(clock_.time_of(next));
+    }
+}
+
+void Dct::complete(const Burst& burst) {
+    Transaction& request = *static_cast<Transaction*>(burst.request.context);
+    const Time data_end = clock_.time_of(burst.data_end);
+    cells_.access(request, interleave_.local(request.get_address()), alarm_.now());
+    count(burst, request, data_end);
+    request.respond(data_end, tlm::TLM_OK_RESPONSE);
+}
+
+void Dct::count(const Burst& burst, const Transaction& request, Time data_end) {
+    const Attributes& who = request.attributes();
+    statistics_.traffic.add(who, request.is_write(), request.get_data_length());
+    if (request.is_read()) {
+        statistics_.read_latency.add(who, data_end - request.hop().accepted);
+    }
+    if (burst.request.precharged) {
+        statistics_.row_conflicts.add(who);
+    } else {
+        (burst.request.activated ? statistics_.row_misses : statistics_.row_hits).add(who);
+    }
+    const auto book = [&](Cause& cause, Cycles from, Cycles span) {
+        if (span != Cycles{}) {
+            cause.add(who, clock_.time_of(from), clock_.time_of(from + span));
+        }
+    };
+    book(statistics_.data_bus, burst.command, DramTiming::burst);
+    book(statistics_.refresh, burst.command - burst.lost_to_refresh, burst.lost_to_refresh);
+    book(statistics_.turnaround, burst.command - burst.lost_to_turnaround, burst.lost_to_turnaround);
+    book(statistics_.row_miss, burst.command - burst.lost_to_rows, burst.lost_to_rows);
+}
+
+bool Dct::debug(const Transaction& access) {
+    if (!serves(access.get_address())) {
+        return false;
+    }
+    cells_.debug(access, interleave_.local(access.get_address()));
+    return true;
+}
+
+} // namespace durango

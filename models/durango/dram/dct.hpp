@@ -1,0 +1,67 @@
+/// DCT, a DRAM controller with the one rank of DDR3 behind it.
+/// Models every command and its timing, refresh, scheduling and the data itself. Bytes move when their read
+/// or write command issues. Power-down, ZQ calibration and the cipher of encrypted pages are left out.
+#pragma once
+
+#include <durango/core/inlet.hpp>
+#include <durango/dram/address_map.hpp>
+#include <durango/dram/controller.hpp>
+#include <durango/dram/dct_statistics.hpp>
+#include <durango/memory/interleave.hpp>
+#include <durango/memory/memory_array.hpp>
+
+namespace durango {
+
+class Dct : public sc_core::sc_module {
+public:
+    struct Config {
+        Frequency clock{3.2e9 / 3};
+        DramGeometry geometry;
+        DramTiming timing;
+        DramPolicy policy;
+        ArbiterFactory arbiter = priority_round_robin();
+
+        unsigned inputs = 1;
+
+        /// The controller serves one channel of an interleaved address space, and refuses the rest.
+        unsigned channels = 1;
+        unsigned channel = 0;
+
+        Bandwidth peak() const { return {2 * clock.hertz * static_cast<double>(geometry.bus_width.value)}; }
+        void declare(Parameters& parameters);
+
+        /// Throws `InputError` for what the ranges alone do not rule out.
+        void validate() const;
+    };
+
+    TargetPorts inputs;
+
+    Dct(const sc_core::sc_module_name& name, const Config& config);
+
+    const Statistics& statistics() const { return statistics_; }
+    void observe(Observer* observer) { cells_.observe(observer); }
+    void listen(DramCommandListener* listener) { controller_.listen(listener); }
+
+private:
+    bool serves(std::uint64_t address) const;
+    detail::Admission admission(const Transaction& request);
+    void take(Transaction& request, Time time);
+    void step();
+    void schedule_step();
+    void complete(const detail::DramController::Burst& burst);
+    void count(const detail::DramController::Burst& burst, const Transaction& request, Time data_end);
+    bool debug(const Transaction& access);
+
+    Config config_;
+    Clock clock_;
+    Interleave interleave_;
+    AddressMap address_map_;
+    detail::DramController controller_;
+    detail::MemoryArray cells_;
+    Time entry_free_at_;
+    detail::DctStatistics statistics_;
+    Alarm alarm_;
+    detail::Inlet inlet_;
+};
+
+} // namespace durango

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <durango/core/traffic_meter.hpp>
+
+#include <memory>
+
+namespace durango::detail {
+
+/// The `dram.` metrics.
+struct DctStatistics : Statistics {
+    DctStatistics(const Clock& clock, Bandwidth peak);
+
+    TrafficMeter traffic;
+    Latency read_latency;
+    Counter row_hits;
+    Counter row_misses;
+    Counter row_conflicts;
+    Cause data_bus;
+    Cause refresh;
+    Cause turnaround;
+    Cause row_miss;
+    Cause queue_full;
+    Cause entry_taken;
+
+private:
+    std::vector<std::unique_ptr<Formula>> formulas_;
+};
+
+} // namespace durango::detail

@@ -1,0 +1,82 @@
+#include <durango/dram/rank.hpp>
+
+namespace durango::detail {
+
+bool Rank::any_row_open() const {
+    return std::any_of(banks_.begin(), banks_.end(), [](const Bank& bank) { return bank.open_row; });
+}
+
+Cycles Rank::earliest_precharge_all() const {
+    Cycles earliest;
+    for (const Bank& bank : banks_) {
+        earliest = std::max(earliest, bank.precharge);
+    }
+    return earliest;
+}
+
+Cycles Rank::earliest_refresh() const {
+    Cycles earliest;
+    for (const Bank& bank : banks_) {
+        earliest = std::max(earliest, bank.activate);
+    }
+    return earliest;
+}
+
+void Rank::issue(const DramCommand& command) {
+    command_bus_free_ = command.cycle + Cycles{1};
+    switch (command.kind) {
+    case Kind::activate:
+        activate(banks_[command.bank], command);
+        break;
+    case Kind::read:
+    case Kind::write:
+        access(banks_[command.bank], command);
+        break;
+    case Kind::precharge:
+        close(banks_[command.bank], command.cycle);
+        break;
+    case Kind::precharge_all:
+        for (Bank& bank : banks_) {
+            close(bank, command.cycle);
+        }
+        break;
+    case Kind::refresh:
+        command_bus_free_ = command.cycle + timing_.trfc;
+        break;
+    }
+}
+
+void Rank::activate(Bank& bank, const DramCommand& command) {
+    bank.open_row = command.row;
+    bank.activate = command.cycle + timing_.trc;
+    bank.access = command.cycle + timing_.trcd;
+    bank.precharge = command.cycle + timing_.tras;
+    activate_windows_[oldest_window_] = command.cycle + timing_.tfaw;
+    oldest_window_ = (oldest_window_ + 1) % activate_windows_.size();
+    activate_ = std::max(command.cycle + timing_.trrd, activate_windows_[oldest_window_]);
+}
+
+void Rank::access(Bank& bank, const DramCommand& command) {
+    const Cycles same_direction = command.cycle + std::max(timing_.tccd, DramTiming::burst);
+    if (command.kind == Kind::read) {
+        const Cycles bus_free = command.cycle + timing_.cl + DramTiming::burst + timing_.read_to_write_gap;
+        read_ = same_direction;
+        write_ = std::max(same_direction + timing_.cwl, bus_free) - timing_.cwl;
+        bank.precharge = std::max(bank.precharge, command.cycle + timing_.trtp);
+    } else {
+        const Cycles data_end = command.cycle + timing_.cwl + DramTiming::burst;
+        write_ = same_direction;
+        read_ = std::max(same_direction, data_end + timing_.twtr);
+        bank.precharge = std::max(bank.precharge, data_end + timing_.twr);
+    }
+    if (command.auto_precharge) {
+        close(bank, bank.precharge);
+    }
+}
+
+void Rank::close(Bank& bank, Cycles cycle) const {
+    bank.open_row.reset();
+    bank.activate = std::max(bank.activate, cycle + timing_.trp);
+}
+
+} // namespace durango::detail

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <durango/links/dram_command.hpp>
+
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <vector>
+
+namespace durango::detail {
+
+/// The chips of one channel: which rows are open, and the earliest clock at which each command is legal.
+class Rank {
+public:
+    using Kind = DramCommand::Kind;
+
+    Rank(const DramTiming& timing, unsigned banks) : timing_(timing), banks_(banks) {}
+
+    std::optional<std::uint32_t> open_row(unsigned bank) const { return banks_[bank].open_row; }
+    bool any_row_open() const;
+
+    Cycles earliest_activate(unsigned bank) const { return std::max(banks_[bank].activate, activate_); }
+    Cycles earliest_precharge(unsigned bank) const { return banks_[bank].precharge; }
+    Cycles earliest_access(unsigned bank, bool write) const {
+        return std::max(banks_[bank].access, bus_ready(write));
+    }
+    Cycles earliest_precharge_all() const;
+    Cycles earliest_refresh() const;
+
+    /// When the data bus allows a read or write command, whatever the bank.
+    Cycles bus_ready(bool write) const { return write ? write_ : read_; }
+
+    /// The command bus carries one command a clock. The other `earliest` functions leave this out.
+    Cycles command_bus_free() const { return command_bus_free_; }
+
+    void issue(const DramCommand& command);
+
+private:
+    struct Bank {
+        std::optional<std::uint32_t> open_row;
+        Cycles activate;
+        Cycles access;
+        Cycles precharge;
+    };
+
+    void activate(Bank& bank, const DramCommand& command);
+    void access(Bank& bank, const DramCommand& command);
+    void close(Bank& bank, Cycles cycle) const;
+
+    DramTiming timing_;
+    std::vector<Bank> banks_;
+    Cycles command_bus_free_;
+    Cycles activate_;
+    Cycles read_;
+    Cycles write_;
+    std::array<Cycles, 4> activate_windows_{}; // when each of the last four activates leaves tFAW
+    std::size_t oldest_window_ = 0;
+};
+
+} // namespace durango::detail

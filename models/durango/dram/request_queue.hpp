@@ -1,0 +1,108 @@
+#pragma once
+
+#include <durango/core/line.hpp>
+#include <durango/core/pool.hpp>
+#include <durango/dram/policy.hpp>
+
+#include <array>
+
+namespace durango::detail {
+
+struct QueuedRequest : DramRequest {
+    std::uint64_t line = 0;
+    ByteMask bytes = 0;
+    void* context = nullptr;    // the owner's
+    std::uint64_t sequence = 0; // the order of arrival
+    unsigned blockers = 0;      // older requests that must touch these bytes first
+    bool blocks_others = false;
+    bool activated = false;  // a row was opened for it
+    bool precharged = false; // a row was closed for it
+};
+
+/// A controller's waiting requests, by bank. It decides which of them the scheduler may see: none that must
+/// wait for an older access to the same bytes and, with watermarks, only those of one direction.
+class RequestQueue {
+public:
+    RequestQueue(const DramPolicy& policy, unsigned banks);
+
+    bool empty() const { return arrived_ == served_; }
+    bool has_room(bool write) const { return sides_[side_of(write)].size < policy_.queue_depth; }
+
+    void add(const QueuedRequest& request);
+    void remove(QueuedRequest& request);
+
+    /// One bit for each bank that may have an eligible request.
+    std::uint64_t busy_banks() const { return sides_[serving_].busy_banks | promised_banks_; }
+
+    /// The request that a bank should work on, or null.
+    QueuedRequest* choice(unsigned bank, std::optional<std::uint32_t> open_row) {
+        if ((stale_banks_ >> bank & 1) != 0) {
+            stale_banks_ &= ~(std::uint64_t{1} << bank);
+            choices_[bank] = choose(bank, open_row);
+        }
+        return choices_[bank];
+    }
+
+    /// A row that was opened for a request serves it, even if the other direction's turn comes first.
+    void on_activate(QueuedRequest& request);
+    void on_precharge(QueuedRequest& request);
+    void on_refresh();
+
+    /// A request's priority; or more than any priority, if it has been overtaken too often.
+    unsigned urgency(const QueuedRequest& request) const {
+        return &request == overdue_ ? ~0U : request.priority;
+    }
+    bool all_equally_urgent() const { return prioritised_ == 0 && overdue_ == nullptr; }
+
+private:
+    using Requests = std::vector<const DramRequest*>;
+
+    /// The read queue or the write queue. The unified policy uses only the first.
+    struct Side {
+        std::vector<Requests> banks;
+        std::uint64_t busy_banks = 0;
+        unsigned size = 0;
+        unsigned blocked = 0;
+
+        unsigned eligible() const { return size - blocked; }
+    };
+
+    static constexpr std::size_t reads = 0;
+    static constexpr std::size_t writes = 1;
+
+    std::size_t side_of(bool write) const {
+        return write && policy_.writes == WritePolicy::watermark ? writes : reads;
+    }
+    void reconsider(unsigned bank) { stale_banks_ |= std::uint64_t{1} << bank; }
+    void reconsider_all() { stale_banks_ = ~std::uint64_t{0}; }
+    template <class Visitor>
+    void for_each_conflict(const QueuedRequest& request, Visitor visit);
+    QueuedRequest* choose(unsigned bank, std::optional<std::uint32_t> open_row);
+    void find_overdue();
+    unsigned top_priority(const Side& side) const;
+    std::size_t side_to_serve() const;
+    void update_side();
+
+    DramPolicy policy_;
+    std::unique_ptr<DramScheduler> scheduler_;
+    Pool<QueuedRequest> pool_;
+    std::array<Side, 2> sides_;
+    std::vector<QueuedRequest*> choices_;
+    std::uint64_t stale_banks_ = 0;
+    std::vector<QueuedRequest*> opened_for_;
+    std::uint64_t promised_banks_ = 0; // those whose `opened_for_` still waits
+    Requests eligible_;
+
+    std::uint64_t arrived_ = 0;
+    std::uint64_t served_ = 0;
+    unsigned waiting_writes_ = 0;
+    unsigned prioritised_ = 0;
+    QueuedRequest* overdue_ = nullptr;
+    std::uint64_t next_overdue_check_ = 0;
+
+    std::size_t serving_ = reads;
+    unsigned served_in_turn_ = 0;
+    unsigned reads_owed_ = 0;
+};
+
+} // namespace durango::detail

@@ -1,0 +1,38 @@
+/// The hub of the graphics memory controller: the narrower and slower way from any client to any channel.
+/// All clients share one path for read data and one for write data.
+#pragma once
+
+#include <durango/core/link.hpp>
+
+namespace durango {
+
+class Parameters;
+
+class Hub : public sc_core::sc_module {
+public:
+    struct Config {
+        Frequency clock = xbox_one_gpu_clock;
+        Bytes width{32};
+        Cycles latency{60};
+        unsigned credits = 256;
+        ArbiterFactory arbiter = priority_round_robin();
+
+        unsigned clients = 1;
+        unsigned channels = 4;
+
+        void declare(Parameters& parameters);
+    };
+
+    TargetPorts from_clients;
+    InitiatorPorts to_channels;
+
+    Hub(const sc_core::sc_module_name& name, const Config& config);
+
+    const Statistics& statistics() const { return statistics_; }
+
+private:
+    Statistics statistics_;
+    detail::Link link_;
+};
+
+} // namespace durango

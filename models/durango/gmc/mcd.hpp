@@ -1,0 +1,22 @@
+/// MCD, "Memory Controller, Data": the GPU's exit to memory, for a pair of channels that share a TLB.
+/// A read of an unmapped page gives zeros and an address error, and a write is dropped with the same error.
+/// A write to a read-only page gets a command error. Page walks take a fixed time and make no memory traffic.
+#pragma once
+
+#include <durango/gmc/mcd_channel.hpp>
+
+namespace durango {
+
+class Mcd : public sc_core::sc_module {
+public:
+    using Config = McdConfig;
+
+    sc_core::sc_vector<McdChannel> channels{"channels"};
+
+    Mcd(const sc_core::sc_module_name& name, const Config& config, const PageTable& pages);
+
+private:
+    detail::Tlb tlb_;
+};
+
+} // namespace durango

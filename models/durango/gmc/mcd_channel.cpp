@@ -1,0 +1,222 @@
+#include <durango/gmc/mcd_channel.hpp>
+
+#include <utility>
+
+namespace durango {
+namespace {
+
+using Role = Cause::Role;
+using detail::LineClaims;
+
+constexpr std::uint64_t no_claim = ~std::uint64_t{0};
+
+constexpr std::size_t index_of(Route route) {
+    return static_cast<std::size_t>(route);
+}
+
+constexpr bool reaches_memory(Route route) {
+    return route != Route::unmapped && route != Route::read_only;
+}
+
+/// Reads may pass each other, and writes that take the same bus stay in order by themselves.
+LineClaims::Kind claim_for(Route route, bool write) {
+    if (route == Route::garlic_and_onion) {
+        return LineClaims::exclusive;
+    }
+    return static_cast<LineClaims::Kind>(write ? 2 + index_of(route) : 1);
+}
+
+void translate(Transaction& request, const Page& page) {
+    request.set_address(page.translate(VirtualAddress{request.get_address()}).value);
+    request.attributes().coherent = page.flags.gpu_coherent;
+    request.attributes().encrypted = page.location == Location::dram && page.flags.encrypted();
+}
+
+} // namespace
+
+McdChannel::McdChannel(const sc_core::sc_module_name& name, const McdConfig& config, const PageTable& pages,
+                       detail::Tlb& tlb)
+    : sc_module(name), from_clients("from_clients", config.clients), config_(config), clock_(config.clock),
+      pages_(pages), tlb_(tlb), buses_{{{&to_esram, config.arbiter(2), {}},
+                                        {&to_garlic, config.arbiter(2), {}},
+                                        {&to_onion, config.arbiter(2), {}}}},
+      statistics_("mcd", clock_), tlb_misses_(statistics_, "tlb_misses", "", "Page walks"),
+      unmapped_reads_(statistics_, "unmapped_reads", "", "Reads of unmapped pages, which gave zero"),
+      unmapped_writes_(statistics_, "unmapped_writes", "", "Writes to unmapped pages, which were dropped"),
+      readonly_writes_(statistics_, "readonly_writes", "", "Writes to read-only pages, which were refused"),
+      entry_busy_(statistics_, "request_rate", Role::busy, "A channel takes its one request a clock"),
+      behind_writes_{{{statistics_, "behind_esram_writes", Role::stall,
+                       "Writes that wait for ESRAM fill the write FIFO, and hold back other buses"},
+                      {statistics_, "behind_garlic_writes", Role::stall,
+                       "Writes that wait for GARLIC fill the write FIFO, and hold back other buses"},
+                      {statistics_, "behind_onion_writes", Role::stall,
+                       "Writes that wait for ONION fill the write FIFO, and hold back other buses"}}},
+      same_line_(statistics_, "same_line", Role::stall, "An access waits for an earlier one to its line"),
+      tlb_miss_(statistics_, "tlb_miss", Role::window,
+                "A bus is free, but its next request waits for a page walk"),
+      entry_taken_(statistics_, "entry_taken", Role::backpressure, "A request waits for its turn to enter"),
+      queue_full_(statistics_, "queue_full", Role::backpressure, "A request's own bus has filled its queue"),
+      alarm_(*this, [this] { drain(); }),
+      responses_(*this, [this](Transaction* request, Time time) { complete(*request, time); }),
+      inlet_(*this, detail::ends_of(from_clients), config.arbiter, detail::Inlet::Pace::when_due,
+             {[this](const Transaction& request) { return admission(request); },
+              [this](Transaction& request, Time time) { take(request, time); },
+              [this](Transaction& access) { return debug(access); }}) {
+    for (Bus& bus : buses_) {
+        bus.port->on_progress([this] { drain(); });
+        bus.port->on_response([this](Transaction& response, Time time) { on_response(response, time); });
+    }
+}
+
+McdChannel::Decision McdChannel::decide(const Transaction& request) const {
+    const VirtualAddress address{request.get_address()};
+    const Page page = pages_.page_of(address);
+    const Route chosen = route(page, request.is_write(), request.line_mask());
+    // Bit 0 of a line's address is free to tell the two memories apart.
+    const std::uint64_t line = line_of(page.translate(address).value) | (chosen == Route::esram ? 1 : 0);
+    return {page, chosen, reaches_memory(chosen) ? line : no_claim, claim_for(chosen, request.is_write())};
+}
+
+detail::Admission McdChannel::admission(const Transaction& request) {
+    const Decision decision = decide(request);
+    if (writes_.size() >= config_.write_queue_depth) {
+        const Route blocker = bus_of_first_write();
+        return {never, blocker == decision.route ? &queue_full_ : &behind_writes_[index_of(blocker)]};
+    }
+    detail::Admission admission{entry_free_at_, &entry_taken_};
+    if (!reaches_memory(decision.route)) {
+        return admission;
+    }
+    if (request.is_read() && buses_[index_of(decision.route)].reads.size() >= config_.read_queue_depth) {
+        return {never, &queue_full_};
+    }
+    return admission.unless(claims_.refuses(decision.claimed_line, decision.claim), same_line_);
+}
+
+void McdChannel::take(Transaction& request, Time time) {
+    const Decision decision = decide(request);
+    const Cycles now = clock_.cycle_at(time);
+    entry_free_at_ = clock_.time_of(now + Cycles{1});
+    entry_busy_.add(request.attributes(), clock_.time_of(now), entry_free_at_);
+
+    const detail::Tlb::Lookup lookup = tlb_.look_up(VirtualAddress{request.get_address()}, now);
+    if (lookup.missed) {
+        tlb_misses_.add(request.attributes());
+    }
+    const Time translated = lookup.ready > now ? clock_.time_of(lookup.ready) : time;
+    request.hop().note = decision.claimed_line;
+    if (!reaches_memory(decision.route)) {
+        refuse(request, decision.route, translated);
+        return;
+    }
+    claims_.claim(decision.claimed_line, decision.claim);
+    translate(request, decision.page);
+    auto& queue = request.is_write() ? writes_ : buses_[index_of(decision.route)].reads;
+    queue.push({&request, decision.route, translated});
+    drain();
+}
+
+void McdChannel::refuse(Transaction& request, Route route, Time time) {
+    if (route == Route::read_only) {
+        readonly_writes_.add(request.attributes());
+    } else if (request.is_write()) {
+        unmapped_writes_.add(request.attributes());
+    } else {
+        unmapped_reads_.add(request.attributes());
+        request.read_from(LineData{}.data());
+    }
+    request.set_response_status(route == Route::read_only ? tlm::TLM_COMMAND_ERROR_RESPONSE
+                                                          : tlm::TLM_ADDRESS_ERROR_RESPONSE);
+    responses_.push(&request, clock_.after(time, config_.latency));
+}
+
+/// The bus that the write at the head of the FIFO needs next.
+Route McdChannel::bus_of_first_write() const {
+    const Queued& write = writes_.front();
+    if (write.route != Route::garlic_and_onion) {
+        return write.route;
+    }
+    const ByteMask low_chunk = first_bytes(bus_chunk_size);
+    const ByteMask chunk =
+        write.request->line_mask() & (half_sent_write_ == nullptr ? low_chunk : ~low_chunk);
+    return splits_cipher_block(chunk) ? Route::onion : Route::garlic;
+}
+
+void McdChannel::drain() {
+    const Time now = alarm_.now();
+    Time next = now;
+    while (next == now) {
+        next = std::min(
+            {drain_to(Route::esram, now), drain_to(Route::garlic, now), drain_to(Route::onion, now)});
+    }
+    alarm_.set(next);
+    inlet_.reconsider();
+}
+
+/// Sends one request to a bus if it can. Returns when to try again: `now` if it sent one.
+Time McdChannel::drain_to(Route route, Time now) {
+    Bus& bus = buses_[index_of(route)];
+    const Queued* read = bus.reads.empty() ? nullptr : &bus.reads.front();
+    const Queued* write = !writes_.empty() && bus_of_first_write() == route ? &writes_.front() : nullptr;
+    const Time read_at = read != nullptr ? read->translated : never;
+    const Time write_at = write != nullptr ? write->translated : never;
+    if (const Time ready = std::max(std::min(read_at, write_at), bus.port->free_at()); ready > now) {
+        return ready;
+    }
+    bool writing = write_at <= now;
+    if (read_at <= now && write_at <= now) {
+        const auto contender = [](std::size_t port, const Transaction& request) {
+            return Contender{port, request.attributes().agent, request.attributes().priority,
+                             request.hop().accepted};
+        };
+        contenders_ = {contender(0, *read->request), contender(1, *write->request)};
+        writing = bus.arbiter->choose(contenders_) == 1;
+    }
+    const Queued& chosen = writing ? *write : *read;
+    tlb_miss_.add(chosen.request->attributes(), std::max(chosen.request->hop().accepted, bus.port->free_at()),
+                  chosen.translated);
+    bus.port->send(writing ? pop_write() : *bus.reads.pop().request, now);
+    return now;
+}
+
+/// A write whose chunks take different buses leaves a chunk at a time.
+Transaction& McdChannel::pop_write() {
+    if (writes_.front().route != Route::garlic_and_onion) {
+        return *writes_.pop().request;
+    }
+    if (half_sent_write_ == nullptr) {
+        half_sent_write_ = &splitter_.begin(*writes_.front().request, bus_chunk_size);
+        return splitter_.next_piece(*half_sent_write_);
+    }
+    writes_.pop();
+    return splitter_.next_piece(*std::exchange(half_sent_write_, nullptr));
+}
+
+void McdChannel::on_response(Transaction& response, Time time) {
+    Transaction* request = &response;
+    if (const bool is_own_chunk = response.hop().port == nullptr; is_own_chunk) {
+        const detail::Splitter::Joined joined = splitter_.join(response, time);
+        request = static_cast<Transaction*>(joined.whole);
+        time = joined.time;
+    }
+    if (request != nullptr) {
+        responses_.push(request, clock_.after(time, config_.latency));
+    }
+}
+
+void McdChannel::complete(Transaction& request, Time time) {
+    if (request.hop().note != no_claim) {
+        claims_.release(request.hop().note);
+    }
+    request.respond(time);
+    inlet_.reconsider();
+}
+
+bool McdChannel::debug(Transaction& access) {
+    const Page page = pages_.page_of(VirtualAddress{access.get_address()});
+    const Route chosen = route(page, false, whole_line);
+    translate(access, page);
+    return reaches_memory(chosen) && buses_[index_of(chosen)].port->debug(access);
+}
+
+} // namespace durango

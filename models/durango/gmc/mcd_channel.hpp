@@ -1,0 +1,89 @@
+/// One memory channel of an MCD. It takes a request a clock, translates it and chooses its bus.
+/// Reads queue for each bus apart. Writes for all buses share one small FIFO, and while that is full the
+/// channel takes nothing at all: this is how a saturated ONION holds back GARLIC and ESRAM.
+#pragma once
+
+#include <durango/core/delay_line.hpp>
+#include <durango/core/initiator_port.hpp>
+#include <durango/core/inlet.hpp>
+#include <durango/gmc/mcd_config.hpp>
+#include <durango/gmc/routing.hpp>
+#include <durango/gmc/tlb.hpp>
+#include <durango/memory/line_claims.hpp>
+
+namespace durango {
+
+class McdChannel : public sc_core::sc_module {
+public:
+    TargetPorts from_clients; ///< virtual addresses
+    InitiatorPort to_esram{"to_esram"};
+    InitiatorPort to_garlic{"to_garlic"};
+    InitiatorPort to_onion{"to_onion"};
+
+    McdChannel(const sc_core::sc_module_name& name, const McdConfig& config, const PageTable& pages,
+               detail::Tlb& tlb);
+
+    const Statistics& statistics() const { return statistics_; }
+
+private:
+    struct Queued {
+        Transaction* request;
+        Route route;
+        Time translated;
+    };
+
+    struct Bus {
+        InitiatorPort* port;
+        std::unique_ptr<Arbiter> arbiter; // between its reads and the write FIFO
+        detail::Ring<Queued> reads;
+    };
+
+    struct Decision {
+        Page page;
+        Route route;
+        std::uint64_t claimed_line;
+        detail::LineClaims::Kind claim;
+    };
+
+    Decision decide(const Transaction& request) const;
+    detail::Admission admission(const Transaction& request);
+    void take(Transaction& request, Time time);
+    void refuse(Transaction& request, Route route, Time time);
+    void drain();
+    Route bus_of_first_write() const;
+    Time drain_to(Route route, Time now);
+    Transaction& pop_write();
+    void on_response(Transaction& response, Time time);
+    void complete(Transaction& request, Time time);
+    bool debug(Transaction& access);
+
+    McdConfig config_;
+    Clock clock_;
+    const PageTable& pages_;
+    detail::Tlb& tlb_;
+    std::array<Bus, 3> buses_; // by route
+    detail::Ring<Queued> writes_;
+    detail::Splitter splitter_;
+    detail::Split* half_sent_write_ = nullptr;
+    detail::LineClaims claims_;
+    std::vector<Contender> contenders_;
+    Time entry_free_at_;
+
+    Statistics statistics_;
+    Counter tlb_misses_;
+    Counter unmapped_reads_;
+    Counter unmapped_writes_;
+    Counter readonly_writes_;
+    Cause entry_busy_;
+    std::array<Cause, 3> behind_writes_; // by the route of the write that blocks the FIFO
+    Cause same_line_;
+    Cause tlb_miss_;
+    Cause entry_taken_;
+    Cause queue_full_;
+
+    Alarm alarm_;
+    detail::DelayLine<Transaction*> responses_;
+    detail::Inlet inlet_;
+};
+
+} // namespace durango

@@ -1,0 +1,33 @@
+#include <durango/northbridge/garlic_channel.hpp>
+
+#include <durango/core/parameters.hpp>
+
+namespace durango {
+namespace {
+
+detail::Link::Shape shape_of(const GarlicChannel::Config& config, const Clock& clock) {
+    auto shape = detail::Link::Shape::full_duplex(clock, config.width);
+    shape.latency = config.latency;
+    shape.credits = config.credits;
+    if (config.memory_peak.bytes_per_second < shape.peak->reads.bytes_per_second) {
+        shape.peak = detail::Peak{config.memory_peak, config.memory_peak, true};
+    }
+    return shape;
+}
+
+} // namespace
+
+void GarlicChannel::Config::declare(Parameters& parameters) {
+    parameters.add("garlic.width", width, powers_of_two(Bytes{1}, Bytes{64}), Provenance::vendor,
+                   "Data that a channel moves each way in a GPU clock");
+    parameters.add("garlic.latency", latency, {Cycles{0}, Cycles{10'000}}, Provenance::assumed,
+                   "GPU clocks between MCD and DCT, each way");
+    parameters.add("garlic.credits", credits, {1, 4096}, Provenance::assumed,
+                   "Requests in flight on a channel");
+}
+
+GarlicChannel::GarlicChannel(const sc_core::sc_module_name& name, const Config& config)
+    : sc_module(name), statistics_("garlic", Clock(config.clock)),
+      link_(*this, statistics_, shape_of(checked(config), statistics_.clock()), {&from_mcd}, {&to_dct}) {}
+
+} // namespace durango

@@ -1,0 +1,37 @@
+/// One channel of GARLIC, the Graphics Accelerated Reduced Latency Integrated Channel: the GPU's direct,
+/// noncoherent link to one DRAM controller. Models width, latency and credits. It never snoops or reorders.
+#pragma once
+
+#include <durango/core/link.hpp>
+
+namespace durango {
+
+class Parameters;
+
+class GarlicChannel : public sc_core::sc_module {
+public:
+    struct Config {
+        Frequency clock = xbox_one_gpu_clock;
+        Bytes width{32};
+        Cycles latency{50};
+        unsigned credits = 128;
+
+        /// What the memory behind it can do. It only sets the peak that results are compared with.
+        Bandwidth memory_peak{51.2e9 / 3};
+
+        void declare(Parameters& parameters);
+    };
+
+    TargetPort from_mcd{"from_mcd"};
+    InitiatorPort to_dct{"to_dct"};
+
+    GarlicChannel(const sc_core::sc_module_name& name, const Config& config);
+
+    const Statistics& statistics() const { return statistics_; }
+
+private:
+    Statistics statistics_;
+    detail::Link link_;
+};
+
+} // namespace durango

@@ -1,0 +1,26 @@
+/// The way into the MCT for an I/O device such as the Southbridge or the SHAPE audio processor.
+/// It translates the device's virtual addresses, and makes accesses to pages that the CPU caches coherent.
+/// Devices reach only DRAM: any other page gets an address error. It adds no delay of its own.
+#pragma once
+
+#include <durango/core/initiator_port.hpp>
+#include <durango/core/target_port.hpp>
+#include <durango/memory/page_table.hpp>
+
+namespace durango {
+
+class IoBridge : public sc_core::sc_module {
+public:
+    TargetPort from_device{"from_device"};
+    InitiatorPort to_mct{"to_mct"};
+
+    IoBridge(const sc_core::sc_module_name& name, const PageTable& pages);
+
+private:
+    void forward();
+    bool translate(Transaction& request) const;
+
+    const PageTable& pages_;
+};
+
+} // namespace durango

@@ -1,0 +1,92 @@
+/// MCT, the Northbridge's memory controller: where ONION, the CPU modules and I/O devices meet on their way
+/// to the DCTs. A coherent request probes the CPU modules first, and a write that leaves a cipher block
+/// partly written is read, merged and written back. The line stays locked meanwhile. There is no snoop
+/// filter.
+#pragma once
+
+#include <durango/core/delay_line.hpp>
+#include <durango/core/inlet.hpp>
+#include <durango/core/lane.hpp>
+#include <durango/core/traffic_meter.hpp>
+#include <durango/links/probe.hpp>
+#include <durango/memory/interleave.hpp>
+#include <durango/memory/line_claims.hpp>
+
+namespace durango {
+
+class Parameters;
+
+class Mct : public sc_core::sc_module {
+public:
+    struct Config {
+        Frequency clock{1e9};
+        Bandwidth coherent_bandwidth{30e9};
+        Cycles latency{20};
+        unsigned queue_depth = 192;
+        ArbiterFactory arbiter = priority_round_robin();
+
+        unsigned inputs = 1;
+        unsigned cpu_modules = 2;
+        unsigned channels = 4;
+
+        void declare(Parameters& parameters);
+    };
+
+    TargetPorts inputs;   ///< ONION channels and I/O devices
+    TargetPorts from_cpu; ///< a module's own requests do not probe it
+    sc_core::sc_vector<ProbeInitiatorPort> probes;
+    InitiatorPorts to_dct;
+
+    Mct(const sc_core::sc_module_name& name, const Config& config);
+
+    const Statistics& statistics() const { return statistics_; }
+
+private:
+    /// A request that needs more than passing on.
+    struct Job {
+        Transaction* request = nullptr;
+        std::vector<Probe> probes;
+        unsigned unanswered_probes = 0;
+        LineData line{};
+        ByteMask newer = 0; // the bytes of `line` that are newer than DRAM's
+    };
+
+    bool is_probed(const Transaction& request, std::size_t module) const;
+    detail::LineClaims::Kind claim_of(const Transaction& request) const;
+    detail::Admission admission(const Transaction& request);
+    void take(Transaction& request, Time time);
+    void send_probes(Job& job, Time time);
+    void on_probe_response(Transaction& probe, Time time);
+    void access_dram(Job& job, Time time);
+    void send_part(Job& job, tlm::tlm_command command, ByteMask bytes, Time time);
+    void on_dram_response(Transaction& response, Time time);
+    void finish(Transaction& request, Time time);
+    InitiatorPort& dct_for(const Transaction& request);
+
+    Config config_;
+    Clock clock_;
+    Interleave interleave_;
+    detail::FineTime coherent_byte_time_;
+    detail::Lane coherent_lane_;
+    Time entry_free_at_;
+    unsigned in_flight_ = 0;
+    detail::LineClaims claims_;
+    detail::Pool<Job> jobs_;
+    TransactionPool pool_;
+
+    Statistics statistics_;
+    detail::TrafficMeter traffic_;
+    Counter probe_count_;
+    Counter probe_hits_;
+    Counter merges_;
+    Cause coherent_busy_;
+    Cause line_locked_;
+    Cause entry_taken_;
+    Cause queue_full_;
+
+    detail::DelayLine<Transaction*> probe_responses_;
+    detail::DelayLine<Transaction*> dram_responses_;
+    detail::Inlet inlet_;
+};
+
+} // namespace durango

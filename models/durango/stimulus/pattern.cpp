@@ -1,0 +1,29 @@
+#include <durango/stimulus/pattern.hpp>
+
+#include <algorithm>
+
+namespace durango {
+
+bool PatternSource::next(Request& request) {
+    if (remaining_ == 0) {
+        return false;
+    }
+    const std::uint64_t range = pattern_.range.value;
+    const std::uint64_t size = pattern_.size.value;
+    if (pattern_.order == Pattern::Order::random) {
+        offset_ = random_.below(divide_up(range, size)) * size;
+    }
+    const std::uint64_t length = std::min({size, range - offset_, remaining_});
+    const bool is_mixed = pattern_.write_share > 0 && pattern_.write_share < 1;
+    request = {};
+    request.write = is_mixed ? random_.chance(pattern_.write_share) : pattern_.write_share > 0;
+    request.address = pattern_.base + offset_;
+    request.length = static_cast<unsigned>(length);
+
+    remaining_ -= length;
+    offset_ += pattern_.order == Pattern::Order::strided ? pattern_.stride.value % range : length;
+    offset_ -= offset_ >= range ? range : 0;
+    return true;
+}
+
+} // namespace durango

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <durango/core/random.hpp>
+#include <durango/stimulus/request_source.hpp>
+
+namespace durango {
+
+/// Synthetic traffic over a range of addresses, which it goes round as often as it needs.
+struct Pattern {
+    enum class Order { sequential, strided, random };
+
+    Order order = Order::sequential;
+    std::uint64_t base = 0;
+    Bytes range = mebibytes(1);
+    Bytes total = mebibytes(1); ///< the maximum for traffic without an end
+    Bytes size{64};             ///< of a request; one that would pass the range or the total is cut short
+    Bytes stride{256};          ///< from the start of one strided request to the next
+    double write_share = 0;     ///< the chance that a request writes
+};
+
+class PatternSource final : public RequestSource {
+public:
+    PatternSource(const Pattern& pattern, Random random)
+        : pattern_(pattern), random_(random), remaining_(pattern.total.value) {}
+
+    bool next(Request& request) override;
+
+    double progress() const {
+        return 1 - static_cast<double>(remaining_) / static_cast<double>(pattern_.total.value);
+    }
+
+private:
+    Pattern pattern_;
+    Random random_;
+    std::uint64_t remaining_;
+    std::uint64_t offset_ = 0;
+};
+
+} // namespace durango
