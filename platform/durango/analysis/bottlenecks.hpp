@@ -1,0 +1,14 @@
+#pragma once
+
+#include <durango/analysis/results.hpp>
+#include <durango/core/measure.hpp>
+
+namespace durango::detail {
+
+/// The causes that account for most of the elapsed time, largest first.
+/// Back-pressure is never named, since it only passes on a cause from further along. A limit on outstanding
+/// requests is named only if no block is saturated, since a saturated block makes every such limit bind.
+std::vector<Bottleneck> find_bottlenecks(const StatisticsList& blocks, Time elapsed,
+                                         const Selection& selection);
+
+} // namespace durango::detail

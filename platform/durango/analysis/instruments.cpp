@@ -1,0 +1,91 @@
+#include <durango/analysis/instruments.hpp>
+
+#include <durango/analysis/bottlenecks.hpp>
+
+namespace durango::detail {
+namespace {
+
+double nanoseconds(Time time) {
+    return Resolution::of_kernel().nanoseconds(time);
+}
+
+std::vector<Reading> time_and_metrics(const StatisticsList& blocks, Time elapsed,
+                                      const Selection& selection) {
+    std::vector<Reading> metrics = measure(blocks, elapsed, selection);
+    metrics.insert(metrics.begin(),
+                   {"time_ns", "ns", "From the start to the last completion", nanoseconds(elapsed)});
+    return metrics;
+}
+
+void add_iterations(const NamedStep::Iterations& iterations, std::vector<Reading>& metrics) {
+    const auto add = [&](const std::string& statistic, double value) {
+        metrics.push_back({"iteration_ns." + statistic, "ns",
+                           "One iteration of a named repeat, after its warm-up",
+                           iterations.count > 0 ? std::optional(value) : std::nullopt});
+    };
+    add("mean", nanoseconds(iterations.total) / static_cast<double>(iterations.count));
+    add("min", nanoseconds(iterations.shortest));
+    add("max", nanoseconds(iterations.longest));
+}
+
+bool contains(const std::vector<std::string>& names, const std::string& name) {
+    return std::find(names.begin(), names.end(), name) != names.end();
+}
+
+} // namespace
+
+void Instruments::add_source(const Agent& agent, const Statistics& statistics, bool background) {
+    sources_.push_back({agent, &statistics, background});
+}
+
+template <class Filter>
+StatisticsList Instruments::blocks_and_sources(Filter includes) const {
+    StatisticsList all = blocks_;
+    for (const Source& source : sources_) {
+        if (includes(source)) {
+            all.push_back(source.statistics);
+        }
+    }
+    return all;
+}
+
+Measurements Instruments::read(Time now) const {
+    Measurements all;
+    all.overall.metrics = time_and_metrics(blocks_and_sources([](const Source&) { return true; }), now, {});
+    all.overall.bottlenecks = find_bottlenecks(
+        blocks_and_sources([](const Source& source) { return !source.background; }), now, {});
+    for (const Source& source : sources_) {
+        if (contains(all.agents, source.agent.name)) {
+            continue;
+        }
+        all.agents.push_back(source.agent.name);
+        for (Reading& reading : measure(blocks_, now, {source.agent.id, std::nullopt})) {
+            reading.name = "agents." + source.agent.name + "." + reading.name;
+            all.overall.metrics.push_back(std::move(reading));
+        }
+    }
+    for (const NamedStep& step : steps_.steps()) {
+        all.steps.push_back(read_step(step, now));
+    }
+    return all;
+}
+
+StepResult Instruments::read_step(const NamedStep& step, Time now) const {
+    const StatisticsList blocks =
+        blocks_and_sources([&](const Source& source) { return contains(step.agents, source.agent.name); });
+    const Selection selection{std::nullopt, step.accounts};
+    StepResult result;
+    result.name = step.name;
+    result.agents = step.agents;
+    if (const std::optional<Time> start = step.first_start()) {
+        result.start_ns = nanoseconds(*start);
+    }
+    result.metrics = time_and_metrics(blocks, step.elapsed(now), selection);
+    result.bottlenecks = find_bottlenecks(blocks, step.elapsed(now), selection);
+    if (step.iterations) {
+        add_iterations(*step.iterations, result.metrics);
+    }
+    return result;
+}
+
+} // namespace durango::detail

@@ -1,0 +1,44 @@
+#include <durango/analysis/step_book.hpp>
+
+#include <algorithm>
+
+namespace durango::detail {
+
+void NamedStep::begin(Time now) {
+    first_start_ = first_start_.value_or(now);
+    since_ = running_++ == 0 ? now : since_;
+}
+
+void NamedStep::end(Time now) {
+    elapsed_ += --running_ == 0 ? now - since_ : Time{};
+}
+
+void NamedStep::Iterations::add(Time span) {
+    ++count;
+    total += span;
+    shortest = std::min(shortest, span);
+    longest = std::max(longest, span);
+}
+
+NamedStep& StepBook::named(const std::string& name, const std::string& agent) {
+    NamedStep*& step = by_name_[name];
+    if (step == nullptr) {
+        step = &steps_.emplace_back(name);
+    }
+    if (std::find(step->agents.begin(), step->agents.end(), agent) == step->agents.end()) {
+        step->agents.push_back(agent);
+    }
+    return *step;
+}
+
+StepId StepBook::account_for(const std::vector<NamedStep*>& names) {
+    const auto [entry, is_new] = accounts_.emplace(names, static_cast<StepId>(accounts_.size()));
+    for (NamedStep* step : names) {
+        if (is_new && (step->accounts.empty() || step->accounts.back() != entry->second)) {
+            step->accounts.push_back(entry->second);
+        }
+    }
+    return entry->second;
+}
+
+} // namespace durango::detail

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <durango/core/attributes.hpp>
+#include <durango/core/units.hpp>
+
+#include <deque>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace durango::detail {
+
+/// All the steps that have one name.
+class NamedStep {
+public:
+    explicit NamedStep(std::string step_name) : name(std::move(step_name)) {}
+
+    void begin(Time now);
+    void end(Time now);
+
+    std::optional<Time> first_start() const { return first_start_; }
+
+    /// The time for which any of them has been running.
+    Time elapsed(Time now) const { return running_ > 0 ? elapsed_ + (now - since_) : elapsed_; }
+
+    struct Iterations {
+        std::uint64_t count = 0;
+        Time total;
+        Time shortest = never;
+        Time longest;
+
+        void add(Time span);
+    };
+
+    std::string name;
+    std::vector<std::string> agents;
+    std::vector<StepId> accounts;
+    std::optional<Iterations> iterations; // for a repeat
+
+private:
+    std::optional<Time> first_start_;
+    unsigned running_ = 0;
+    Time since_;
+    Time elapsed_;
+};
+
+/// Ties the names of steps to the numbers that their requests carry. A request inside named repeats counts
+/// for several names, so there is a number for each combination; 0 stands for no name at all.
+class StepBook {
+public:
+    /// Creates it the first time.
+    NamedStep& named(const std::string& name, const std::string& agent);
+
+    StepId account_for(const std::vector<NamedStep*>& names);
+
+    const std::deque<NamedStep>& steps() const { return steps_; }
+
+private:
+    std::deque<NamedStep> steps_;
+    std::map<std::string, NamedStep*> by_name_;
+    std::map<std::vector<NamedStep*>, StepId> accounts_{{{}, 0}};
+};
+
+} // namespace durango::detail

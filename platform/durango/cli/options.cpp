@@ -1,0 +1,174 @@
+#include <durango/cli/options.hpp>
+
+#include <durango/core/names.hpp>
+#include <durango/core/quantity.hpp>
+
+#include <boost/program_options.hpp>
+
+#include <sstream>
+
+namespace durango::detail {
+namespace {
+
+namespace po = boost::program_options;
+using Command = Options::Command;
+
+constexpr const char* overview = R"(Durango, a SystemC/TLM-2.0 model of the Xbox One SoC.
+
+  durango run SCENARIO           Simulate a scenario and report
+  durango replay TRACE --into T  Play a request trace into dct, garlic, onion or esram
+  durango params [PART]          List the parameters, or those with PART in their names
+  durango metrics [PART]         List the metrics
+  durango presets                List the machines
+
+'durango COMMAND --help' lists a command's options.
+Exit status: 0 success, 1 a failed expectation, 2 bad input, 3 the simulation failed.
+)";
+
+bool simulates(Command command) {
+    return command == Command::run || command == Command::replay;
+}
+
+po::options_description options_of(Command command) {
+    const auto text = [](const char* name) { return po::value<std::string>()->value_name(name); };
+    po::options_description options("Options", 100);
+    auto add = options.add_options();
+    if (command == Command::replay) {
+        add("into", text("TARGET"), "dct (one controller alone), garlic, onion or esram");
+        add("format", text("NAME"), "stl, rstl, dramsim3, ramulator2 or ramulator1 (default: detect it)");
+        add("trace-clock", text("FREQUENCY"), "the clock that the trace's times count (default: DRAM's)");
+    }
+    if (command != Command::presets) {
+        add("preset", text("NAME"), "the machine (default: the scenario's, or xbox-one)");
+        add("set", po::value<std::vector<std::string>>()->value_name("KEY=VALUE"),
+            "set a parameter, or a variable as vars.NAME; may be repeated");
+    }
+    if (simulates(command)) {
+        add("seed", text("N"), "seed of the stimulus (default: 1)");
+        add("check", "turn on the protocol and DRAM timing checkers");
+        add("max-time", text("T"), "fail if the run has not ended after this much simulated time");
+        add("dry-run", "validate the input without simulating");
+    }
+    add("json", text("FILE"), "write the results as JSON; '-' is standard output");
+    add("help,h", "show this text");
+    return options;
+}
+
+po::variables_map read(const std::vector<std::string>& arguments, const po::options_description& visible,
+                       std::vector<std::string>& operands) {
+    try {
+        const po::parsed_options parsed =
+            po::command_line_parser(arguments)
+                .options(visible)
+                .style(po::command_line_style::default_style & ~po::command_line_style::allow_guessing)
+                .run();
+        operands = po::collect_unrecognized(parsed.options, po::include_positional);
+        po::variables_map values;
+        po::store(parsed, values);
+        return values;
+    } catch (const po::unknown_option& error) {
+        std::vector<std::string> names;
+        for (const auto& option : visible.options()) {
+            names.push_back("--" + option->long_name());
+        }
+        throw InputError(unknown_name("option", error.get_option_name(), names));
+    } catch (const po::error& error) {
+        throw InputError(error.what());
+    }
+}
+
+void add_setting(const std::string& assignment, Options& options) {
+    const std::size_t equals = assignment.find('=');
+    if (equals == std::string::npos) {
+        throw InputError("--set", "expected KEY=VALUE, got " + in_quotes(assignment));
+    }
+    const std::string key(trimmed(assignment.substr(0, equals)));
+    const std::string value(trimmed(assignment.substr(equals + 1)));
+    if (const std::string prefix = "vars."; key.rfind(prefix, 0) != 0) {
+        options.settings.push_back({key, value, "--set"});
+    } else if (options.command == Command::run) {
+        options.variables.push_back({key.substr(prefix.size()), value, "--set"});
+    } else {
+        throw InputError("--set", in_quotes(key) + " is a scenario's variable; expected a parameter");
+    }
+}
+
+void take_values(const po::variables_map& values, Options& options) {
+    const auto parsed = [&](const std::string& name, auto parser) -> std::optional<decltype(parser(name))> {
+        if (values.count(name) == 0) {
+            return std::nullopt;
+        }
+        return at_place("--" + name, [&] { return parser(values[name].as<std::string>()); });
+    };
+    const auto as_text = [](const std::string& text) { return text; };
+    options.preset = parsed("preset", [](const std::string& name) {
+        return Setting{"preset", name, "--preset"};
+    });
+    if (values.count("set") > 0) {
+        for (const std::string& assignment : values["set"].as<std::vector<std::string>>()) {
+            add_setting(assignment, options);
+        }
+    }
+    options.seed = parsed("seed", parse_count).value_or(options.seed);
+    options.max_time = parsed("max-time", parse_duration).value_or(options.max_time);
+    if (options.max_time.seconds > longest_run.seconds) {
+        throw InputError("--max-time", "it is out of range; expected at most " + to_text(longest_run));
+    }
+    options.check = values.count("check") > 0;
+    options.dry_run = values.count("dry-run") > 0;
+    options.json = parsed("json", as_text);
+    options.into = parsed("into", as_text).value_or("");
+    options.format = parsed("format", as_text);
+    options.trace_clock = parsed("trace-clock", parse_frequency);
+}
+
+Options printing(std::string text) {
+    Options options;
+    options.text = std::move(text);
+    return options;
+}
+
+} // namespace
+
+Options parse_options(const std::vector<std::string>& arguments) {
+    if (arguments.empty()) {
+        throw InputError(std::string("expected a command\n\n") + overview);
+    }
+    const std::string& name = arguments.front();
+    if (name == "--help" || name == "-h" || name == "help") {
+        return printing(overview);
+    }
+    if (name == "--version") {
+        return printing("durango " DURANGO_VERSION "\n");
+    }
+    Options options;
+    options.command = choose<Command>("command", name,
+                                      {{"run", Command::run},
+                                       {"replay", Command::replay},
+                                       {"params", Command::params},
+                                       {"metrics", Command::metrics},
+                                       {"presets", Command::presets}});
+    const std::string operand = options.command == Command::run      ? "SCENARIO"
+                                : options.command == Command::replay ? "TRACE"
+                                                                     : "[PART]";
+    const po::options_description visible = options_of(options.command);
+    std::vector<std::string> operands;
+    const po::variables_map values = read({arguments.begin() + 1, arguments.end()}, visible, operands);
+    if (values.count("help") > 0) {
+        std::ostringstream help;
+        help << "Usage: durango " << name << " " << operand << " [OPTIONS]\n\n" << visible;
+        return printing(help.str());
+    }
+    if (operands.size() > 1) {
+        throw InputError("unexpected argument " + in_quotes(operands[1]) +
+                         "; a value with a space needs quotes");
+    }
+    if (operands.empty() && simulates(options.command)) {
+        throw InputError("expected a file: durango " + name + " " + operand);
+    }
+    options.operand = operands.empty() ? "" : operands.front();
+    take_values(values, options);
+    return options;
+}
+
+} // namespace durango::detail

@@ -1,0 +1,125 @@
+#include <durango/report/json_report.hpp>
+
+#include <nlohmann/json.hpp>
+
+#include <cmath>
+
+namespace durango::detail {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int format_version = 1;
+
+/// Whole numbers are written without a point, so that counts stay integers for their readers.
+Json number(std::optional<double> value) {
+    if (!value) {
+        return nullptr;
+    }
+    const bool is_whole = std::fabs(*value) < 0x1p63 && *value == std::floor(*value);
+    return is_whole ? Json(static_cast<std::int64_t>(*value)) : Json(*value);
+}
+
+Json to_json(const Parameter::Value& value) {
+    if (const auto* real = std::get_if<double>(&value)) {
+        return number(*real);
+    }
+    return std::visit([](const auto& other) { return Json(other); }, value);
+}
+
+Json variable(const std::string& text) {
+    const Json parsed = Json::parse(text, nullptr, false);
+    return parsed.is_number() || parsed.is_boolean() ? parsed : Json(text);
+}
+
+/// An object from names that are known to differ, without the search that each insertion would make.
+template <class Items, class Convert>
+Json object_of(const Items& items, Convert convert) {
+    Json::object_t object;
+    for (const auto& item : items) {
+        object.push_back(convert(item));
+    }
+    return object;
+}
+
+template <class Items, class Convert>
+Json array_of(const Items& items, Convert convert) {
+    Json array = Json::array();
+    for (const auto& item : items) {
+        array.push_back(convert(item));
+    }
+    return array;
+}
+
+void add_measurement(const Measurement& measurement, Json& json) {
+    json["metrics"] = object_of(measurement.metrics, [](const Reading& reading) {
+        return std::pair{reading.name, number(reading.value)};
+    });
+    json["bottlenecks"] = array_of(measurement.bottlenecks, [](const Bottleneck& one) {
+        return Json{{"block", one.block}, {"cause", one.cause}, {"share", one.share}};
+    });
+}
+
+std::string dump(const Json& json) {
+    return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+} // namespace
+
+std::string json_report(const Results& results) {
+    Json json{{"version", format_version},         {"tool_version", DURANGO_VERSION},
+              {"status", to_text(results.status)}, {"scenario", results.scenario},
+              {"preset", results.preset},          {"seed", results.seed}};
+    json["vars"] = object_of(results.variables, [](const auto& one) {
+        return std::pair{one.first, variable(one.second)};
+    });
+    json["config"] = object_of(results.config, [](const auto& one) {
+        return std::pair{one.first, to_json(one.second)};
+    });
+    add_measurement(results.overall, json);
+    json["steps"] = object_of(results.steps, [](const StepResult& step) {
+        Json entry{{"start_ns", number(step.start_ns)}};
+        add_measurement(step, entry);
+        return std::pair{step.name, entry};
+    });
+    json["requests"] = {{"issued", results.issued}, {"completed", results.completed}};
+    json["hazards"] = Json::array();
+    json["expectations"] = array_of(results.expectations, [](const ExpectationResult& one) {
+        return Json{{"metric", one.metric},
+                    {"min", number(one.min)},
+                    {"max", number(one.max)},
+                    {"actual", number(one.actual)},
+                    {"passed", one.passed()}};
+    });
+    json["violations"] = array_of(results.violations, [](const Violation& one) {
+        return Json{{"rule", one.rule}, {"where", one.where}, {"detail", one.detail}};
+    });
+    json["warnings"] = results.warnings;
+    return dump(json);
+}
+
+std::string json_listing(const std::vector<Parameter>& parameters) {
+    return dump(array_of(parameters, [](const Parameter& one) {
+        return Json{
+            {"name", one.name},   {"value", to_json(one.value())},         {"unit", one.unit},
+            {"range", one.range}, {"provenance", to_text(one.provenance)}, {"description", one.description}};
+    }));
+}
+
+std::string json_listing(const std::vector<Reading>& metrics) {
+    return dump(array_of(metrics, [](const Reading& one) {
+        return Json{{"name", one.name}, {"unit", one.unit}, {"description", one.description}};
+    }));
+}
+
+std::string json_listing(const std::vector<Preset>& presets) {
+    return dump(array_of(presets, [](const Preset& one) {
+        return Json{{"name", one.name},
+                    {"description", one.description},
+                    {"set", object_of(one.settings, [](const auto& setting) {
+                         return std::pair{setting.first, Json(setting.second)};
+                     })}};
+    }));
+}
+
+} // namespace durango::detail

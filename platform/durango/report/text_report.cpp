@@ -1,0 +1,183 @@
+#include <durango/report/text_report.hpp>
+
+#include <durango/report/table.hpp>
+
+#include <fmt/core.h>
+
+#include <array>
+#include <cmath>
+
+namespace durango::detail {
+namespace {
+
+constexpr std::size_t most_agents = 6;
+constexpr std::size_t most_steps = 12;
+constexpr std::size_t most_bottlenecks = 3;
+constexpr double bar_length = 20;
+
+std::string number(std::optional<double> value) {
+    return value ? fmt::format("{:.1f}", *value) : "-";
+}
+
+std::string percent(std::optional<double> share) {
+    return share ? fmt::format("{:.0f}%", *share * 100) : "-";
+}
+
+std::string scaled(double value, double factor, const std::array<const char*, 4>& units) {
+    std::size_t unit = 0;
+    for (; value >= factor && unit + 1 < units.size(); ++unit) {
+        value /= factor;
+    }
+    return fmt::format("{:.{}g} {}", value, value < 1e4 ? 4 : 12, units[unit]);
+}
+
+std::string size(std::optional<double> bytes) {
+    return scaled(bytes.value_or(0), 1024, {"B", "KiB", "MiB", "GiB"});
+}
+
+std::string duration(std::optional<double> nanoseconds) {
+    return scaled(nanoseconds.value_or(0), 1000, {"ns", "us", "ms", "s"});
+}
+
+std::string omitted(std::size_t count, std::size_t shown, const char* things) {
+    return count > shown ? fmt::format("and {} more {}; --json has them all\n", count - shown, things) : "";
+}
+
+std::string buses(const Measurement& run) {
+    Table table("<>>>><", {"Bus", "read", "written", "GB/s", "of peak"});
+    for (const auto& [label, group] : Choices<std::string>{{"DRAM", "dram"},
+                                                           {"GARLIC", "garlic"},
+                                                           {"ONION", "onion"},
+                                                           {"ESRAM", "esram"},
+                                                           {"hub", "hub"}}) {
+        if (run[group + ".read_bytes"]) {
+            const std::optional<double> share = run[group + ".share_of_peak"];
+            const auto bar =
+                static_cast<std::size_t>(std::lround(std::min(share.value_or(0), 1.0) * bar_length));
+            table.add({label, size(run[group + ".read_bytes"]), size(run[group + ".write_bytes"]),
+                       number(run[group + ".gb_per_s"]), percent(share), std::string(bar, '#')});
+        }
+    }
+    return table.text();
+}
+
+std::string dram_peak(const Measurement& run) {
+    if (!(run["dram.share_of_peak"] > 0.0)) {
+        return "";
+    }
+    const auto lost = [&](const std::string& cause) { return run["dram.peak_lost." + cause]; };
+    return fmt::format("The rest of DRAM's peak: refresh {}, turnaround {}, row misses {}, idle {}{}\n",
+                       percent(lost("refresh")), percent(lost("turnaround")), percent(lost("row_miss")),
+                       percent(lost("idle")),
+                       lost("partial_bursts") > 0.0 ? ", partial bursts " + percent(lost("partial_bursts"))
+                                                    : "");
+}
+
+std::string latencies(const Results& results) {
+    const Measurement& run = results.overall;
+    Table table("<>>>>>", {"Reads in ns", "mean", "p50", "p99", "max", "GB/s in all"});
+    const auto add = [&](const std::string& label, const std::string& group) {
+        const auto latency = [&](const char* statistic) {
+            return number(run[group + ".read_latency_ns." + statistic]);
+        };
+        if (run[group + ".gb_per_s"] > 0.0) {
+            table.add({label, latency("mean"), latency("p50"), latency("p99"), latency("max"),
+                       number(run[group + ".gb_per_s"])});
+        }
+    };
+    for (std::size_t index = 0; index < std::min(results.agents.size(), most_agents); ++index) {
+        add(results.agents[index], "agents." + results.agents[index]);
+    }
+    if (run["dram.read_bytes"] > 0.0) {
+        add("inside DRAM", "dram");
+    }
+    return table.text() + omitted(results.agents.size(), most_agents, "agents");
+}
+
+std::string steps(const Results& results) {
+    Table table("<>>>><", {"Step", "time", "GB/s", "read ns", "p99", "bottleneck"});
+    for (std::size_t index = 0; index < std::min(results.steps.size(), most_steps); ++index) {
+        const StepResult& step = results.steps[index];
+        std::optional<double> rate;
+        for (const std::string& agent : step.agents) {
+            if (const std::optional<double> part = step["agents." + agent + ".gb_per_s"]) {
+                rate = rate.value_or(0) + *part;
+            }
+        }
+        const std::string latency = "agents." + step.agents.front() + ".read_latency_ns.";
+        const std::optional<double> iteration = step["iteration_ns.mean"];
+        table.add(
+            {step.name, iteration ? duration(iteration) + " each" : duration(step["time_ns"]), number(rate),
+             number(step[latency + "mean"]), number(step[latency + "p99"]),
+             step.bottlenecks.empty() ? "" : step.bottlenecks[0].block + " " + step.bottlenecks[0].cause});
+    }
+    return table.text() + omitted(results.steps.size(), most_steps, "steps");
+}
+
+std::string bottlenecks(const Measurement& run) {
+    Table table("<><", {"Bottleneck", "of time"});
+    for (std::size_t index = 0; index < std::min(run.bottlenecks.size(), most_bottlenecks); ++index) {
+        const Bottleneck& bottleneck = run.bottlenecks[index];
+        table.add(
+            {bottleneck.block + " " + bottleneck.cause, percent(bottleneck.share), bottleneck.description});
+    }
+    return table.text();
+}
+
+std::string tally(const Results& results) {
+    std::string text = fmt::format("{} requests issued, {} completed", results.issued, results.completed);
+    if (!results.expectations.empty()) {
+        const auto met = std::count_if(results.expectations.begin(), results.expectations.end(),
+                                       [](const ExpectationResult& one) { return one.passed(); });
+        text += fmt::format("; {} of {} expectations met", met, results.expectations.size());
+    }
+    if (results.transactions_checked > 0) {
+        text += fmt::format("\nChecked {} transactions and {} DRAM commands", results.transactions_checked,
+                            results.dram_commands_checked);
+    }
+    return text + "\n";
+}
+
+std::string wanted(const ExpectationResult& expectation) {
+    if (expectation.min && expectation.max) {
+        return expectation.min == expectation.max
+                   ? fmt::format("{}", *expectation.min)
+                   : fmt::format("{} to {}", *expectation.min, *expectation.max);
+    }
+    return expectation.min ? fmt::format("at least {}", *expectation.min)
+                           : fmt::format("at most {}", expectation.max.value_or(0));
+}
+
+} // namespace
+
+std::string text_report(const Results& results) {
+    std::string text = fmt::format("{} on {}: {}, time {}\n", results.scenario, results.preset,
+                                   to_text(results.status), duration(results.overall["time_ns"]));
+    for (const std::string& section :
+         {buses(results.overall) + dram_peak(results.overall), latencies(results), steps(results),
+          bottlenecks(results.overall), tally(results)}) {
+        text += section.empty() ? "" : "\n" + section;
+    }
+    return text;
+}
+
+std::string complaints(const Results& results) {
+    std::string text;
+    for (const std::string& warning : results.warnings) {
+        text += fmt::format("warning: {}\n", warning);
+    }
+    for (const Violation& violation : results.violations) {
+        text += fmt::format("error: {}: {}: {}\n", violation.rule, violation.where, violation.detail);
+    }
+    for (const ExpectationResult& expectation : results.expectations) {
+        if (!expectation.passed()) {
+            text +=
+                fmt::format("failed: {}: {} is {}; expected {}\n", expectation.place, expectation.metric,
+                            expectation.actual ? fmt::format("{:.10g}", *expectation.actual) : "undefined",
+                            wanted(expectation));
+        }
+    }
+    return text;
+}
+
+} // namespace durango::detail

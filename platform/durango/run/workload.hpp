@@ -1,0 +1,51 @@
+#pragma once
+
+#include <durango/analysis/instruments.hpp>
+#include <durango/soc/wiring.hpp>
+#include <durango/stimulus/traffic_generator.hpp>
+
+namespace durango::detail {
+
+/// The top of a simulation: a machine, what drives it, and what watches it.
+class Workload : public sc_core::sc_module {
+public:
+    /// Whether the measured part is over. Background work may still be draining.
+    bool has_ended() const { return measurements_.has_value(); }
+    bool has_violations() const { return !violations_.empty(); }
+
+    /// From 0 to 1, or 0 if there is no telling.
+    virtual double progress() const = 0;
+
+    /// As things stood when the measured part ended, or as they stand now.
+    Measurements measurements() const { return measurements_ ? *measurements_ : instruments_.read(now()); }
+
+    /// Fills in what the run found. If it has `run_dry`, whatever is unfinished is a violation.
+    virtual void conclude(Results& results, bool run_dry);
+
+    Time now() const { return start_.now(); }
+    Agenda& agenda() const { return start_.agenda(); }
+
+protected:
+    Workload(const sc_core::sc_module_name& name, bool check);
+
+    /// Called at time zero.
+    virtual void start() = 0;
+
+    TrafficGenerator& add_generator(const Agent& agent, TrafficGenerator::Config config, bool background);
+    void end_measurement() { measurements_ = instruments_.read(now()); }
+    void report(const Violation& violation);
+
+    Wiring wiring;
+    Instruments& instruments() { return instruments_; }
+
+private:
+    void report_stuck_ports(const sc_core::sc_object& parent);
+
+    Instruments instruments_;
+    std::vector<std::unique_ptr<TrafficGenerator>> generators_;
+    std::optional<Measurements> measurements_;
+    std::vector<Violation> violations_;
+    Alarm start_;
+};
+
+} // namespace durango::detail

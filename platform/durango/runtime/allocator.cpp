@@ -1,0 +1,83 @@
+#include <durango/runtime/allocator.hpp>
+
+#include <durango/core/input_error.hpp>
+#include <durango/core/quantity.hpp>
+#include <durango/memory/interleave.hpp>
+
+#include <algorithm>
+#include <numeric>
+
+namespace durango {
+namespace {
+
+/// Well above zero, so that an offset mistaken for an address finds nothing mapped.
+constexpr std::uint64_t first_page = gibibytes(4).value / page_size;
+
+/// The pages after which the interleave starts on channel 0 again.
+std::size_t period_in_pages(unsigned channels) {
+    return channels / std::gcd<std::uint64_t>(channels, page_size / Interleave::stripe);
+}
+
+} // namespace
+
+std::uint64_t Allocator::Frames::take(std::uint64_t virtual_page) {
+    const std::uint64_t residue = virtual_page % taken.size();
+    return taken[residue]++ * taken.size() + residue;
+}
+
+std::uint64_t Allocator::Frames::used() const {
+    return std::accumulate(taken.begin(), taken.end(), std::uint64_t{0});
+}
+
+bool Allocator::Frames::overflows() const {
+    for (std::size_t residue = 0; residue < taken.size(); ++residue) {
+        if (taken[residue] > 0 && (taken[residue] - 1) * taken.size() + residue >= capacity) {
+            return true;
+        }
+    }
+    return false;
+}
+
+Allocator::Allocator(PageTable& table, const Limits& limits)
+    : table_(table), dram_{"the title's DRAM", limits.dram.value / page_size,
+                           std::vector<std::uint64_t>(period_in_pages(limits.dram_channels))},
+      esram_{"ESRAM", limits.esram.value / page_size, {0}}, next_page_(first_page) {}
+
+VirtualAddress Allocator::allocate(const std::vector<Location>& pages, const PageFlags& flags) {
+    // Starting in the least used class keeps the classes level.
+    const auto least_used = static_cast<std::size_t>(
+        std::min_element(dram_.taken.begin(), dram_.taken.end()) - dram_.taken.begin());
+    std::uint64_t first = next_page_;
+    while (first % dram_.taken.size() != least_used) {
+        ++first;
+    }
+
+    Frames dram = dram_;
+    Frames esram = esram_;
+    std::vector<Page> entries(pages.size());
+    for (std::size_t index = 0; index < pages.size(); ++index) {
+        if (pages[index] != Location::unmapped) {
+            const std::uint64_t frame = (pages[index] == Location::dram ? dram : esram).take(first + index);
+            entries[index] = {pages[index], flags, PhysicalAddress{frame * page_size}};
+        }
+    }
+    for (const auto& [before, after] : {std::pair{&dram_, &dram}, std::pair{&esram_, &esram}}) {
+        if (after->overflows()) {
+            const auto size = [](std::uint64_t count) { return to_text(Bytes{count * page_size}); };
+            throw InputError("it needs " + size(after->used() - before->used()) + " of " + before->name +
+                             ", in pages of 64 KiB; expected at most the " +
+                             size(before->capacity - before->used()) + " that is left of " +
+                             size(before->capacity));
+        }
+    }
+
+    dram_ = dram;
+    esram_ = esram;
+    for (std::size_t index = 0; index < pages.size(); ++index) {
+        table_.map(VirtualAddress{(first + index) * page_size}, entries[index]);
+    }
+    next_page_ = first + pages.size();
+    return VirtualAddress{first * page_size};
+}
+
+} // namespace durango

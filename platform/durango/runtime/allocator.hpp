@@ -1,0 +1,41 @@
+#pragma once
+
+#include <durango/memory/page_table.hpp>
+
+namespace durango {
+
+/// Hands out virtual addresses, and backs them page by page with DRAM or ESRAM.
+/// A DRAM page's two addresses agree modulo channels x 256 bytes, so that a virtual address names its
+/// channel.
+class Allocator {
+public:
+    struct Limits {
+        Bytes dram;
+        Bytes esram;
+        unsigned dram_channels;
+    };
+
+    Allocator(PageTable& table, const Limits& limits);
+
+    /// `pages` says where each page goes. Throws `InputError`, and maps nothing, if they do not fit.
+    VirtualAddress allocate(const std::vector<Location>& pages, const PageFlags& flags = {});
+
+private:
+    /// Page frames in classes, by their number modulo the count of classes.
+    struct Frames {
+        const char* name;
+        std::uint64_t capacity;
+        std::vector<std::uint64_t> taken;
+
+        std::uint64_t take(std::uint64_t virtual_page);
+        std::uint64_t used() const;
+        bool overflows() const;
+    };
+
+    PageTable& table_;
+    Frames dram_;
+    Frames esram_;
+    std::uint64_t next_page_;
+};
+
+} // namespace durango

@@ -1,0 +1,33 @@
+/// The request traces of DRAMSys, DRAMsim3 and Ramulator, a line at a time.
+#pragma once
+
+#include <durango/core/names.hpp>
+
+#include <optional>
+
+namespace durango::detail {
+
+enum class TraceFormat { stl, rstl, dramsim3, ramulator2, ramulator1 };
+
+const Choices<TraceFormat>& trace_formats();
+
+struct TraceLine {
+    bool write = false;
+    std::uint64_t address = 0;
+    std::uint64_t cycle = 0;
+    std::optional<std::uint64_t> length;
+    std::string_view data; // hexadecimal digits, most significant first
+};
+
+/// Empty for a blank line or a comment. Throws `InputError`, without a place.
+std::optional<TraceLine> parse_trace_line(std::string_view line, TraceFormat format);
+
+/// Goes by the content; the file's name only tells `.rstl` from `.stl`, and settles a tie.
+/// Throws `InputError`, naming the file, if that is not enough.
+TraceFormat detect_trace_format(std::string_view first_lines, const std::string& file);
+
+/// Reads `digits` as one number, and stores its low bytes in little-endian order.
+/// Returns false if there are more digits than bytes for them.
+bool decode_trace_data(std::string_view digits, std::vector<std::uint8_t>& bytes);
+
+} // namespace durango::detail

@@ -1,0 +1,24 @@
+/// The agents that can issue requests, by the names that scenarios and parameters use.
+#pragma once
+
+#include <durango/core/attributes.hpp>
+
+#include <string>
+
+namespace durango {
+
+enum class AgentKind {
+    generator, ///< `gen0`..: a traffic generator at the MCDs' entry
+    device,    ///< `southbridge` and `audio`: clients of the MCT
+};
+
+struct Agent {
+    std::string name;
+    AgentKind kind;
+    AgentId id; ///< never 0, which is a stranger's
+};
+
+/// Throws `InputError` with the nearest valid name.
+const Agent& find_agent(const std::string& name);
+
+} // namespace durango

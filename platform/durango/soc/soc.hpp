@@ -1,0 +1,60 @@
+/// The Xbox One's memory system, assembled. This file only wires blocks together.
+#pragma once
+
+#include <durango/core/measure.hpp>
+#include <durango/gmc/mcd.hpp>
+#include <durango/northbridge/io_bridge.hpp>
+#include <durango/soc/soc_config.hpp>
+#include <durango/soc/wiring.hpp>
+#include <durango/stimulus/channel_fanout.hpp>
+
+namespace durango {
+
+class Soc : public sc_core::sc_module {
+public:
+    /// The ways in. All take virtual addresses.
+    enum class Entry {
+        direct, ///< straight to every MCD channel
+        hub,
+        io, ///< through the MCT, as the Southbridge and SHAPE audio
+    };
+
+    /// How many ports of each kind to provide.
+    using Ports = std::map<Entry, unsigned>;
+
+    /// Throws `InputError` for a config that cannot be built.
+    Soc(const sc_core::sc_module_name& name, const SocConfig& config, Ports ports, Wiring& wiring);
+
+    TargetPort& port(Entry entry, unsigned index);
+
+    PageTable& page_table() { return page_table_; }
+    StatisticsList statistics() const;
+    void observe(Observer* observer);
+
+private:
+    template <class Block>
+    using Blocks = std::vector<std::unique_ptr<Block>>;
+
+    void build_memories();
+    void build_northbridge();
+    void build_gpu_side();
+    void wire(Wiring& wiring);
+    McdChannel& mcd_channel(unsigned channel) const;
+    unsigned onion_of(unsigned channel) const;
+
+    SocConfig config_;
+    Ports ports_;
+    PageTable page_table_;
+
+    Blocks<Dct> dcts_;
+    std::unique_ptr<Esram> esram_;
+    std::unique_ptr<Mct> mct_;
+    Blocks<GarlicChannel> garlic_;
+    Blocks<OnionChannel> onion_;
+    Blocks<IoBridge> io_bridges_;
+    Blocks<Mcd> mcds_;
+    std::unique_ptr<Hub> hub_;
+    Blocks<ChannelFanout> fanouts_;
+};
+
+} // namespace durango

@@ -1,0 +1,50 @@
+#include <durango/soc/soc_config.hpp>
+
+#include <durango/soc/agents.hpp>
+
+namespace durango {
+
+std::uint8_t SocConfig::priority_of(const std::string& agent) const {
+    const auto found = priorities.find(agent);
+    return found == priorities.end() ? 0 : static_cast<std::uint8_t>(found->second);
+}
+
+void SocConfig::declare(Parameters& parameters) {
+    parameters.add("gpu.clock", gpu_clock, {Frequency{1e6}, Frequency{1e10}}, Provenance::vendor,
+                   "Clock of the GPU, and of ESRAM, GARLIC, the MCDs and the hub");
+    parameters.add("dram.channels", dram_channels, {1, 32}, Provenance::vendor,
+                   "Memory channels, each with a DCT and a GARLIC channel; an MCD serves two");
+    parameters.add("dram.title_memory", title_memory, {Bytes{0}, gibibytes(4096)}, Provenance::vendor,
+                   "DRAM that resources may take, if there is that much");
+    dct.declare(parameters);
+    garlic.declare(parameters);
+    parameters.add("onion.channels", onion_channels, {1, 32}, Provenance::vendor,
+                   "ONION channels; there is at most one for each memory channel");
+    onion.declare(parameters);
+    mct.declare(parameters);
+    esram.declare(parameters);
+    mcd.declare(parameters);
+    hub.declare(parameters);
+    generator.declare(parameters);
+    for (auto& [agent, priority] : priorities) {
+        parameters.add("qos." + agent + ".priority", priority, {0, 255}, Provenance::assumed,
+                       "Higher goes first at every arbiter and in DRAM");
+    }
+}
+
+void SocConfig::validate() const {
+    dct.validate();
+    esram.validate();
+}
+
+void SocConfig::set(const std::string& name, std::string_view value) {
+    if (const std::string family = "qos."; name.rfind(family, 0) == 0) {
+        const std::size_t end = name.find('.', family.size());
+        priorities.try_emplace(find_agent(name.substr(family.size(), end - family.size())).name, 0);
+    }
+    Parameters parameters;
+    declare(parameters);
+    parameters.set(name, value);
+}
+
+} // namespace durango

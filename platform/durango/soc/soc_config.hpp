@@ -1,0 +1,49 @@
+#pragma once
+
+#include <durango/core/parameters.hpp>
+#include <durango/dram/dct.hpp>
+#include <durango/esram/esram.hpp>
+#include <durango/gmc/hub.hpp>
+#include <durango/gmc/mcd_config.hpp>
+#include <durango/northbridge/garlic_channel.hpp>
+#include <durango/northbridge/mct.hpp>
+#include <durango/northbridge/onion_channel.hpp>
+#include <durango/stimulus/traffic_generator.hpp>
+
+#include <map>
+
+namespace durango {
+
+/// Everything that describes a machine. The defaults are the Xbox One.
+/// The `Soc` fills in the blocks' port counts, and gives `gpu_clock` to those that run on it.
+struct SocConfig {
+    Frequency gpu_clock = xbox_one_gpu_clock;
+    unsigned dram_channels = 4;
+    unsigned onion_channels = 2;
+    Bytes title_memory = gibibytes(5);
+
+    Dct::Config dct;
+    GarlicChannel::Config garlic;
+    OnionChannel::Config onion;
+    Mct::Config mct;
+    Esram::Config esram;
+    McdConfig mcd;
+    Hub::Config hub;
+    TrafficGenerator::Config generator;
+
+    /// By agent name. An agent that is not here has priority 0.
+    std::map<std::string, unsigned> priorities;
+
+    Bytes dram_capacity() const { return dct.geometry.capacity() * dram_channels; }
+    std::uint8_t priority_of(const std::string& agent) const;
+
+    void declare(Parameters& parameters);
+
+    /// Throws `InputError` if parameters contradict each other.
+    void validate() const;
+
+    /// Sets a parameter from text, such as `set("gpu.clock", "914 MHz")`. Throws `InputError`.
+    void set(const std::string& name, std::string_view value);
+};
+
+} // namespace durango

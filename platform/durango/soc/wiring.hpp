@@ -1,0 +1,43 @@
+#pragma once
+
+#include <durango/dram/dct.hpp>
+#include <durango/verify/dram_timing_checker.hpp>
+#include <durango/verify/protocol_checker.hpp>
+
+namespace durango {
+
+/// Binds sockets, and when it has a handler for violations, puts a checker on every link and every DCT.
+class Wiring {
+public:
+    explicit Wiring(ViolationHandler report = {}) : report_(std::move(report)) {}
+
+    template <class Protocol, int Targets, sc_core::sc_port_policy Policy, class Target>
+    void bind(tlm::tlm_initiator_socket<32, Protocol, Targets, Policy>& initiator, Target& target) {
+        if (!report_) {
+            initiator.bind(target);
+            return;
+        }
+        auto checker = std::make_unique<ProtocolChecker<Protocol>>(sc_core::sc_gen_unique_name("checker"),
+                                                                   report_, initiator.name());
+        initiator.bind(checker->from_initiator);
+        checker->to_target.bind(target);
+        rules_.push_back(checker.get());
+        checkers_.push_back(std::move(checker));
+    }
+
+    void watch(Dct& dct, const Dct::Config& config);
+
+    /// Reports every link on which a transaction has not ended.
+    void check_finished() const;
+
+    std::uint64_t transactions_checked() const;
+    std::uint64_t dram_commands_checked() const;
+
+private:
+    ViolationHandler report_;
+    std::vector<std::unique_ptr<sc_core::sc_module>> checkers_;
+    std::vector<const ProtocolRules*> rules_;
+    std::vector<std::unique_ptr<DramTimingChecker>> timing_checkers_;
+};
+
+} // namespace durango
