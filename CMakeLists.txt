@@ -15,6 +15,17 @@ function(durango_warnings target)
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wconversion $<$<BOOL:${DURANGO_WERROR}>:-Werror>)
 endfunction()
 
+# Parsing SystemC's headers is most of a file's cost, so a unity build compiles each folder as one.
+function(durango_group_by_folder target)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+    get_target_property(sources ${target} SOURCES)
+    foreach(source IN LISTS sources)
+        cmake_path(GET source PARENT_PATH folder)
+        cmake_path(GET folder FILENAME group)
+        set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    endforeach()
+endfunction()
+
 add_subdirectory(models)
 add_subdirectory(platform)
 if(DURANGO_TESTS)

@@ -14,6 +14,7 @@ target_link_libraries(durango_platform
     PUBLIC Durango::models
     PRIVATE Boost::program_options fmt::fmt LibArchive::LibArchive nlohmann_json::nlohmann_json yaml-cpp)
 durango_warnings(durango_platform)
+durango_group_by_folder(durango_platform)
 
 add_executable(durango durango/cli/main.cpp)
 target_link_libraries(durango PRIVATE Durango::platform)

@@ -15,7 +15,7 @@ constexpr std::size_t most_steps = 12;
 constexpr std::size_t most_bottlenecks = 3;
 constexpr double bar_length = 20;
 
-std::string number(std::optional<double> value) {
+std::string decimal(std::optional<double> value) {
     return value ? fmt::format("{:.1f}", *value) : "-";
 }
 
@@ -55,7 +55,7 @@ std::string buses(const Measurement& run) {
             const auto bar =
                 static_cast<std::size_t>(std::lround(std::min(share.value_or(0), 1.0) * bar_length));
             table.add({label, size(run[group + ".read_bytes"]), size(run[group + ".write_bytes"]),
-                       number(run[group + ".gb_per_s"]), percent(share), std::string(bar, '#')});
+                       decimal(run[group + ".gb_per_s"]), percent(share), std::string(bar, '#')});
         }
     }
     return table.text();
@@ -78,11 +78,11 @@ std::string latencies(const Results& results) {
     Table table("<>>>>>", {"Reads in ns", "mean", "p50", "p99", "max", "GB/s in all"});
     const auto add = [&](const std::string& label, const std::string& group) {
         const auto latency = [&](const char* statistic) {
-            return number(run[group + ".read_latency_ns." + statistic]);
+            return decimal(run[group + ".read_latency_ns." + statistic]);
         };
         if (run[group + ".gb_per_s"] > 0.0) {
             table.add({label, latency("mean"), latency("p50"), latency("p99"), latency("max"),
-                       number(run[group + ".gb_per_s"])});
+                       decimal(run[group + ".gb_per_s"])});
         }
     };
     for (std::size_t index = 0; index < std::min(results.agents.size(), most_agents); ++index) {
@@ -107,8 +107,8 @@ std::string steps(const Results& results) {
         const std::string latency = "agents." + step.agents.front() + ".read_latency_ns.";
         const std::optional<double> iteration = step["iteration_ns.mean"];
         table.add(
-            {step.name, iteration ? duration(iteration) + " each" : duration(step["time_ns"]), number(rate),
-             number(step[latency + "mean"]), number(step[latency + "p99"]),
+            {step.name, iteration ? duration(iteration) + " each" : duration(step["time_ns"]), decimal(rate),
+             decimal(step[latency + "mean"]), decimal(step[latency + "p99"]),
              step.bottlenecks.empty() ? "" : step.bottlenecks[0].block + " " + step.bottlenecks[0].cause});
     }
     return table.text() + omitted(results.steps.size(), most_steps, "steps");

@@ -9,12 +9,12 @@ namespace durango::detail {
 namespace {
 
 constexpr Bytes longest_line = mebibytes(1);
-constexpr std::size_t read_size = std::size_t{128} * 1024;
+constexpr std::size_t refill_size = std::size_t{128} * 1024;
 constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
 } // namespace
 
-LineReader::LineReader(const std::string& path) : file_(path), buffer_(read_size) {
+LineReader::LineReader(const std::string& path) : file_(path), buffer_(refill_size) {
     unread_ = {buffer_.data(), 0};
     refill();
     if (unread_.substr(0, byte_order_mark.size()) == byte_order_mark) {
@@ -29,8 +29,8 @@ LineReader::LineReader(const std::string& path) : file_(path), buffer_(read_size
 void LineReader::refill() {
     const std::size_t kept = unread_.size();
     std::memmove(buffer_.data(), unread_.data(), kept);
-    buffer_.resize(std::max(buffer_.size(), kept + read_size));
-    const std::size_t count = file_.read(&buffer_[kept], read_size);
+    buffer_.resize(std::max(buffer_.size(), kept + refill_size));
+    const std::size_t count = file_.read(&buffer_[kept], refill_size);
     unread_ = {buffer_.data(), kept + count};
     at_end_ = count == 0;
 }
@@ -57,8 +57,8 @@ std::optional<std::string_view> LineReader::next() {
 }
 
 std::string_view LineReader::preview() const {
-    return unread_.size() < read_size - byte_order_mark.size() ? unread_
-                                                               : unread_.substr(0, unread_.rfind('\n'));
+    return unread_.size() < refill_size - byte_order_mark.size() ? unread_
+                                                                 : unread_.substr(0, unread_.rfind('\n'));
 }
 
 } // namespace durango::detail

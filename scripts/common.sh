@@ -1,0 +1,43 @@
+# shellcheck shell=bash
+# What the other scripts share: the list of packages, their installation, and the build.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+# The scripts that source this file choose among the lists.
+# shellcheck disable=SC2034
+{
+    program_packages=(g++ cmake ninja-build ccache pkg-config libsystemc-dev libyaml-cpp-dev
+        libboost-program-options-dev nlohmann-json3-dev libfmt-dev libarchive-dev)
+    test_packages=(libgtest-dev libgmock-dev)
+    lint_packages=(clang-format clang-tidy shellcheck)
+}
+
+# Installs those of the given Debian packages that are missing. Elsewhere it can only name them.
+install_packages() {
+    if ! command -v apt-get >/dev/null; then
+        echo "This is not Debian, so nothing is installed. The build needs the equivalents of: $*" >&2
+        return
+    fi
+    local package missing=() as_root=()
+    for package in "$@"; do
+        [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
+    done
+    ((${#missing[@]} > 0)) || return 0
+    ((EUID == 0)) || as_root=(sudo)
+    echo "Installing ${missing[*]}" >&2
+    # Standard input and output belong to the program: they may carry a trace and its results.
+    {
+        "${as_root[@]}" apt-get update -qq
+        "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
+    } </dev/null >&2
+}
+
+# configure PRESET TESTS: with TESTS set to OFF, the program builds without the test libraries.
+configure() {
+    cmake -S "$root" --preset "$1" -DDURANGO_TESTS="$2" </dev/null >/dev/null
+}
+
+# build PRESET TARGET
+build() {
+    cmake --build "$root/build/$1" --target "$2" --parallel "$(nproc)" </dev/null >&2
+}

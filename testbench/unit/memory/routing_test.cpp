@@ -1,0 +1,48 @@
+#include <durango/gmc/routing.hpp>
+#include <durango/gmc/tlb.hpp>
+
+#include <gmock/gmock.h>
+
+namespace durango::test {
+namespace {
+
+Page page_with(bool PageFlags::*flag, Location location = Location::dram) {
+    Page page{location, {}, {}};
+    page.flags.*flag = true;
+    return page;
+}
+
+TEST(Routing, FollowsThePage) {
+    EXPECT_EQ(route({}, false, whole_line), Route::unmapped);
+    EXPECT_EQ(route(page_with(&PageFlags::gpu_coherent, Location::esram), true, 1), Route::esram);
+    EXPECT_EQ(route(page_with(&PageFlags::gpu_coherent), false, whole_line), Route::onion);
+    EXPECT_EQ(route(page_with(&PageFlags::cpu_cached), true, 1), Route::garlic);
+    EXPECT_EQ(route(page_with(&PageFlags::gpu_readonly), false, 1), Route::garlic);
+    EXPECT_EQ(route(page_with(&PageFlags::gpu_readonly), true, whole_line), Route::read_only);
+}
+
+TEST(Routing, SendsOnlyChunksWithAPartialCipherBlockOverOnion) {
+    const Page encrypted = page_with(&PageFlags::not_graphics);
+    EXPECT_EQ(route(encrypted, false, 0xF), Route::garlic);
+    EXPECT_EQ(route(encrypted, true, 0xFFFF0000), Route::garlic);
+    EXPECT_EQ(route(encrypted, true, 0xF), Route::onion);
+    EXPECT_EQ(route(encrypted, true, 0x1FFFF), Route::onion);
+    EXPECT_EQ(route(encrypted, true, 0x1'FFFF'FFFF), Route::garlic_and_onion);
+}
+
+TEST(Tlb, EvictsTheLeastRecentlyUsedAndSharesAWalk) {
+    detail::Tlb tlb(2, Cycles{50});
+    const auto look_up = [&](std::uint64_t page, std::uint64_t now) {
+        const auto lookup = tlb.look_up(VirtualAddress{page * page_size}, Cycles{now});
+        return std::pair<bool, int>{lookup.missed, lookup.ready.value};
+    };
+    EXPECT_EQ(look_up(1, 0), std::pair(true, 50));
+    EXPECT_EQ(look_up(2, 5), std::pair(true, 55));
+    EXPECT_EQ(look_up(1, 10), std::pair(false, 50));
+    EXPECT_EQ(look_up(3, 100), std::pair(true, 150));
+    EXPECT_EQ(look_up(1, 200), std::pair(false, 200));
+    EXPECT_EQ(look_up(2, 200), std::pair(true, 250));
+}
+
+} // namespace
+} // namespace durango::test
