@@ -29,7 +29,7 @@ void Inlet::on_offer(std::size_t index) {
 }
 
 /// Books the wait so far, and returns when the input's offer can be taken.
-Time Inlet::assess(Input& input, Time now) {
+Time Inlet::assess(Input& input, Time now) const {
     const Transaction& offer = *input.port->offer();
     if (now > input.booked_until) {
         if (input.cause != nullptr) {

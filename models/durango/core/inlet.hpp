@@ -58,7 +58,7 @@ private:
     void serve();
     void serve_ahead();
     void serve_due();
-    Time assess(Input& input, Time now);
+    Time assess(Input& input, Time now) const;
     void grant(std::size_t index, Time time);
 
     std::vector<Input> inputs_;

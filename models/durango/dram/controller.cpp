@@ -81,7 +81,7 @@ const DramController::Candidate& DramController::plan() {
         return *plan_;
     }
     const Candidate urgent = queue_.all_equally_urgent() ? Candidate{} : most_urgent();
-    Candidate& best = plan_.emplace();
+    Candidate& best = plan_.emplace(Candidate{});
     for (std::uint64_t banks = queue_.busy_banks(); banks != 0; banks &= banks - 1) {
         const Candidate candidate = candidate_of(lowest_bit(banks));
         if (candidate.request == nullptr || (urgent.request != nullptr && would_delay(candidate, urgent))) {

@@ -51,7 +51,7 @@ tlm::tlm_sync_enum ProtocolRules::check_call(Sender caller, tlm_generic_payload&
     require(calls_under_way_[static_cast<std::size_t>(callee)] == 0, "opposite path",
             "one path was called from inside the other");
     const tlm_phase sent_phase = phase;
-    const sc_time sent_delay = delay;
+    const auto sent_delay = delay.value();
     advance(caller, payload, phase, delay);
 
     ++calls_under_way_[static_cast<std::size_t>(caller)];
@@ -59,7 +59,7 @@ tlm::tlm_sync_enum ProtocolRules::check_call(Sender caller, tlm_generic_payload&
     --calls_under_way_[static_cast<std::size_t>(caller)];
 
     if (reply == tlm::TLM_ACCEPTED) {
-        require(phase == sent_phase && delay == sent_delay, "return value",
+        require(phase == sent_phase && delay.value() == sent_delay, "return value",
                 "TLM_ACCEPTED came with a changed phase or delay");
     } else if (!is_base_phase(sent_phase)) {
         require(false, "return value", "an ignorable phase was not answered with TLM_ACCEPTED");

@@ -72,7 +72,7 @@ void ScenarioRun::prepare(const Step& step, Actor& stream, std::vector<NamedStep
         return;
     }
     if (!step.name.empty()) {
-        names.back()->iterations.emplace();
+        names.back()->iterations = NamedStep::Iterations{};
     }
     for (const Steps& body : repeat->bodies) {
         for (const Step& inner : body) {

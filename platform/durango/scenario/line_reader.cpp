@@ -15,7 +15,7 @@ constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 } // namespace
 
 LineReader::LineReader(const std::string& path) : file_(path), buffer_(refill_size) {
-    unread_ = {buffer_.data(), 0};
+    unread_ = std::string_view(buffer_.data(), buffer_.size()).substr(0, 0);
     refill();
     if (unread_.substr(0, byte_order_mark.size()) == byte_order_mark) {
         unread_.remove_prefix(byte_order_mark.size());

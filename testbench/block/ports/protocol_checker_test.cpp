@@ -25,6 +25,7 @@ public:
     }
 
 private:
+    // NOLINTNEXTLINE(readability-make-member-function-const): the socket takes no const callback
     tlm::tlm_sync_enum receive(tlm::tlm_generic_payload& /*payload*/, tlm::tlm_phase& phase,
                                sc_time& /*delay*/) {
         return reply(phase);

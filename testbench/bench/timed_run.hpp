@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace durango::bench {
+
+using Command = std::vector<std::string>;
+
+/// What a whole process took of the host.
+struct Cost {
+    double cpu_seconds = 0;
+    double peak_mebibytes = 0;
+};
+
+/// Runs a program and discards its output. Throws if it fails.
+Cost timed_run(const Command& command);
+
+struct Comparison {
+    Cost first;
+    Cost second;
+    double ratio = 0; ///< of the second's time to the first's
+};
+
+/// Runs two commands in turn, so that both meet the same load on the host, and takes medians.
+/// An empty second command is left out.
+Comparison paired_runs(const Command& first, const Command& second, unsigned pairs);
+
+} // namespace durango::bench
