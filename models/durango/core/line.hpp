@@ -28,15 +28,29 @@ constexpr ByteMask first_bytes(unsigned count) {
     return count >= line_size ? whole_line : (ByteMask{1} << count) - 1;
 }
 
+/// The bytes from `first` up to, but not including, `end`. The default is everything.
+struct AddressRange {
+    std::uint64_t first = 0;
+    std::uint64_t end = ~std::uint64_t{0};
+
+    constexpr bool touches_line(std::uint64_t line) const { return line < end && line + line_size > first; }
+    constexpr std::uint64_t lines() const {
+        return first < end ? (end - 1) / line_size - first / line_size + 1 : 0;
+    }
+};
+
 /// Copies the bytes that `mask` selects, and touches no others.
 inline void copy_masked(std::uint8_t* to, const std::uint8_t* from, ByteMask mask) {
     if (mask == whole_line) {
         std::memcpy(to, from, line_size);
         return;
     }
-    for (; mask != 0; mask &= mask - 1) {
-        const int byte = __builtin_ctzll(mask);
-        to[byte] = from[byte];
+    while (mask != 0) {
+        const ByteMask rest = mask & (mask + (mask & -mask)); // without the lowest run of bytes
+        const int first = __builtin_ctzll(mask);
+        const int end = static_cast<int>(line_size) - __builtin_clzll(mask ^ rest);
+        std::memcpy(to + first, from + first, static_cast<std::size_t>(end - first));
+        mask = rest;
     }
 }
 

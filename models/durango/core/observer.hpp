@@ -6,15 +6,18 @@
 
 namespace durango {
 
-/// A place that keeps bytes. It also says which address space an event is in.
-enum class Holder { dram, esram };
-
+/// Memories and the CPU's caches give physical addresses, and the GPU's caches virtual ones.
 struct MemoryEvent {
-    enum class Kind { read, write, fill, eviction, invalidation };
+    enum class Kind {
+        read,         ///< by an agent, or for the cache that `attributes.origin` names
+        write,        ///< likewise
+        fill,         ///< bytes that were read for this cache arrive
+        eviction,     ///< written bytes set out towards memory; the line may stay
+        invalidation, ///< the line is dropped
+    };
 
     Kind kind;
-    Holder holder;
-    unsigned instance; ///< which one, of several such holders
+    Place place;
     std::uint64_t line;
     ByteMask bytes;
     Time time;
@@ -28,4 +31,32 @@ public:
     virtual void on_event(const MemoryEvent& event) = 0;
 };
 
+namespace detail {
+
+/// Tells the observer, if there is one, what happens in one place.
+class Witness {
+public:
+    Witness(Holder holder, unsigned instance) : place_{holder, static_cast<std::uint8_t>(instance)} {}
+
+    void report_to(Observer* observer) { observer_ = observer; }
+
+    void tell(MemoryEvent::Kind kind, std::uint64_t line, ByteMask bytes, Time time,
+              const Attributes& who) const {
+        if (observer_ != nullptr) {
+            observer_->on_event({kind, place_, line, bytes, time, who});
+        }
+    }
+
+    /// `who`, for a fill or write-back of this place.
+    Attributes on_behalf_of(Attributes who) const {
+        who.origin = place_;
+        return who;
+    }
+
+private:
+    Place place_;
+    Observer* observer_ = nullptr;
+};
+
+} // namespace detail
 } // namespace durango

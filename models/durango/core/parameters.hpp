@@ -93,4 +93,11 @@ Config checked(Config config) {
     return config;
 }
 
+/// Likewise, for a config that also has a `validate` function.
+template <class Config>
+Config validated(Config config) {
+    checked(config).validate();
+    return config;
+}
+
 } // namespace durango

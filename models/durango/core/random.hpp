@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 
 namespace durango {
 
@@ -21,6 +22,14 @@ public:
 
     /// An unrelated sequence for each `salt`, so that adding one consumer does not disturb another.
     Random fork(std::uint64_t salt) const { return Random(Random(state_ ^ Random(salt).next()).next()); }
+
+    Random fork(std::string_view name) const {
+        Random random = *this;
+        for (const char letter : name) {
+            random = random.fork(static_cast<unsigned char>(letter));
+        }
+        return random;
+    }
 
 private:
     std::uint64_t state_;

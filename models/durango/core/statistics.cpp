@@ -25,8 +25,8 @@ void Counter::publish(const Sample& sample, std::vector<Reading>& readings) cons
 }
 
 Cause::Cause(Statistics& owner, const std::string& name, Role role, std::string description)
-    : Metric(owner, (role == Role::busy ? "busy_cycles." : "stall_cycles.") + name, "cycles",
-             std::move(description)),
+    : Metric(owner, (role == Role::busy || role == Role::occupied ? "busy_cycles." : "stall_cycles.") + name,
+             "cycles", std::move(description)),
       name_(name), role_(role) {}
 
 Time Cause::total(const Selection& selection) const {

@@ -52,6 +52,7 @@ public:
 
     /// Its place among its owner's metrics, which is the same in every instance of a group.
     std::size_t index() const { return index_; }
+    const std::string& full_name() const { return heading_.name; }
     const std::string& description() const { return heading_.description; }
 
 protected:
@@ -83,6 +84,7 @@ public:
         stall,        ///< the block itself loses time
         window,       ///< a limit on outstanding requests; to blame only if nothing is saturated
         backpressure, ///< a queue is full because of something further on; never to blame
+        occupied,     ///< the block has work in hand, done elsewhere; never to blame
     };
 
     Cause(Statistics& owner, const std::string& name, Role role, std::string description);
@@ -172,6 +174,7 @@ public:
     double peak_share(const Cause& cause) const;
 
     double seconds() const { return clock().resolution().seconds(elapsed_); }
+    Time elapsed() const { return elapsed_; }
     double instances() const { return static_cast<double>(instances_.size()); }
     const Clock& clock() const { return instances_.front()->clock(); }
     const Selection& selection() const { return selection_; }

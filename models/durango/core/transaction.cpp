@@ -53,6 +53,15 @@ Transaction& TransactionPool::make(tlm::tlm_command command, std::uint64_t addre
     return transaction;
 }
 
+Transaction& TransactionPool::make_in_line(tlm::tlm_command command, std::uint64_t line, ByteMask bytes,
+                                           const Attributes& attributes) {
+    const unsigned first = bytes == 0 ? 0 : lowest_bit(bytes);
+    const unsigned end = bytes == 0 ? 1 : line_size - static_cast<unsigned>(__builtin_clzll(bytes));
+    Transaction& transaction = make(command, line + first, end - first, attributes);
+    transaction.enable_only(bytes >> first);
+    return transaction;
+}
+
 void TransactionPool::free(tlm::tlm_generic_payload* payload) {
     payload->reset();
     pool_.give(static_cast<Transaction&>(*payload));

@@ -10,14 +10,18 @@
 
 namespace durango {
 
-/// The ignorable extension that carries `Attributes` on any generic payload.
-struct AttributesExtension : tlm::tlm_extension<AttributesExtension> {
-    Attributes attributes;
-
-    tlm::tlm_extension_base* clone() const override { return new AttributesExtension(*this); }
+/// A payload extension that copies as a plain value.
+template <class Self>
+struct Extension : tlm::tlm_extension<Self> {
+    tlm::tlm_extension_base* clone() const override { return new Self(static_cast<const Self&>(*this)); }
     void copy_from(const tlm::tlm_extension_base& other) override {
-        attributes = static_cast<const AttributesExtension&>(other).attributes;
+        static_cast<Self&>(*this) = static_cast<const Self&>(other);
     }
+};
+
+/// The ignorable extension that carries `Attributes` on any generic payload.
+struct AttributesExtension : Extension<AttributesExtension> {
+    Attributes attributes;
 };
 
 class TargetEnd;
@@ -60,6 +64,15 @@ public:
 
     Attributes& attributes() { return extension_.attributes; }
     const Attributes& attributes() const { return extension_.attributes; }
+
+    /// Attaches one on first use. It stays through recycling, so give each protocol a pool of its own.
+    template <class Kind>
+    Kind& extension() {
+        if (get_extension<Kind>() == nullptr) {
+            set_extension(new Kind);
+        }
+        return *get_extension<Kind>();
+    }
 
     std::uint64_t line() const { return line_of(get_address()); }
 
@@ -117,6 +130,15 @@ public:
     /// A transaction with one reference, which the caller releases. Its data is not cleared.
     Transaction& make(tlm::tlm_command command, std::uint64_t address, unsigned length,
                       const Attributes& attributes);
+
+    /// One that spans the `bytes` of a line, and enables only them.
+    Transaction& make_in_line(tlm::tlm_command command, std::uint64_t line, ByteMask bytes,
+                              const Attributes& attributes);
+
+    /// One that moves no data of its own, for a protocol whose extension says everything.
+    Transaction& make_message(const Attributes& attributes) {
+        return make(tlm::TLM_READ_COMMAND, 0, 1, attributes);
+    }
 
     std::size_t in_use() const { return pool_.in_use(); }
 

@@ -73,4 +73,25 @@ constexpr unsigned lowest_bit(std::uint64_t number) {
     return static_cast<unsigned>(__builtin_ctzll(number));
 }
 
+/// A number to divide by again and again. A power of two costs only a shift.
+class Divisor {
+public:
+    constexpr explicit Divisor(std::uint64_t value)
+        : value_(value), shift_(is_power_of_two(value) ? lowest_bit(value) : no_shift) {}
+
+    constexpr std::uint64_t value() const { return value_; }
+    constexpr std::uint64_t quotient(std::uint64_t number) const {
+        return shift_ != no_shift ? number >> shift_ : number / value_;
+    }
+    constexpr std::uint64_t remainder(std::uint64_t number) const {
+        return number - quotient(number) * value_;
+    }
+
+private:
+    static constexpr unsigned no_shift = ~0U;
+
+    std::uint64_t value_;
+    unsigned shift_;
+};
+
 } // namespace durango

@@ -8,7 +8,7 @@
 
 namespace durango {
 
-struct Probe : tlm::tlm_extension<Probe> {
+struct Probe : Extension<Probe> {
     enum class Kind {
         share,      ///< for a read: the module keeps the line, and its dirty bytes stay its own to write back
         invalidate, ///< for a write: the module drops the line, and the MCT writes its dirty bytes back
@@ -16,11 +16,6 @@ struct Probe : tlm::tlm_extension<Probe> {
 
     Kind kind = Kind::share;
     ByteMask dirty = 0;
-
-    tlm::tlm_extension_base* clone() const override { return new Probe(*this); }
-    void copy_from(const tlm::tlm_extension_base& other) override {
-        *this = static_cast<const Probe&>(other);
-    }
 };
 
 /// The base protocol's phases and rules, with a `Probe` on every payload.

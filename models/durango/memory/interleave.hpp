@@ -9,30 +9,24 @@ class Interleave {
 public:
     static constexpr std::uint64_t stripe = 256;
 
-    explicit Interleave(unsigned channels)
-        : channels_(channels), shift_(is_power_of_two(channels) ? lowest_bit(channels) : no_shift) {}
+    explicit Interleave(unsigned channels) : channels_(channels) {}
 
-    unsigned channels() const { return channels_; }
+    unsigned channels() const { return static_cast<unsigned>(channels_.value()); }
 
     unsigned channel_of(std::uint64_t address) const {
-        return static_cast<unsigned>(address / stripe - round_of(address) * channels_);
+        return static_cast<unsigned>(channels_.remainder(address / stripe));
     }
 
     /// So that an interleave can serve as a routing function.
     unsigned operator()(std::uint64_t address) const { return channel_of(address); }
 
     /// The address inside its channel.
-    std::uint64_t local(std::uint64_t address) const { return round_of(address) * stripe + address % stripe; }
-
-private:
-    static constexpr unsigned no_shift = ~0U;
-
-    std::uint64_t round_of(std::uint64_t address) const {
-        return shift_ != no_shift ? address / stripe >> shift_ : address / stripe / channels_;
+    std::uint64_t local(std::uint64_t address) const {
+        return channels_.quotient(address / stripe) * stripe + address % stripe;
     }
 
-    unsigned channels_;
-    unsigned shift_;
+private:
+    Divisor channels_;
 };
 
 } // namespace durango

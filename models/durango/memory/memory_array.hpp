@@ -9,9 +9,9 @@ namespace durango::detail {
 /// The cells of a memory: where its transactions' bytes move, in sight of the observer.
 class MemoryArray {
 public:
-    MemoryArray(Holder holder, unsigned instance) : holder_(holder), instance_(instance) {}
+    MemoryArray(Holder holder, unsigned instance) : witness_(holder, instance) {}
 
-    void observe(Observer* observer) { observer_ = observer; }
+    void observe(Observer* observer) { witness_.report_to(observer); }
 
     /// Moves the bytes unseen, as a debug access does. `offset` is where the access starts in this array.
     void debug(const Transaction& access, std::uint64_t offset) {
@@ -24,18 +24,13 @@ public:
 
     void access(const Transaction& request, std::uint64_t offset, Time time) {
         debug(request, offset);
-        if (observer_ != nullptr) {
-            observer_->on_event({request.is_write() ? MemoryEvent::Kind::write : MemoryEvent::Kind::read,
-                                 holder_, instance_, request.line(), request.line_mask(), time,
-                                 request.attributes()});
-        }
+        witness_.tell(request.is_write() ? MemoryEvent::Kind::write : MemoryEvent::Kind::read, request.line(),
+                      request.line_mask(), time, request.attributes());
     }
 
 private:
-    Holder holder_;
-    unsigned instance_;
+    Witness witness_;
     Storage storage_;
-    Observer* observer_ = nullptr;
 };
 
 } // namespace durango::detail

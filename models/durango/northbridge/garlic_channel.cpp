@@ -20,7 +20,7 @@ detail::Link::Shape shape_of(const GarlicChannel::Config& config, const Clock& c
 void GarlicChannel::Config::declare(Parameters& parameters) {
     parameters.add("garlic.width", width, powers_of_two(Bytes{1}, Bytes{64}), Provenance::vendor,
                    "Data that a channel moves each way in a GPU clock");
-    parameters.add("garlic.latency", latency, {Cycles{0}, Cycles{10'000}}, Provenance::assumed,
+    parameters.add("garlic.latency", latency, {Cycles{0}, Cycles{10'000}}, Provenance::fitted,
                    "GPU clocks between MCD and DCT, each way");
     parameters.add("garlic.credits", credits, {1, 4096}, Provenance::assumed,
                    "Requests in flight on a channel");

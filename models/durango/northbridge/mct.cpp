@@ -158,11 +158,7 @@ void Mct::access_dram(Job& job, Time time) {
 
 /// Reads or writes some bytes of the job's line.
 void Mct::send_part(Job& job, tlm::tlm_command command, ByteMask bytes, Time time) {
-    const unsigned first = bytes == 0 ? 0 : lowest_bit(bytes);
-    const unsigned end = bytes == 0 ? 1 : line_size - static_cast<unsigned>(__builtin_clzll(bytes));
-    Transaction& part =
-        pool_.make(command, job.request->line() + first, end - first, job.request->attributes());
-    part.enable_only(bytes >> first);
+    Transaction& part = pool_.make_in_line(command, job.request->line(), bytes, job.request->attributes());
     part.read_from(job.line.data());
     part.hop().context = &job;
     dct_for(part).send(part, clock_.after(time, config_.latency));

@@ -15,8 +15,8 @@ public:
         Frequency clock = xbox_one_gpu_clock;
         Bandwidth read_bandwidth{12e9};
         Bandwidth write_bandwidth{7.5e9};
-        Cycles latency{80};
-        unsigned credits = 96;
+        Cycles latency{140};
+        unsigned credits = 128;
         ArbiterFactory arbiter = priority_round_robin();
         unsigned inputs = 1;
 

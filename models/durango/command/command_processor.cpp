@@ -1,0 +1,57 @@
+#include <durango/command/command_processor.hpp>
+
+#include <durango/core/parameters.hpp>
+
+namespace durango {
+
+void CommandProcessor::Config::declare(Parameters& parameters) {
+    constexpr Provenance assumed = Provenance::assumed;
+    const Range<Cycles> delays{Cycles{1}, Cycles{100'000}};
+    parameters.add("gpu.cp.prefetched_packets", prefetched_packets, {1, 1024}, assumed,
+                   "Packets that a queue fetches ahead");
+    parameters.add("gpu.cp.packet_time", packet_time, delays, assumed,
+                   "GPU clocks from one packet of a queue to the next");
+    parameters.add("gpu.cp.wave_interval", wave_interval, delays, assumed,
+                   "GPU clocks that starting a wave takes");
+    parameters.add("gpu.cp.poll_interval", poll_interval, delays, assumed,
+                   "GPU clocks between polls of a fence");
+    parameters.add("gpu.cp.cache_command_latency", cache_command_latency, delays, assumed,
+                   "GPU clocks that a command takes to a cache and back");
+}
+
+CommandProcessor::CommandProcessor(const sc_core::sc_module_name& name, const Config& config)
+    : sc_module(name), to_cus("to_cus", config.compute_units),
+      to_write_back_caches("to_write_back_caches", config.write_back_caches),
+      to_read_caches("to_read_caches", config.read_caches), statistics_("cp", Clock(checked(config).clock)),
+      packets_(statistics_, "packets", "", "Packets started"),
+      active_(statistics_, "active", Cause::Role::occupied, "A packet has started and not ended"),
+      synchronising_(statistics_, "synchronising", Cause::Role::window,
+                     "A queue waits for caches to be flushed, or for a fence"),
+      dispatcher_(*this, to_cus, statistics_.clock(), config.wave_interval, config.arbiter(config.queues)),
+      shared_{statistics_.clock(),
+              config.packet_time,
+              config.poll_interval,
+              config.cache_command_latency,
+              to_memory,
+              to_write_back_caches,
+              to_read_caches,
+              dispatcher_,
+              packets_,
+              active_,
+              synchronising_},
+      responses_(*this, [](Transaction* response, Time time) {
+          response->extension<detail::QueueMark>().queue->on_response(*response, time);
+      }) {
+    while (queues_.size() < config.queues) {
+        queues_.emplace_back(*this, shared_, config.prefetched_packets);
+    }
+    const auto delay = [this](Transaction& response, Time time) { responses_.push(&response, time); };
+    to_memory.on_response(delay);
+    for (auto* caches : {&to_write_back_caches, &to_read_caches}) {
+        for (CacheControlInitiatorPort& cache : *caches) {
+            cache.on_response(delay);
+        }
+    }
+}
+
+} // namespace durango

@@ -1,0 +1,58 @@
+/// The command processor: queues that fetch packets from command buffers in memory and share the CUs.
+/// A queue of higher priority gets each turn at starting a group first; running waves are never stopped.
+#pragma once
+
+#include <durango/command/command_queue.hpp>
+
+namespace durango {
+
+class Parameters;
+
+class CommandProcessor : public sc_core::sc_module {
+public:
+    struct Config {
+        Frequency clock = xbox_one_gpu_clock;
+        unsigned prefetched_packets = 32;
+        Cycles packet_time{16};
+        Cycles wave_interval{2};
+        Cycles poll_interval{100};
+        Cycles cache_command_latency{50};
+        ArbiterFactory arbiter = priority_round_robin();
+
+        unsigned queues = 1;
+        unsigned compute_units = 12;
+        unsigned write_back_caches = 0;
+        unsigned read_caches = 0;
+
+        void declare(Parameters& parameters);
+    };
+
+    InitiatorPort to_memory{"to_memory"};
+    sc_core::sc_vector<LaunchInitiatorPort> to_cus;
+    sc_core::sc_vector<CacheControlInitiatorPort> to_write_back_caches; ///< only a flush reaches these
+    sc_core::sc_vector<CacheControlInitiatorPort> to_read_caches;
+
+    CommandProcessor(const sc_core::sc_module_name& name, const Config& config);
+
+    CommandQueue& queue(unsigned index) { return queues_.at(index); }
+
+    /// Lets packets name the shader by its code's address. A dispatch of any other address does nothing.
+    void load(Shader& shader) { shared_.shaders[shader.needs().code_address] = &shader; }
+
+    std::uint64_t groups_launched() const { return dispatcher_.launched(); }
+    std::uint64_t groups_in_flight() const { return dispatcher_.in_flight(); }
+
+    const Statistics& statistics() const { return statistics_; }
+
+private:
+    Statistics statistics_;
+    Counter packets_;
+    Cause active_;
+    Cause synchronising_;
+    detail::Dispatcher dispatcher_;
+    detail::CommandResources shared_;
+    std::deque<CommandQueue> queues_;
+    detail::DelayLine<Transaction*> responses_;
+};
+
+} // namespace durango

@@ -1,0 +1,179 @@
+#include <durango/command/command_queue.hpp>
+
+namespace durango {
+
+using Opcode = Packet::Opcode;
+
+CommandQueue::CommandQueue(sc_core::sc_object& owner, detail::CommandResources& shared, unsigned prefetch)
+    : shared_(shared), fetcher_(prefetch), alarm_(owner, [this] { advance(); }) {
+    shared.dispatcher.add_source(*this);
+}
+
+void CommandQueue::open(const Attributes& who, QueueListener& listener) {
+    who_ = who;
+    listener_ = &listener;
+}
+
+void CommandQueue::submit(std::uint64_t address, std::uint64_t packets, ResourceId resource) {
+    fetcher_.add_buffer(address, packets, resource);
+    alarm_.set(Time{});
+}
+
+void CommandQueue::halt() {
+    halted_ = true;
+}
+
+double CommandQueue::progress() const {
+    return has_group()
+               ? static_cast<double>(jobs_.back().issued) / static_cast<double>(jobs_.back().packet.count)
+               : 0;
+}
+
+void CommandQueue::advance() {
+    const Time now = alarm_.now();
+    while (!halted_ && !held_ && std::max(fetcher_.ready_at(), free_at_) <= now) {
+        const Opcode opcode = fetcher_.front().opcode;
+        if ((opcode == Opcode::barrier || opcode == Opcode::flush) && !jobs_.empty()) {
+            break;
+        }
+        start(fetcher_.pop());
+    }
+    if (const Time next = std::max(fetcher_.ready_at(), free_at_); next > now) {
+        alarm_.set(next);
+    }
+    while (Transaction* read = halted_ ? nullptr : fetcher_.next_read(shared_.accesses, who_)) {
+        read->extension<detail::QueueMark>().queue = this;
+        shared_.memory.send(*read, now);
+    }
+    if (!jobs_.empty() && jobs_.front().packet.opcode == Opcode::fence && jobs_.front().issued++ == 0) {
+        access_word(jobs_.front(), tlm::TLM_WRITE_COMMAND, now);
+    }
+}
+
+void CommandQueue::start(const Packet& packet) {
+    const Time now = alarm_.now();
+    for (Job& job : jobs_) {
+        book(job);
+    }
+    Job& job = jobs_.emplace_back(Job{started_++, packet, who_, now});
+    job.who.step = packet.step;
+    job.who.resource = packet.resource;
+    shared_.packets.add(job.who);
+    free_at_ = shared_.clock.after(now, shared_.packet_time);
+    held_ = packet.opcode != Opcode::fence;
+    listener_->on_packet_start(job.number);
+    const auto shader = shared_.shaders.find(packet.address);
+    if (packet.opcode == Opcode::dispatch && packet.count > 0 && shader != shared_.shaders.end()) {
+        job.shader = shader->second;
+        shared_.dispatcher.wake();
+    } else if (packet.opcode == Opcode::barrier || packet.opcode == Opcode::flush) {
+        job.issued = packet.opcode == Opcode::barrier ? 1 : 0;
+        continue_flush(job);
+    } else if (packet.opcode == Opcode::wait) {
+        access_word(job, tlm::TLM_READ_COMMAND, now);
+    } else if (packet.opcode != Opcode::fence) {
+        end(job);
+    }
+}
+
+bool CommandQueue::has_group() const {
+    return held_ && !halted_ && jobs_.back().shader != nullptr;
+}
+
+void* CommandQueue::take_group(GroupLaunch& launch) {
+    Job& job = jobs_.back();
+    launch.shader = job.shader;
+    launch.grid = {job.packet.count, job.packet.threads};
+    launch.group = job.issued++;
+    ++job.unanswered;
+    if (job.issued == job.packet.count) {
+        held_ = false;
+        alarm_.set(Time{});
+    }
+    return &job;
+}
+
+void CommandQueue::group_done(void* context) {
+    Job& job = *static_cast<Job*>(context);
+    book(job);
+    if (--job.unanswered == 0 && job.issued == job.packet.count) {
+        end(job);
+    }
+}
+
+/// The read caches come second, so that another queue cannot refill them from what the L2 is about to drop.
+void CommandQueue::continue_flush(Job& job) {
+    const Packet& packet = job.packet;
+    const AddressRange range = packet.opcode == Opcode::flush && packet.count > 0
+                                   ? AddressRange{packet.address, packet.address + packet.count}
+                                   : AddressRange{};
+    while (job.unanswered == 0 && job.issued < 2) {
+        for (CacheControlInitiatorPort& cache :
+             job.issued++ == 0 ? shared_.write_back_caches : shared_.read_caches) {
+            Transaction& command = shared_.cache_commands.make_message(job.who);
+            command.extension<CacheCommand>().range = range;
+            command.extension<detail::QueueMark>().queue = this;
+            command.hop().context = &job;
+            ++job.unanswered;
+            cache.send(command, shared_.clock.after(alarm_.now(), shared_.cache_command_latency));
+        }
+    }
+    if (job.unanswered == 0) {
+        end(job);
+    }
+}
+
+void CommandQueue::access_word(Job& job, tlm::tlm_command command, Time time) {
+    Transaction& access =
+        shared_.accesses.make(command, job.packet.address, sizeof(job.packet.value), job.who);
+    std::memcpy(access.get_data_ptr(), &job.packet.value, sizeof(job.packet.value));
+    access.extension<detail::QueueMark>().queue = this;
+    access.hop().context = &job;
+    shared_.memory.send(access, time);
+}
+
+void CommandQueue::on_response(Transaction& response, Time time) {
+    auto* const job = static_cast<Job*>(response.hop().context);
+    std::uint32_t word = 0;
+    std::memcpy(&word, response.get_data_ptr(), sizeof(word));
+    if (job == nullptr) {
+        fetcher_.receive(response, time);
+        alarm_.set(time);
+    } else if (job->packet.opcode == Opcode::barrier || job->packet.opcode == Opcode::flush) {
+        --job->unanswered;
+        continue_flush(*job);
+    } else if (job->packet.opcode == Opcode::fence || word >= job->packet.value) {
+        end(*job);
+    } else {
+        listener_->on_failed_poll();
+        if (!halted_) {
+            access_word(*job, tlm::TLM_READ_COMMAND, shared_.clock.after(time, shared_.poll_interval));
+        }
+    }
+    response.release();
+}
+
+void CommandQueue::book(Job& job) {
+    const Time now = alarm_.now();
+    if (!job.ended) {
+        shared_.active.add(job.who, job.booked_until, now);
+        if (job.packet.opcode != Opcode::dispatch && job.packet.opcode != Opcode::fence) {
+            shared_.synchronising.add(job.who, job.booked_until, now);
+        }
+    }
+    job.booked_until = now;
+}
+
+void CommandQueue::end(Job& job) {
+    book(job);
+    job.ended = true;
+    held_ = held_ && &job != &jobs_.back();
+    const std::uint64_t number = job.number;
+    while (!jobs_.empty() && jobs_.front().ended) {
+        jobs_.pop_front();
+    }
+    alarm_.set(Time{});
+    listener_->on_packet_end(number);
+}
+
+} // namespace durango

@@ -1,0 +1,117 @@
+/// One hardware queue of the command processor. It starts its packets in order; they may end in any.
+#pragma once
+
+#include <durango/command/dispatcher.hpp>
+#include <durango/command/packet_fetcher.hpp>
+#include <durango/core/statistics.hpp>
+#include <durango/links/cache_control.hpp>
+
+#include <map>
+
+namespace durango {
+
+/// Hears how a queue's packets get on. They are numbered from zero, in the order of submission.
+class QueueListener {
+public:
+    virtual void on_packet_start(std::uint64_t number) = 0;
+    virtual void on_packet_end(std::uint64_t number) = 0;
+
+    /// A `wait` packet has polled in vain.
+    virtual void on_failed_poll() = 0;
+
+protected:
+    ~QueueListener() = default;
+};
+
+class CommandQueue;
+
+namespace detail {
+
+/// Leads a response back to its queue.
+struct QueueMark : Extension<QueueMark> {
+    CommandQueue* queue = nullptr;
+};
+
+/// What the queues of a command processor share.
+struct CommandResources {
+    using Caches = sc_core::sc_vector<CacheControlInitiatorPort>;
+
+    Clock clock;
+    Cycles packet_time;
+    Cycles poll_interval;
+    Cycles cache_command_latency;
+    InitiatorPort& memory;
+    Caches& write_back_caches;
+    Caches& read_caches;
+    Dispatcher& dispatcher;
+    Counter& packets;
+    Cause& active;
+    Cause& synchronising;
+    std::map<std::uint64_t, Shader*> shaders = {};
+    TransactionPool accesses = {};
+    TransactionPool cache_commands = {};
+};
+
+} // namespace detail
+
+class CommandQueue final : private detail::GroupSource {
+public:
+    CommandQueue(sc_core::sc_object& owner, detail::CommandResources& shared, unsigned prefetch);
+
+    /// `who` gives the agent and the priority of all that the queue does.
+    void open(const Attributes& who, QueueListener& listener);
+
+    /// Rings the doorbell for packets that are in memory. `address` is a multiple of a packet's size.
+    void submit(std::uint64_t address, std::uint64_t packets, ResourceId resource = 0);
+
+    /// Starts no more groups and no more packets, and gives up polling.
+    void halt();
+
+    /// Whether all that it is doing is to poll.
+    bool only_polls() const {
+        return jobs_.size() == 1 && jobs_.front().packet.opcode == Packet::Opcode::wait;
+    }
+
+    /// The share of the newest dispatch's groups that have started.
+    double progress() const;
+
+    /// For the command processor.
+    void on_response(Transaction& response, Time time);
+
+private:
+    struct Job {
+        std::uint64_t number;
+        Packet packet;
+        Attributes who;
+        Time booked_until;
+        Shader* shader = nullptr;
+        std::uint64_t issued = 0; // groups, stages of a flush, or the fence's write
+        std::uint64_t unanswered = 0;
+        bool ended = false;
+    };
+
+    bool has_group() const override;
+    const Attributes& attributes() const override { return jobs_.back().who; }
+    void* take_group(GroupLaunch& launch) override;
+    void group_done(void* context) override;
+
+    void advance();
+    void start(const Packet& packet);
+    void continue_flush(Job& job);
+    void access_word(Job& job, tlm::tlm_command command, Time time);
+    void book(Job& job);
+    void end(Job& job);
+
+    detail::CommandResources& shared_;
+    Attributes who_;
+    QueueListener* listener_ = nullptr;
+    detail::PacketFetcher fetcher_;
+    std::deque<Job> jobs_; // from the oldest that has not ended
+    std::uint64_t started_ = 0;
+    bool held_ = false; // by the newest job
+    bool halted_ = false;
+    Time free_at_;
+    Alarm alarm_;
+};
+
+} // namespace durango

@@ -1,0 +1,45 @@
+/// Reads one queue's command buffers from memory, a few packets ahead of their execution.
+#pragma once
+
+#include <durango/command/packet.hpp>
+#include <durango/core/initiator_port.hpp>
+
+#include <deque>
+
+namespace durango::detail {
+
+class PacketFetcher {
+public:
+    explicit PacketFetcher(unsigned depth) : depth_(depth) {}
+
+    /// `address` is a multiple of a packet's size.
+    void add_buffer(std::uint64_t address, std::uint64_t packets, ResourceId resource);
+
+    /// The next read to send, or null. The hop's `note` is taken; the response goes to `receive`.
+    Transaction* next_read(TransactionPool& pool, Attributes who);
+    void receive(const Transaction& response, Time time);
+
+    /// When the next packet is there: `never` if that is not known yet.
+    Time ready_at() const { return fetched_.empty() ? never : fetched_.front().arrival; }
+    const Packet& front() const { return fetched_.front().packet; }
+    Packet pop();
+
+private:
+    struct Buffer {
+        std::uint64_t address;
+        std::uint64_t packets;
+        ResourceId resource;
+    };
+
+    struct Slot {
+        Packet packet;
+        Time arrival = never;
+    };
+
+    unsigned depth_;
+    std::deque<Buffer> buffers_;
+    std::deque<Slot> fetched_;
+    std::uint64_t popped_ = 0;
+};
+
+} // namespace durango::detail

@@ -1,0 +1,35 @@
+/// Flushes: the command processor tells a cache to write back and drop a range of addresses.
+#pragma once
+
+#include <durango/core/initiator_port.hpp>
+#include <durango/core/target_port.hpp>
+
+namespace durango {
+
+struct CacheCommand : Extension<CacheCommand> {
+    AddressRange range;
+};
+
+/// The base protocol's phases and rules, with a `CacheCommand` on every payload in place of data.
+/// The response means that memory has the bytes and the cache has not.
+struct CacheControlProtocol : tlm::tlm_base_protocol_types {};
+
+using CacheControlInitiatorPort = BasicInitiatorPort<CacheControlProtocol>;
+
+/// Hands its cache one command at a time, when it is due.
+class CacheControlPort : public BasicTargetPort<CacheControlProtocol> {
+public:
+    using Done = std::function<void(Time)>;
+    using Handler = std::function<void(AddressRange, const Attributes&, Done)>;
+
+    CacheControlPort(const char* name, Handler handler);
+
+private:
+    void serve();
+
+    Handler handler_;
+    bool busy_ = false;
+    Alarm due_;
+};
+
+} // namespace durango

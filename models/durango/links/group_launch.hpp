@@ -1,0 +1,22 @@
+/// Waves: the command processor gives a compute unit one group to run.
+#pragma once
+
+#include <durango/links/wave_program.hpp>
+
+namespace durango {
+
+struct GroupLaunch : Extension<GroupLaunch> {
+    Shader* shader = nullptr;
+    Grid grid;
+    std::uint64_t group = 0;
+};
+
+/// The base protocol's phases and rules, with a `GroupLaunch` on every payload in place of data.
+/// END_REQ comes when the group has its registers, and the response when its waves and their writes have
+/// ended.
+struct LaunchProtocol : tlm::tlm_base_protocol_types {};
+
+using LaunchInitiatorPort = BasicInitiatorPort<LaunchProtocol>;
+using LaunchTargetPort = BasicTargetPort<LaunchProtocol>;
+
+} // namespace durango

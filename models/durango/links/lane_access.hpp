@@ -1,0 +1,58 @@
+/// One memory instruction of a wave, on its way to the texture unit, the LDS or the GDS.
+#pragma once
+
+#include <durango/links/atomic.hpp>
+#include <durango/links/lanes.hpp>
+
+namespace durango {
+
+struct LaneAccess : Extension<LaneAccess> {
+    enum class Kind {
+        load,
+        store,
+        atomic,
+        append,  ///< LDS and GDS: adds the count of active lanes to one word, and gives each a number
+        consume, ///< the reverse
+        barrier, ///< GDS: answered when `waves` waves have arrived at it
+    };
+
+    static constexpr unsigned largest_size = 16;
+
+    Kind kind = Kind::load;
+    AtomicOperation operation = AtomicOperation::add;
+    unsigned size = word_size; ///< bytes a lane
+    LaneMask active = 0;
+    LaneMask out_of_range = 0; ///< lanes that left their buffer, and so are not active
+    LaneMask unmapped = 0;     ///< set by memory: lanes that met an unmapped page
+    std::uint64_t waves = 0;
+    ResourceId resource = 0;
+    bool answered = false;     ///< the CU's own
+    const void* tag = nullptr; ///< the program's own
+    Lanes<std::uint64_t> address{};
+    Lanes<std::uint32_t> compare{};
+
+    /// Lane after lane, without gaps. An atomic's operands come back as the old values.
+    std::array<std::uint8_t, wave_size * largest_size> data{};
+
+    std::uint8_t* data_of(unsigned lane) { return &data[lane * size]; }
+    const std::uint8_t* data_of(unsigned lane) const { return &data[lane * size]; }
+
+    std::uint32_t word(unsigned lane) const {
+        std::uint32_t value = 0;
+        std::memcpy(&value, data_of(lane), word_size);
+        return value;
+    }
+
+    void set_word(unsigned lane, std::uint32_t value) { std::memcpy(data_of(lane), &value, word_size); }
+
+    bool reads() const { return kind != Kind::store && kind != Kind::barrier; }
+    bool writes() const { return kind != Kind::load && kind != Kind::barrier; }
+};
+
+/// The base protocol's phases and rules, with a `LaneAccess` on every payload in place of data.
+struct LaneProtocol : tlm::tlm_base_protocol_types {};
+
+using LaneInitiatorPort = BasicInitiatorPort<LaneProtocol>;
+using LaneTargetPort = BasicTargetPort<LaneProtocol>;
+
+} // namespace durango

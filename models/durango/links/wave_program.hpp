@@ -1,0 +1,88 @@
+/// What a compute unit runs. Kernels, traces and compiled code are equal front ends behind these interfaces:
+/// the program knows the values and the control flow, and the compute unit knows the time.
+#pragma once
+
+#include <durango/links/lane_access.hpp>
+
+namespace durango {
+
+struct Instruction {
+    enum class Kind {
+        vector_alu,
+        scalar_alu,
+        branch,
+        skipped,       ///< passed over because no lane is active
+        vector_memory, ///< this and the next three have a `LaneAccess`
+        scalar_load,   ///< only lane 0 takes part
+        lds,
+        gds,
+        barrier, ///< among the waves of the group
+        wait,
+        end,
+    };
+
+    static constexpr unsigned short_encoding = 4;
+    static constexpr unsigned long_encoding = 8;
+
+    Kind kind = Kind::end;
+    std::uint64_t count = 1;  ///< ALU or skipped instructions in a row
+    unsigned slowdown = 1;    ///< of vector instructions that run at less than full rate
+    bool taken = false;       ///< a branch
+    std::uint64_t offset = 0; ///< in the shader's code
+    std::uint64_t vector_done =
+        0;                    ///< wait until the wave's first so many vector memory instructions have ended
+    bool others_done = false; ///< wait for all of its scalar loads, and its LDS and GDS instructions
+
+    bool has_access() const { return kind >= Kind::vector_memory && kind <= Kind::gds; }
+    std::uint64_t code_size() const { return has_access() ? long_encoding : count * short_encoding; }
+};
+
+class WaveProgram {
+public:
+    virtual ~WaveProgram() = default;
+
+    /// Called once the instruction before has issued, or its wait is over.
+    virtual Instruction next() = 0;
+
+    /// Fills in the access of the instruction that `next` last gave.
+    virtual void describe(LaneAccess& access) = 0;
+
+    /// Takes the result of an access that reads. Those of vector memory arrive in order.
+    virtual void deliver(const LaneAccess& access) = 0;
+};
+
+/// The threads of one dispatch.
+struct Grid {
+    std::uint64_t groups = 1;
+    unsigned threads = wave_size; ///< in a group
+
+    unsigned waves_per_group() const { return static_cast<unsigned>(divide_up(threads, wave_size)); }
+};
+
+struct WaveIdentity {
+    Grid grid;
+    std::uint64_t group;
+    unsigned wave; ///< in its group
+    unsigned slot; ///< no other wave on the GPU has it at the same time
+};
+
+class Shader {
+public:
+    struct Needs {
+        unsigned vgprs = 24;
+        unsigned sgprs = 16;
+        Bytes lds; ///< for a group
+        std::uint64_t code_address = 0;
+        std::uint64_t code_size = 0;
+    };
+
+    virtual ~Shader() = default;
+
+    virtual const Needs& needs() const = 0;
+
+    /// A dispatch's groups start in order, and so do a group's waves. The program lasts until `finish`.
+    virtual WaveProgram& start(const WaveIdentity& identity) = 0;
+    virtual void finish(WaveProgram& program) = 0;
+};
+
+} // namespace durango

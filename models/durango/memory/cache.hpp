@@ -1,0 +1,108 @@
+/// What the write-back caches have in common: a request a clock, hits under misses, byte masks in place of
+/// a fetch on write, and flushes. Requests for a line that is being fetched wait for it in order.
+#pragma once
+
+#include <durango/core/delay_line.hpp>
+#include <durango/core/initiator_port.hpp>
+#include <durango/core/inlet.hpp>
+#include <durango/core/observer.hpp>
+#include <durango/memory/cache_array.hpp>
+
+namespace durango::detail {
+
+class Cache {
+public:
+    struct Shape {
+        CacheGeometry geometry;
+        Holder holder = Holder::none;
+        unsigned instance = 0;
+        unsigned slices = 1;
+        Cycles latency;
+        unsigned miss_limit = 1;       ///< lines being fetched
+        unsigned waiting_limit = 1;    ///< requests that wait for them
+        unsigned write_back_limit = 1; ///< writes that memory has not answered
+        ArbiterFactory arbiter = priority_round_robin();
+        bool read_only = false; ///< then a flush takes one clock, since it need not look for dirty lines
+    };
+
+    struct Hooks {
+        /// The way to memory for an address.
+        std::function<InitiatorEnd&(std::uint64_t)> memory;
+        /// Whether writes to an address stay in the cache. Others go on to memory, to be refused there.
+        std::function<bool(std::uint64_t)> keeps_writes = {};
+        /// Whether a read also writes, and what it does to the line. The second returns the clocks it takes.
+        std::function<bool(const Transaction&)> modifies = {};
+        std::function<Cycles(Transaction&, LineData&)> modify = {};
+    };
+
+    Cache(sc_core::sc_object& owner, Statistics& statistics, const Shape& shape,
+          const std::vector<TargetEnd*>& inputs, const std::vector<InitiatorEnd*>& outputs, Hooks hooks);
+
+    /// Writes back and drops the lines of `range`, looking at one a clock. The cache takes no request until
+    /// memory has answered every write; then it calls `done`. One flush runs at a time.
+    void flush(AddressRange range, const Attributes& who, std::function<void(Time)> done);
+
+    /// Whether a read of the line would hit. It counts as a use.
+    bool has_ready(std::uint64_t line);
+
+    void observe(Observer* observer) { witness_.report_to(observer); }
+
+private:
+    struct Flush {
+        AddressRange range;
+        Attributes who;
+        std::function<void(Time)> done;
+        Time started;
+        Time walked;
+        std::size_t next_way;
+    };
+
+    struct WriteBack {
+        std::uint64_t line;
+        unsigned offset;
+        Transaction* write;
+    };
+
+    bool modifies(const Transaction& request) const { return hooks_.modifies && hooks_.modifies(request); }
+    bool passes_through(const Transaction& request) const;
+    Admission admission(const Transaction& request);
+    void take(Transaction& request, Time time);
+    void fetch(CacheLine& line, const Attributes& who, Time time);
+    void serve(Transaction& request, CacheLine& line, Time time);
+    void vacate(CacheLine& line, Time time);
+    void send_write(std::uint64_t line, ByteMask bytes, const LineData& data, const Attributes& who,
+                    Time time, Transaction* awaiting = nullptr);
+    void on_response(Transaction& response, Time time);
+    void fill(CacheLine& line, const Transaction& response, Time time);
+    void continue_flush();
+    bool debug(Transaction& access);
+
+    Shape shape_;
+    Hooks hooks_;
+    Clock clock_;
+    CacheArray array_;
+    Witness witness_;
+    TransactionPool pool_;
+    Time free_at_;
+    unsigned fetching_ = 0;
+    unsigned waiting_ = 0;
+    std::vector<WriteBack> write_backs_;
+    std::optional<Flush> flush_;
+
+    Counter hits_;
+    Counter misses_;
+    Counter written_back_;
+    Formula hit_rate_;
+    Cause busy_;
+    Cause flushing_;
+    Cause miss_limit_;
+    Cause set_full_;
+    Cause write_back_limit_;
+    Cause entry_taken_;
+
+    Alarm flush_alarm_;
+    DelayLine<Transaction*> responses_;
+    Inlet inlet_;
+};
+
+} // namespace durango::detail

@@ -1,0 +1,83 @@
+/// The tags and bytes of a set-associative cache, without any timing.
+#pragma once
+
+#include <durango/memory/cache_geometry.hpp>
+#include <durango/memory/interleave.hpp>
+
+namespace durango::detail {
+
+struct CacheLine {
+    static constexpr std::uint64_t vacant = ~std::uint64_t{0};
+
+    std::uint64_t address = vacant;
+    ByteMask valid = 0;
+    ByteMask dirty = 0;
+    Attributes owner;
+    bool locked = false; // a fill is on its way, so it cannot be evicted
+
+    // The cache's own.
+    Time ready;
+    void* first_waiter = nullptr;
+    void* last_waiter = nullptr;
+
+    LineData data{};
+};
+
+class CacheArray {
+public:
+    /// The cache is one of `slices` that share the address space as channels do.
+    explicit CacheArray(const CacheGeometry& geometry, unsigned slices = 1);
+
+    CacheLine* find(std::uint64_t line);
+    void touch(const CacheLine& line);
+
+    /// False if every way of the line's set is locked.
+    bool has_way_for(std::uint64_t line) const { return sets_[set_of(line)].locked < ways_; }
+
+    /// The way that `line` should take. The caller deals with what it holds, then calls `assign`.
+    CacheLine& victim_for(std::uint64_t line, const Attributes& requester);
+    void assign(CacheLine& way, std::uint64_t line, const Attributes& owner);
+    void drop(CacheLine& line);
+    void set_locked(CacheLine& line, bool locked);
+
+    std::vector<CacheLine>& lines() { return lines_; }
+
+private:
+    using Index = std::uint32_t;
+
+    /// A set's ways form a ring in order of use.
+    struct Order {
+        Index set;
+        Index older;
+        Index newer;
+        std::uint64_t assigned_at = 0;
+        std::uint64_t used_at = 0;
+    };
+
+    struct Set {
+        Index oldest;
+        unsigned locked = 0;
+    };
+
+    static std::uint8_t fingerprint_of(std::uint64_t line) {
+        return static_cast<std::uint8_t>(line * 0x9E3779B97F4A7C15 >> 56);
+    }
+
+    Index index_of(const CacheLine& line) const { return static_cast<Index>(&line - lines_.data()); }
+    std::size_t set_of(std::uint64_t line) const;
+    void make_oldest(Index way);
+
+    unsigned ways_;
+    bool hashed_;
+    Divisor set_count_;
+    Interleave slices_;
+    std::vector<CacheLine> lines_;
+    std::vector<std::uint8_t> fingerprints_; // a byte a way, so that one vector compare searches a set
+    std::vector<Order> order_;
+    std::vector<Set> sets_;
+    std::uint64_t accesses_ = 0;
+    std::unique_ptr<ReplacementPolicy> policy_;
+    std::vector<Resident> residents_;
+};
+
+} // namespace durango::detail

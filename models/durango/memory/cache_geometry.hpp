@@ -1,0 +1,23 @@
+#pragma once
+
+#include <durango/core/line.hpp>
+#include <durango/core/units.hpp>
+#include <durango/memory/replacement.hpp>
+
+#include <string>
+
+namespace durango {
+
+struct CacheGeometry {
+    Bytes size;
+    unsigned ways;
+    bool hashed = false; ///< skews the sets, so that strides of a power of two spread out
+    ReplacementFactory replacement = {};
+
+    std::uint64_t lines() const { return size.value / line_size; }
+
+    /// Throws `InputError`, which calls the size `name`, unless it is a whole number of sets.
+    void validate(const std::string& name) const;
+};
+
+} // namespace durango

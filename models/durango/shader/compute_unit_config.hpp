@@ -1,0 +1,50 @@
+#pragma once
+
+#include <durango/links/wave_program.hpp>
+
+namespace durango {
+
+class Parameters;
+
+constexpr unsigned simds_per_cu = 4;
+
+struct ComputeUnitConfig {
+    static constexpr unsigned most_accesses_per_wave = 64;
+
+    Frequency clock = xbox_one_gpu_clock;
+    unsigned waves_per_simd = 10;
+    unsigned vgprs = 256;
+    unsigned sgprs = 512;
+    unsigned sgprs_per_wave = 104;
+    Bytes lds_size = kibibytes(64);
+    unsigned lds_banks = 32;
+    Cycles lds_latency{64};
+    Cycles taken_branch{20};
+    unsigned accesses_per_wave = 16;
+    unsigned prefetched_lines = 8;
+
+    unsigned instance = 0;
+
+    unsigned wave_slots() const { return waves_per_simd * simds_per_cu; }
+
+    void declare(Parameters& parameters);
+};
+
+/// How many waves of one shader a CU can hold, and what runs out first.
+struct Occupancy {
+    enum class Limiter { wave_slots, vgprs, sgprs, lds };
+
+    unsigned waves; ///< in whole groups; zero if not even one fits
+    Limiter limiter;
+};
+
+/// What a wave really takes, since registers come in fours and eights.
+unsigned allocated_vgprs(const Shader::Needs& needs);
+unsigned allocated_sgprs(const Shader::Needs& needs);
+
+Occupancy occupancy_of(const ComputeUnitConfig& config, const Shader::Needs& needs, const Grid& grid);
+
+/// Throws `InputError` unless one group fits on a CU.
+void check_fits(const ComputeUnitConfig& config, const Shader::Needs& needs, const Grid& grid);
+
+} // namespace durango

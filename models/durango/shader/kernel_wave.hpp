@@ -1,0 +1,84 @@
+/// One wave's way through a kernel. It waits for a loaded value just before the first use, as a compiler
+/// would.
+#pragma once
+
+#include <durango/shader/kernel.hpp>
+
+namespace durango::detail {
+
+class KernelWave final : public WaveProgram {
+public:
+    /// What all waves of a kernel have in common.
+    struct Shared {
+        const Kernel& kernel;
+        std::vector<BufferBinding> buffers;
+        std::vector<std::uint32_t> preloaded;
+        std::vector<LaneValues> stack;
+    };
+
+    void start(Shared& shared, const WaveIdentity& identity);
+
+    Instruction next() override;
+    void describe(LaneAccess& access) override;
+    void deliver(const LaneAccess& access) override;
+
+private:
+    using Step = std::optional<Instruction>;
+
+    /// A list of operations under way.
+    struct Frame {
+        const Kernel::Operation* next;
+        const Kernel::Operation* end;
+        const Kernel::Operation* owner; // the loop or `if`; null for the kernel itself
+        LaneMask outer_lanes;
+        LaneMask other_lanes;    // of an `if`: those that take the other side
+        std::uint64_t iteration; // of an `if`: the sides entered
+        std::uint64_t offset;    // of the owner in the code
+    };
+
+    /// What a register waits for.
+    struct Pending {
+        std::uint64_t vector = 0;
+        std::uint64_t other = 0;
+    };
+
+    const LaneValues& evaluate(const Expression& expression) {
+        return expression.evaluate(registers_, shared_->stack);
+    }
+
+    Step run(const Instruction& instruction);
+    Step run(const Kernel::Access& access);
+    Step run(const Kernel::Let& let);
+    Step run(Kernel::Await await);
+    Step run(const Kernel::Loop& loop);
+    Step run(const Kernel::If& choice);
+    Step end_of(const Kernel::Loop& loop);
+    Step end_of(const Kernel::If& choice);
+    Step enter_side(const Kernel::If& choice, const Kernel::Code& side, LaneMask lanes);
+    void enter();
+    void leave();
+    Instruction emit(Instruction instruction);
+
+    void need(Register index);
+    void need(const Expression& expression);
+    Step wait_for_needs();
+
+    void place_lanes(const Kernel::Access& what, LaneAccess& access);
+    void pack(const Kernel::Access& what, LaneAccess& access);
+
+    Shared* shared_ = nullptr;
+    std::vector<LaneValues> registers_;
+    std::vector<Pending> pending_;
+    std::vector<Frame> frames_;
+    LaneMask all_lanes_ = 0;
+    LaneMask lanes_ = 0;
+    std::uint64_t offset_ = 0;
+    std::uint64_t waves_ = 0;
+    const Kernel::Access* access_ = nullptr;
+    Pending issued_;
+    Pending awaited_;
+    Pending needed_;
+    std::uint64_t last_load_ = 0;
+};
+
+} // namespace durango::detail

@@ -1,0 +1,186 @@
+/// The part of `ComputeUnit` that chooses and issues instructions.
+#include <durango/shader/compute_unit.hpp>
+
+namespace durango {
+namespace {
+
+using Type = Instruction::Kind;
+using State = detail::Wave::State;
+
+/// From one visit of a SIMD to the next; also what a full-rate instruction takes.
+constexpr Cycles visit_period{simds_per_cu};
+
+/// Scalar loads share the scalar unit's issue slot, and the two data shares share another.
+std::size_t slot_of(Type type) {
+    const Type same = type == Type::scalar_load ? Type::scalar_alu : type;
+    return static_cast<std::size_t>(same == Type::gds ? Type::lds : same);
+}
+
+} // namespace
+
+void ComputeUnit::step() {
+    const Cycles now = clock_.cycle_at(alarm_.now());
+    Cycles next = feed_texture_unit(now);
+    if (Simd& simd = simds_[now.value % simds_per_cu]; simd.next_visit <= now) {
+        visit(simd, now);
+    }
+    for (const Simd& simd : simds_) {
+        if (simd.next_visit != Cycles::max()) {
+            next = std::min(next, simd.visit_from(std::max(simd.next_visit, now)));
+        }
+    }
+    wake_at(next);
+}
+
+void ComputeUnit::visit(Simd& simd, Cycles now) {
+    const std::size_t waves_before = simd.waves.size();
+    for (std::size_t index = 0; index < simd.waves.size();) {
+        const std::size_t waves = simd.waves.size();
+        if (Wave& wave = *simd.waves[index]; wave.state == State::ready && issuable_from(wave) <= now) {
+            issue(wave, now);
+        }
+        index += simd.waves.size() == waves ? 1U : 0U;
+    }
+    simd.next_visit = Cycles::max();
+    for (const Wave* wave : simd.waves) {
+        if (wave->state == State::ready) {
+            simd.next_visit =
+                std::min(simd.next_visit, simd.visit_from(std::max(issuable_from(*wave), now + Cycles{1})));
+        }
+    }
+    if (simd.waves.size() != waves_before) {
+        inlet_.reconsider();
+    }
+}
+
+Cycles ComputeUnit::issuable_from(const Wave& wave) const {
+    const Type type = wave.instruction.kind;
+    const Cycles from = std::max(wave.ready_at, wave.simd->free_at[slot_of(type)]);
+    // The LDS has room for an instruction from each SIMD behind the one that it serves.
+    return type == Type::lds ? std::max(from, std::max(lds_free_at_, visit_period * 2) - visit_period * 2)
+                             : from;
+}
+
+void ComputeUnit::issue(Wave& wave, Cycles now) {
+    const Instruction& instruction = wave.instruction;
+    Group& group = *wave.group;
+    if (instruction.kind == Type::end) {
+        end_wave(wave, now);
+        return;
+    }
+    if (instruction.kind == Type::barrier) {
+        wave.state = State::at_barrier;
+        wave.ready_at = now;
+        group.at_barrier.push_back(&wave);
+        release_barrier_if_full(group, now);
+        return;
+    }
+    if (instruction.kind == Type::vector_alu || instruction.kind == Type::scalar_alu) {
+        issue_alu(wave, now);
+        return;
+    }
+    wave.simd->free_at[slot_of(instruction.kind)] = wave.ready_at = now + visit_period;
+    if (instruction.kind == Type::branch) {
+        statistics_.branches.add(group.who);
+        wave.ready_at = instruction.taken ? now + config_.taken_branch : wave.ready_at;
+    } else if (instruction.kind == Type::skipped) {
+        wave.ready_at = now + Cycles{instruction.count};
+    } else if (instruction.kind == Type::lds) {
+        issue_lds(wave, now);
+    } else if (instruction.kind == Type::scalar_load) {
+        issue_scalar_load(wave, now);
+    } else {
+        ++wave.others_in_flight;
+        to_gds.send(describe_access(wave), clock_.time_of(now));
+    }
+    advance(wave);
+}
+
+void ComputeUnit::issue_alu(Wave& wave, Cycles now) {
+    Instruction& run = wave.instruction;
+    const bool is_vector = run.kind == Type::vector_alu;
+    const std::uint64_t count =
+        std::min(run.count, divide_up(line_size - offset_in_line(run.offset), Instruction::short_encoding));
+    const Attributes& who = wave.group->who;
+    wave.simd->free_at[slot_of(run.kind)] = wave.ready_at = now + visit_period * (count * run.slowdown);
+    (is_vector ? statistics_.vector_alu : statistics_.scalar_alu).add(who, count);
+    (is_vector ? wave.simd->statistics.vector_alu : wave.simd->statistics.scalar_alu)
+        .add(who, clock_.time_of(now), clock_.time_of(wave.ready_at));
+    run.count -= count;
+    run.offset += count * Instruction::short_encoding;
+    run.count > 0 ? prepare(wave) : advance(wave);
+}
+
+void ComputeUnit::advance(Wave& wave) {
+    wave.instruction = wave.program->next();
+    prepare(wave);
+}
+
+/// Takes a wave past its waits, and puts it where its instruction will be found; or leaves it asleep.
+void ComputeUnit::prepare(Wave& wave) {
+    for (; wave.instruction.kind == Type::wait; wave.instruction = wave.program->next()) {
+        if (!wait_is_over(wave, wave.instruction.vector_done, wave.instruction.others_done)) {
+            return;
+        }
+    }
+    const Type type = wave.instruction.kind;
+    const std::uint64_t issued = wave.accesses_ended + wave.accesses.size();
+    const std::uint64_t limit = config_.accesses_per_wave;
+    const bool may_go = type == Type::end ? wait_is_over(wave, issued, true)
+                        : type == Type::vector_memory
+                            ? wait_is_over(wave, std::max(issued + 1, limit) - limit, false)
+                            : !wave.instruction.has_access() ||
+                                  (wave.others_in_flight < limit && wave.state != State::awaiting_data) ||
+                                  wait_is_over(wave, 0, true);
+    if (!may_go || !has_code(wave)) {
+        return;
+    }
+    Cycles& visit = wave.simd->next_visit;
+    if (type == Type::vector_memory) {
+        wave.state = State::wants_ta;
+        wanting_ta_.insert(std::find_if(wanting_ta_.begin(), wanting_ta_.end(),
+                                        [&](const Wave* other) { return wave.outranks(*other); }),
+                           &wave);
+        alarm_.set(std::max(clock_.time_of(wave.simd->visit_from(wave.ready_at)), to_td.free_at()));
+    } else {
+        wave.state = State::ready;
+        visit = std::min(visit, wave.simd->visit_from(issuable_from(wave)));
+        wake_at(visit);
+    }
+}
+
+/// Responses are dated ahead, so a wait that is over may still move the wave's time on.
+bool ComputeUnit::wait_is_over(Wave& wave, std::uint64_t accesses, bool others) {
+    Simd& simd = *wave.simd;
+    const Attributes& who = wave.group->who;
+    const bool is_over = wave.accesses_ended >= accesses && (!others || wave.others_in_flight == 0);
+    const bool slept = wave.state == State::awaiting_data;
+    if (!is_over) {
+        wave.state = State::awaiting_data;
+        if (!slept && ++simd.awaiting_data == simd.waves.size()) {
+            simd.all_awaiting_since = wave.ready_at;
+        }
+        return false;
+    }
+    if (accesses > 0 && wave.accesses_ended - accesses < wave.access_ends.size()) {
+        const Cycles ended = std::max(wave.ready_at, wave.ended_at(accesses));
+        statistics_.waiting_for_data.add(who, (ended - wave.ready_at).value);
+        wave.ready_at = ended;
+    }
+    wave.ready_at = others ? std::max(wave.ready_at, wave.others_end) : wave.ready_at;
+    if (slept && simd.awaiting_data-- == simd.waves.size()) {
+        simd.statistics.memory_latency.add(who, clock_.time_of(simd.all_awaiting_since),
+                                           clock_.time_of(wave.ready_at));
+    }
+    wave.state = State::ready;
+    return true;
+}
+
+void ComputeUnit::resume(Wave& wave, Cycles now) {
+    statistics_.waiting_for_code.add(wave.group->who, (std::max(now, wave.ready_at) - wave.ready_at).value);
+    wave.ready_at = std::max(now, wave.ready_at);
+    wave.code_line = line_of(wave.group->shader->needs().code_address + wave.instruction.offset);
+    prepare(wave);
+}
+
+} // namespace durango

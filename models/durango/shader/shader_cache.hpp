@@ -1,0 +1,51 @@
+/// An instruction cache or a scalar cache: read-only, shared by a few CUs, and missing into the L2.
+#pragma once
+
+#include <durango/links/atomic.hpp>
+#include <durango/links/cache_control.hpp>
+#include <durango/memory/cache.hpp>
+
+namespace durango {
+
+class Parameters;
+
+class ShaderCache : public sc_core::sc_module {
+public:
+    struct Config {
+        Holder holder = Holder::scalar_cache;
+        CacheGeometry geometry{kibibytes(16), 4};
+        Cycles latency{40};
+        unsigned miss_limit = 16;
+        Frequency clock = xbox_one_gpu_clock;
+
+        unsigned instance = 0;
+        unsigned clients = 1;
+        unsigned slices = 4;
+
+        static Config for_instructions() { return {Holder::instruction_cache, {kibibytes(32), 4}}; }
+
+        std::string name() const {
+            return holder == Holder::scalar_cache ? "scalar_cache" : "instruction_cache";
+        }
+        void declare(Parameters& parameters);
+        void validate() const { geometry.validate("gpu." + name() + ".size"); }
+    };
+
+    TargetPorts from_cus;
+    TextureInitiatorPorts to_slices;
+    CacheControlPort control;
+
+    ShaderCache(const sc_core::sc_module_name& name, const Config& config);
+
+    /// Waves buffer their instructions, which hides a hit. So a CU asks here first, and sends only misses.
+    bool has_ready(std::uint64_t line) { return cache_.has_ready(line); }
+
+    const Statistics& statistics() const { return statistics_; }
+    void observe(Observer* observer) { cache_.observe(observer); }
+
+private:
+    Statistics statistics_;
+    detail::Cache cache_;
+};
+
+} // namespace durango

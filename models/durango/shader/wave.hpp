@@ -1,0 +1,75 @@
+/// The state that a compute unit keeps for its groups, waves and SIMDs.
+#pragma once
+
+#include <durango/core/ring.hpp>
+#include <durango/shader/compute_unit_statistics.hpp>
+
+namespace durango::detail {
+
+struct Wave;
+
+struct Group {
+    Transaction* launch = nullptr;
+    Shader* shader = nullptr;
+    Attributes who;
+    unsigned running = 0;
+    std::vector<Wave*> at_barrier;
+    std::vector<std::uint8_t> lds;
+};
+
+struct Simd {
+    Simd(const Clock& clock, unsigned number) : index(number), statistics(clock) {}
+
+    /// The sequencer visits the SIMDs in turn, one in each clock.
+    Cycles visit_from(Cycles cycle) const { return cycle + Cycles{(index - cycle.value) % simds_per_cu}; }
+
+    unsigned index;
+    std::vector<Wave*> waves; // by priority, then oldest first
+    unsigned vgprs_used = 0;
+    unsigned sgprs_used = 0;
+    Cycles next_visit = Cycles::max();
+    std::array<Cycles, static_cast<std::size_t>(Instruction::Kind::end) + 1> free_at{}; // by kind
+    unsigned awaiting_data = 0;                                                         // waves
+    Cycles all_awaiting_since;
+    SimdStatistics statistics;
+};
+
+struct Wave {
+    enum class State {
+        ready,    // from `ready_at`, for the SIMD's next visit
+        wants_ta, // likewise, but in the CU's queue for the texture unit
+        awaiting_data,
+        awaiting_code,
+        at_barrier,
+    };
+
+    /// Whether this wave goes before `other`.
+    bool outranks(const Wave& other) const {
+        return group->who.priority != other.group->who.priority
+                   ? group->who.priority > other.group->who.priority
+                   : serial < other.serial;
+    }
+
+    Cycles& ended_at(std::uint64_t access) { return access_ends[access % access_ends.size()]; }
+
+    Group* group = nullptr;
+    Simd* simd = nullptr;
+    WaveProgram* program = nullptr;
+    unsigned slot = 0;
+    std::uint64_t serial = 0;
+    Cycles started;
+
+    State state = State::ready;
+    Instruction instruction;
+    Cycles ready_at;
+    std::uint64_t code_line = 0; // that it has in its buffer
+    std::uint64_t prefetched_until = 0;
+
+    Ring<Transaction*> accesses; // vector memory instructions in flight
+    std::uint64_t accesses_ended = 0;
+    std::array<Cycles, ComputeUnitConfig::most_accesses_per_wave> access_ends{};
+    unsigned others_in_flight = 0;
+    Cycles others_end;
+};
+
+} // namespace durango::detail

@@ -1,0 +1,97 @@
+#include <algorithm>
+#include <durango/texture/pieces.hpp>
+#include <utility>
+
+namespace durango::detail {
+namespace {
+
+constexpr unsigned tag_banks = 4;
+
+bool quad_coalesces(const LaneAccess& access, unsigned first) {
+    const LaneMask lanes = access.active & first_lanes(lanes_per_beat) << first;
+    if (lanes == 0) {
+        return true;
+    }
+    const unsigned leader = lowest_bit(lanes);
+    bool same = true;
+    bool consecutive = true;
+    for_each_lane(lanes, [&](unsigned lane) {
+        const std::uint64_t distance = access.address[lane] - access.address[leader];
+        same = same && distance == 0;
+        consecutive = consecutive && distance == std::uint64_t{lane - leader} * access.size;
+    });
+    return same || consecutive;
+}
+
+void add_run(std::uint64_t address, unsigned data_offset, unsigned length, unsigned beat, Pieces& pieces) {
+    while (length > 0) {
+        const unsigned part = std::min(length, line_size - offset_in_line(address));
+        pieces.all.push_back({address, static_cast<std::uint16_t>(data_offset),
+                              static_cast<std::uint8_t>(part), static_cast<std::uint8_t>(beat), nullptr});
+        address += part;
+        data_offset += part;
+        length -= part;
+    }
+}
+
+unsigned words_of(const Piece& piece) {
+    const unsigned offset = offset_in_line(piece.address);
+    return (2U << (offset + piece.length - 1) / word_size) - (1U << offset / word_size);
+}
+
+} // namespace
+
+bool coalesces(const LaneAccess& access) {
+    bool all = access.kind == LaneAccess::Kind::load && access.size <= word_size;
+    for (unsigned first = 0; all && first < wave_size; first += lanes_per_beat) {
+        all = quad_coalesces(access, first);
+    }
+    return all;
+}
+
+void cut_into_pieces(const LaneAccess& access, Pieces& pieces) {
+    pieces.coalesced = coalesces(access);
+    const unsigned width = pieces.coalesced ? lanes_per_coalesced_beat : lanes_per_beat;
+    const bool merges = access.kind != LaneAccess::Kind::atomic;
+    pieces.beats = wave_size / width;
+    pieces.all.clear();
+    for (LaneMask left = access.active; left != 0;) {
+        const unsigned first = lowest_bit(left);
+        unsigned end = first + 1;
+        while (merges && (end & (width - 1)) != 0 && (left >> end & 1) != 0 &&
+               access.address[end] == access.address[end - 1] + access.size) {
+            ++end;
+        }
+        add_run(access.address[first], first * access.size, (end - first) * access.size,
+                first >> lowest_bit(width), pieces);
+        left &= ~first_lanes(end);
+    }
+}
+
+unsigned beat_cost(const Piece* first, const Piece* end) {
+    if (end - first <= 1) {
+        return 1;
+    }
+    std::array<std::uint8_t, tag_banks> in_bank{};
+    // Element n holds the word positions at which more than n lines are wanted.
+    std::array<unsigned, 2 * lanes_per_coalesced_beat + 1> crowded{};
+    unsigned cost = 1;
+    for (const Piece* piece = first; piece != end; ++piece) {
+        const auto same_line = [&](const Piece& other) { return other.line() == piece->line(); };
+        if (std::any_of(first, piece, same_line)) {
+            continue;
+        }
+        unsigned words = 0;
+        for (const Piece* other = piece; other != end; ++other) {
+            words |= same_line(*other) ? words_of(*other) : 0;
+        }
+        unsigned depth = 0;
+        for (; words != 0; ++depth) {
+            words &= std::exchange(crowded[depth], crowded[depth] | words);
+        }
+        cost = std::max({cost, depth, unsigned{++in_bank[piece->line() / line_size % tag_banks]}});
+    }
+    return cost;
+}
+
+} // namespace durango::detail

@@ -1,0 +1,70 @@
+#include <durango/texture/ta.hpp>
+
+#include <durango/core/parameters.hpp>
+
+namespace durango {
+
+void Ta::Config::declare(Parameters& parameters) {
+    parameters.add("gpu.ta.queue_depth", queue_depth, {1, 64}, Provenance::assumed,
+                   "Instructions that a TA holds");
+}
+
+Ta::Ta(const sc_core::sc_module_name& name, const Config& config)
+    : sc_module(name), clock_(config.clock), slots_(checked(config).queue_depth), statistics_("ta", clock_),
+      instructions_(statistics_, "instructions", "", "Vector memory instructions"),
+      coalesced_(statistics_, "coalesced", "", "Loads that coalesced"),
+      buffer_cycles_(statistics_, "buffer_cycles", "cycles", "Clocks that buffer instructions take to issue"),
+      coalesced_read_cycles_(statistics_, "coalesced_read_cycles", "cycles", "Those of coalesced loads"),
+      addressing_(statistics_, "addressing", Cause::Role::busy, "The TA works out a wave's addresses"),
+      held_by_tcp_(statistics_, "tcp", Cause::Role::backpressure,
+                   "The TA waits for the TCP to take addresses"),
+      queue_full_(statistics_, "queue_full", Cause::Role::backpressure,
+                  "An instruction waits to enter the TA"),
+      inlet_(*this, {&from_td}, priority_round_robin(), detail::Inlet::Pace::ahead,
+             {[this](const Transaction&) {
+                  return detail::Admission{slots_.available_at(), &queue_full_};
+              },
+              [this](Transaction& instruction, Time time) { take(instruction, time); },
+              {}}) {
+    to_tcp.on_progress([this] { feed_tcp(); });
+    to_tcp.on_response([](Transaction& instruction, Time time) { instruction.respond(time); });
+}
+
+void Ta::take(Transaction& instruction, Time time) {
+    auto& pieces = instruction.extension<detail::Pieces>();
+    cut_into_pieces(instruction.extension<LaneAccess>(), pieces);
+    const Attributes& who = instruction.attributes();
+    instructions_.add(who);
+    buffer_cycles_.add(who, pieces.beats);
+    if (pieces.coalesced) {
+        coalesced_.add(who);
+        coalesced_read_cycles_.add(who, pieces.beats);
+    }
+    slots_.take();
+    queue_.push({&instruction, time});
+    feed_tcp();
+}
+
+void Ta::feed_tcp() {
+    for (Time free = to_tcp.free_at(); free != never && (held_ || !queue_.empty()); free = to_tcp.free_at()) {
+        if (held_) {
+            book_held(free);
+            continue;
+        }
+        const Queued next = queue_.pop();
+        held_ = next.instruction->attributes();
+        held_since_ = clock_.after(std::max(next.arrival, free), Cycles{});
+        to_tcp.send(*next.instruction, held_since_);
+    }
+    inlet_.reconsider();
+}
+
+void Ta::book_held(Time until) {
+    const Time addressed = clock_.after(held_since_, Cycles{wave_size / detail::lanes_per_coalesced_beat});
+    addressing_.add(*held_, held_since_, addressed);
+    held_by_tcp_.add(*held_, addressed, until);
+    held_.reset();
+    slots_.give(until);
+}
+
+} // namespace durango

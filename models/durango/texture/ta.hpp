@@ -1,0 +1,57 @@
+/// TA, the texture addressing block of one CU. It works out a wave's addresses, sixteen lanes a clock, and
+/// coalesces them. The TCP then takes four lanes a clock, or sixteen that have coalesced.
+#pragma once
+
+#include <durango/core/credits.hpp>
+#include <durango/core/inlet.hpp>
+#include <durango/texture/pieces.hpp>
+
+namespace durango {
+
+class Parameters;
+
+class Ta : public sc_core::sc_module {
+public:
+    struct Config {
+        Frequency clock = xbox_one_gpu_clock;
+        unsigned queue_depth = 2;
+
+        void declare(Parameters& parameters);
+    };
+
+    LaneTargetPort from_td{"from_td"};
+    BasicInitiatorPort<detail::PieceProtocol> to_tcp{"to_tcp"};
+
+    Ta(const sc_core::sc_module_name& name, const Config& config);
+
+    const Statistics& statistics() const { return statistics_; }
+
+private:
+    struct Queued {
+        Transaction* instruction;
+        Time arrival;
+    };
+
+    void take(Transaction& instruction, Time time);
+    void feed_tcp();
+    void book_held(Time until);
+
+    Clock clock_;
+    detail::Credits slots_;
+    detail::Ring<Queued> queue_;
+    std::optional<Attributes> held_; // whose instruction the TCP is taking
+    Time held_since_;
+
+    Statistics statistics_;
+    Counter instructions_;
+    Counter coalesced_;
+    Counter buffer_cycles_;
+    Counter coalesced_read_cycles_;
+    Cause addressing_;
+    Cause held_by_tcp_;
+    Cause queue_full_;
+
+    detail::Inlet inlet_;
+};
+
+} // namespace durango

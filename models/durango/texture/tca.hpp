@@ -1,0 +1,44 @@
+/// TCA, the texture cache arbiter in front of a pair of L2 slices. For each slice it chooses one request a
+/// clock among the TCRs and the shader caches, buffers it, and returns a line a clock.
+#pragma once
+
+#include <durango/core/link.hpp>
+#include <durango/links/atomic.hpp>
+
+namespace durango {
+
+class Parameters;
+
+class Tca : public sc_core::sc_module {
+public:
+    struct Config {
+        Frequency clock = xbox_one_gpu_clock;
+        unsigned queue_depth = 4;
+        ArbiterFactory arbiter = priority_round_robin();
+
+        unsigned slices = 2;
+        unsigned clients = 1;
+
+        void declare(Parameters& parameters);
+    };
+
+    class Slice : public sc_core::sc_module {
+    public:
+        TextureTargetPorts from_clients;
+        TextureInitiatorPort to_tcc{"to_tcc"};
+
+        Slice(const sc_core::sc_module_name& name, const Config& config);
+
+        const Statistics& statistics() const { return statistics_; }
+
+    private:
+        Statistics statistics_;
+        detail::Link link_;
+    };
+
+    sc_core::sc_vector<Slice> slices{"slices"};
+
+    Tca(const sc_core::sc_module_name& name, const Config& config);
+};
+
+} // namespace durango

@@ -1,0 +1,105 @@
+/// TCP, the texture cache per pipe: one CU's L1. It takes instructions in order, a beat at a time, and serves
+/// hits under misses; an access to a line that an earlier instruction is still fetching holds everything up.
+/// Writes go through to the L2, and only a line that is wholly written is allocated. Atomics drop the line.
+/// Nothing keeps it coherent with the other TCPs.
+#pragma once
+
+#include <durango/core/delay_line.hpp>
+#include <durango/core/observer.hpp>
+#include <durango/core/statistics.hpp>
+#include <durango/links/cache_control.hpp>
+#include <durango/memory/cache_array.hpp>
+#include <durango/texture/pieces.hpp>
+
+namespace durango {
+
+class Parameters;
+
+class Tcp : public sc_core::sc_module {
+public:
+    struct Config {
+        Frequency clock = xbox_one_gpu_clock;
+        CacheGeometry geometry{kibibytes(16), 64};
+        unsigned write_limit = 128;
+
+        unsigned instance = 0;
+
+        void declare(Parameters& parameters);
+        void validate() const { geometry.validate("gpu.tcp.size"); }
+    };
+
+    BasicTargetPort<detail::PieceProtocol> from_ta{"from_ta"};
+    TextureInitiatorPort to_tcr{"to_tcr"};
+    CacheControlPort control;
+
+    Tcp(const sc_core::sc_module_name& name, const Config& config);
+
+    const Statistics& statistics() const { return statistics_; }
+    void observe(Observer* observer) { witness_.report_to(observer); }
+
+private:
+    using Piece = detail::Piece;
+
+    /// The instruction that the TA offers, and how far the TCP has got with it.
+    struct Work {
+        Transaction* instruction = nullptr;
+        LaneAccess* access = nullptr;
+        detail::Pieces* pieces = nullptr;
+        Piece* next = nullptr;
+        Piece* beat_end = nullptr;
+        unsigned beat = 0;
+        unsigned cost = 0; // of this beat; zero between beats
+        Cycles conflicts;
+        std::uint64_t serial = 0;
+    };
+
+    void advance();
+    void begin(Transaction& instruction);
+    bool run_beat();
+    void end();
+    bool wait_until(Time time, Cause& cause);
+    bool wait_for_tcr();
+    bool wait_for(const detail::CacheLine* line);
+    bool load(Piece& piece);
+    bool fetch(Piece& piece);
+    bool write();
+    void update_line(const Transaction& store, detail::CacheLine* line);
+    Transaction& make_store(const Piece* end);
+    Transaction& make_atomic(const Piece* end);
+    void drop(detail::CacheLine& line);
+    void send(Transaction& request);
+    void on_response(Transaction& response, Time time);
+    void fill(const Transaction& response, Transaction& instruction, Time time);
+    void release_if_done(Transaction& instruction);
+    void invalidate(AddressRange range);
+
+    Config config_;
+    Clock clock_;
+    detail::CacheArray array_;
+    detail::Witness witness_;
+    std::vector<std::uint64_t>
+        fetched_by_; // for each way, the serial of the instruction that last missed on it
+    TransactionPool pool_;
+    TransactionPool atomic_pool_;
+    Work work_;
+    Cycles cycle_; // runs ahead of the time while nothing is in the way
+    Cause* blocked_by_ = nullptr;
+    unsigned writes_in_flight_ = 0;
+
+    Statistics statistics_;
+    Counter hits_;
+    Counter misses_;
+    Formula hit_rate_;
+    Cause lookup_;
+    Cause read_conflict_;
+    Cause write_conflict_;
+    Cause line_in_flight_;
+    Cause set_full_;
+    Cause write_limit_;
+    Cause tcr_;
+
+    Alarm alarm_;
+    detail::DelayLine<Transaction*> finished_;
+};
+
+} // namespace durango

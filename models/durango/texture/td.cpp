@@ -1,0 +1,40 @@
+#include <durango/texture/td.hpp>
+
+#include <durango/core/parameters.hpp>
+#include <durango/texture/pieces.hpp>
+
+namespace durango {
+
+void Td::Config::declare(Parameters& parameters) {
+    parameters.add("gpu.td.latency", latency, {Cycles{0}, Cycles{10'000}}, Provenance::assumed,
+                   "GPU clocks in the pipelines of TA, TCP and TD, which every instruction passes");
+}
+
+Td::Td(const sc_core::sc_module_name& name, const Config& config)
+    : sc_module(name), config_(checked(config)), clock_(config.clock), statistics_("td", clock_),
+      returning_(statistics_, "return_path", Cause::Role::busy, "The TD returns data to a wave") {
+    from_cu.on_offer([this] { forward(); });
+    to_ta.on_progress([this] { forward(); });
+    to_ta.on_response([this](Transaction& instruction, Time time) { on_response(instruction, time); });
+}
+
+void Td::forward() {
+    if (from_cu.offer() != nullptr && to_ta.free_at() != never) {
+        const Time time = std::max(from_cu.offer_time(), to_ta.free_at());
+        to_ta.send(from_cu.accept(time), time);
+    }
+}
+
+void Td::on_response(Transaction& instruction, Time time) {
+    if (const auto& access = instruction.extension<LaneAccess>(); access.reads()) {
+        // Two words a lane are measured at 18 clocks a wave, where other sizes take 16.
+        const unsigned clocks =
+            instruction.extension<detail::Pieces>().beats + (access.size == 2 * word_size ? 2 : 0);
+        const Time start = return_path_.occupy(time, clock_.period() * clocks);
+        time = return_path_.free_at();
+        returning_.add(instruction.attributes(), start, time);
+    }
+    instruction.respond(clock_.after(time, config_.latency));
+}
+
+} // namespace durango

@@ -1,0 +1,40 @@
+/// TD, the texture data block of one CU. It notes each instruction on its way to the TA, and returns what
+/// the TCP has read to the wave, at the pace at which the addresses went out.
+#pragma once
+
+#include <durango/core/lane.hpp>
+#include <durango/core/statistics.hpp>
+#include <durango/links/lane_access.hpp>
+
+namespace durango {
+
+class Parameters;
+
+class Td : public sc_core::sc_module {
+public:
+    struct Config {
+        Frequency clock = xbox_one_gpu_clock;
+        Cycles latency{100};
+
+        void declare(Parameters& parameters);
+    };
+
+    LaneTargetPort from_cu{"from_cu"};
+    LaneInitiatorPort to_ta{"to_ta"};
+
+    Td(const sc_core::sc_module_name& name, const Config& config);
+
+    const Statistics& statistics() const { return statistics_; }
+
+private:
+    void forward();
+    void on_response(Transaction& instruction, Time time);
+
+    Config config_;
+    Clock clock_;
+    detail::Lane return_path_;
+    Statistics statistics_;
+    Cause returning_;
+};
+
+} // namespace durango
