@@ -49,6 +49,18 @@ Command peer_for(const Command& replay, const Settings& settings) {
     return {settings.dramsim3, config, "-t", replay[2], "-c", std::to_string(clocks)};
 }
 
+/// Returns the command that streams as many lines through the CUs as a pattern has requests.
+Command streaming_kernel() {
+    std::ofstream("stream.yaml") << fmt::format(R"(version: 1
+resources: {{input: {{size: {}}}}}
+kernels:
+  stream: {{code: [loop: {{var: i, count: 5, code: [load: {{from: input, offset: (i * groups * 64 + thread) * 16, size: 16}}]}}]}}
+streams:
+  compute0: [dispatch: {{kernel: stream, groups: {}}}])",
+                                                requests * 64, requests / 5 / 16);
+    return {DURANGO_PROGRAM, "run", "stream.yaml"};
+}
+
 void print(const std::string& name, const Comparison& result) {
     fmt::print("{:<24}{:>8.3f}{:>8.0f}", name, result.first.cpu_seconds, result.first.peak_mebibytes);
     if (result.ratio > 0) {
@@ -64,6 +76,10 @@ void run_all(const Settings& settings) {
             const Command replay = replay_of(pattern);
             print(name, paired_runs(replay, peer_for(replay, settings), settings.pairs));
         }
+    }
+    if (const std::string name = "streaming kernel"; name.find(settings.only) != std::string::npos) {
+        print(name,
+              paired_runs(streaming_kernel(), peer_for(replay_of("seq_read"), settings), settings.pairs));
     }
 }
 

@@ -48,12 +48,12 @@ Report Program::report(const std::string& arguments, int status) const {
 }
 
 Report Program::run(const std::string& scenario, const std::string& options, int status) const {
-    write("test.yaml", "version: 1" + scenario);
+    write("test.yaml", "version: 1" + std::string(scenario.find('\n') == 0 ? "" : "\n") + scenario);
     return report("run test.yaml " + options, status);
 }
 
 std::string Program::refusal(const std::string& scenario, const std::string& options) const {
-    write("test.yaml", "version: 1" + scenario);
+    write("test.yaml", "version: 1" + std::string(scenario.find('\n') == 0 ? "" : "\n") + scenario);
     const Outcome outcome = durango("run test.yaml " + options);
     EXPECT_EQ(outcome.status, 2) << outcome.errors;
     EXPECT_EQ(outcome.out, "");

@@ -28,7 +28,7 @@ std::vector<Bottleneck> find_bottlenecks(const StatisticsList& blocks, Time elap
         double load = 0;
         for (const Metric* metric : sample.metrics()) {
             const auto* cause = dynamic_cast<const Cause*>(metric);
-            if (cause == nullptr || cause->role() == Role::backpressure) {
+            if (cause == nullptr || cause->role() >= Role::backpressure) {
                 continue;
             }
             const double share = sample.peak_share(*cause);

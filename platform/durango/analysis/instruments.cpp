@@ -1,5 +1,7 @@
 #include <durango/analysis/instruments.hpp>
 
+#include "durango/analysis/diagnosis.hpp"
+#include "durango/analysis/pix_counters.hpp"
 #include <durango/analysis/bottlenecks.hpp>
 
 namespace durango::detail {
@@ -14,7 +16,26 @@ std::vector<Reading> time_and_metrics(const StatisticsList& blocks, Time elapsed
     std::vector<Reading> metrics = measure(blocks, elapsed, selection);
     metrics.insert(metrics.begin(),
                    {"time_ns", "ns", "From the start to the last completion", nanoseconds(elapsed)});
+    const std::vector<Reading> pix = pix_counters(blocks, selection);
+    metrics.insert(metrics.end(), pix.begin(), pix.end());
     return metrics;
+}
+
+/// Gives a GPU queue the metrics that every agent has.
+void add_queue_traffic(const Agent& agent, const StatisticsList& blocks, Time elapsed, Selection selection,
+                       std::vector<Reading>& metrics) {
+    StatisticsList shaders;
+    std::copy_if(blocks.begin(), blocks.end(), std::back_inserter(shaders), [&](const Statistics* block) {
+        return agent.kind == AgentKind::queue && block->group() == "shader";
+    });
+    selection.agent = agent.id;
+    for (Reading& reading : measure(shaders, elapsed, selection)) {
+        const std::string name = reading.name.substr(reading.name.find('.') + 1);
+        if (name.rfind("read_", 0) == 0 || name == "write_bytes" || name == "gb_per_s") {
+            reading.name = "agents." + agent.name + "." + name;
+            metrics.push_back(std::move(reading));
+        }
+    }
 }
 
 void add_iterations(const NamedStep::Iterations& iterations, std::vector<Reading>& metrics) {
@@ -42,8 +63,19 @@ template <class Filter>
 StatisticsList Instruments::blocks_and_sources(Filter includes) const {
     StatisticsList all = blocks_;
     for (const Source& source : sources_) {
-        if (includes(source)) {
+        if (source.statistics != nullptr && includes(source)) {
             all.push_back(source.statistics);
+        }
+    }
+    return all;
+}
+
+std::vector<Agent> Instruments::agents() const {
+    std::vector<Agent> all;
+    for (const Source& source : sources_) {
+        if (std::none_of(all.begin(), all.end(),
+                         [&](const Agent& other) { return other.id == source.agent.id; })) {
+            all.push_back(source.agent);
         }
     }
     return all;
@@ -54,13 +86,15 @@ Measurements Instruments::read(Time now) const {
     all.overall.metrics = time_and_metrics(blocks_and_sources([](const Source&) { return true; }), now, {});
     all.overall.bottlenecks = find_bottlenecks(
         blocks_and_sources([](const Source& source) { return !source.background; }), now, {});
-    for (const Source& source : sources_) {
-        if (contains(all.agents, source.agent.name)) {
-            continue;
-        }
-        all.agents.push_back(source.agent.name);
-        for (Reading& reading : measure(blocks_, now, {source.agent.id, std::nullopt})) {
-            reading.name = "agents." + source.agent.name + "." + reading.name;
+    all.overall.diagnosis = diagnose_shaders(all.overall);
+    for (const auto& [heading, read_gauge] : gauges_) {
+        all.overall.metrics.emplace_back(heading).value = static_cast<double>(read_gauge());
+    }
+    for (const Agent& agent : agents()) {
+        all.agents.push_back(agent.name);
+        add_queue_traffic(agent, blocks_, now, {}, all.overall.metrics);
+        for (Reading& reading : measure(blocks_, now, {agent.id, std::nullopt})) {
+            reading.name = "agents." + agent.name + "." + reading.name;
             all.overall.metrics.push_back(std::move(reading));
         }
     }
@@ -82,6 +116,12 @@ StepResult Instruments::read_step(const NamedStep& step, Time now) const {
     }
     result.metrics = time_and_metrics(blocks, step.elapsed(now), selection);
     result.bottlenecks = find_bottlenecks(blocks, step.elapsed(now), selection);
+    result.diagnosis = diagnose_shaders(result);
+    for (const Agent& agent : agents()) {
+        if (contains(step.agents, agent.name)) {
+            add_queue_traffic(agent, blocks_, step.elapsed(now), selection, result.metrics);
+        }
+    }
     if (step.iterations) {
         add_iterations(*step.iterations, result.metrics);
     }

@@ -17,6 +17,13 @@ public:
     /// What holds back a source of background work does not hold back the run.
     void add_source(const Agent& agent, const Statistics& statistics, bool background);
 
+    /// An agent whose traffic is that of its shaders.
+    void add_queue(const Agent& agent) { sources_.push_back({agent, nullptr, false}); }
+    /// A metric of the whole run that no block counts.
+    void add_gauge(Reading heading, std::function<std::uint64_t()> read) {
+        gauges_.emplace_back(std::move(heading), std::move(read));
+    }
+
     StepBook& steps() { return steps_; }
 
     Measurements read(Time now) const;
@@ -24,16 +31,18 @@ public:
 private:
     struct Source {
         Agent agent;
-        const Statistics* statistics;
+        const Statistics* statistics; // null for a queue
         bool background;
     };
 
     template <class Filter>
     StatisticsList blocks_and_sources(Filter includes) const;
+    std::vector<Agent> agents() const;
     StepResult read_step(const NamedStep& step, Time now) const;
 
     StatisticsList blocks_;
     std::vector<Source> sources_;
+    std::vector<std::pair<Reading, std::function<std::uint64_t()>>> gauges_;
     StepBook steps_;
 };
 

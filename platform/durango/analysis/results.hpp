@@ -19,6 +19,7 @@ struct Bottleneck {
 struct Measurement {
     std::vector<Reading> metrics;
     std::vector<Bottleneck> bottlenecks;
+    std::string diagnosis; // of its shaders, if any ran
 
     /// Empty if the metric is undefined or absent.
     std::optional<double> operator[](const std::string& metric) const;

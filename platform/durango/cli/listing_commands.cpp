@@ -13,9 +13,9 @@ namespace {
 /// Uses everything that has metrics of its own.
 constexpr const char* scenario_with_every_metric = R"(
 version: 1
-resources: {buffer: {size: 64}}
+resources: {NAME: {size: 64, expect: 0}}
 streams:
-  gen0: [repeat: {name: NAME, count: 1, steps: [traffic: {resource: buffer}]}]
+  gen0: [repeat: {name: NAME, count: 1, steps: [traffic: {resource: NAME}]}]
 )";
 
 void replace(std::string& text, const std::string& from, const std::string& to) {
@@ -68,6 +68,7 @@ ExitStatus list_metrics(const Options& options) {
     const Scenario scenario = parse_scenario(scenario_with_every_metric, "");
     const ScenarioRun machine("durango", scenario, configure(options), options.seed, false);
     std::vector<Reading> metrics = machine.measurements().steps.front().metrics;
+    metrics.push_back(*machine.measurements().find("resources.NAME.wrong_words"));
     for (Reading& metric : metrics) {
         replace(metric.name, "gen0", "NAME");
         replace(metric.name, "iteration_ns", "steps.NAME.iteration_ns");

@@ -16,7 +16,7 @@ using Command = Options::Command;
 constexpr const char* overview = R"(Durango, a SystemC/TLM-2.0 model of the Xbox One SoC.
 
   durango run SCENARIO           Simulate a scenario and report
-  durango replay TRACE --into T  Play a request trace into dct, garlic, onion or esram
+  durango replay TRACE --into T  Play a trace into dct, garlic, onion, esram or gpu
   durango params [PART]          List the parameters, or those with PART in their names
   durango metrics [PART]         List the metrics
   durango presets                List the machines
@@ -34,7 +34,8 @@ po::options_description options_of(Command command) {
     po::options_description options("Options", 100);
     auto add = options.add_options();
     if (command == Command::replay) {
-        add("into", text("TARGET"), "dct (one controller alone), garlic, onion or esram");
+        add("into", text("TARGET"),
+            "dct (one controller alone), garlic, onion, esram, or gpu for Accel-Sim's kernel traces");
         add("format", text("NAME"), "stl, rstl, dramsim3, ramulator2 or ramulator1 (default: detect it)");
         add("trace-clock", text("FREQUENCY"), "the clock that the trace's times count (default: DRAM's)");
     }
@@ -48,6 +49,10 @@ po::options_description options_of(Command command) {
         add("check", "turn on the protocol and DRAM timing checkers");
         add("max-time", text("T"), "fail if the run has not ended after this much simulated time");
         add("dry-run", "validate the input without simulating");
+    }
+    if (command == Command::run) {
+        add("dump", po::value<std::vector<std::string>>()->value_name("RESOURCE=FILE"),
+            "write a resource's bytes after the run; may be repeated");
     }
     add("json", text("FILE"), "write the results as JSON; '-' is standard output");
     add("help,h", "show this text");
@@ -77,19 +82,31 @@ po::variables_map read(const std::vector<std::string>& arguments, const po::opti
     }
 }
 
-void add_setting(const std::string& assignment, Options& options) {
-    const std::size_t equals = assignment.find('=');
-    if (equals == std::string::npos) {
-        throw InputError("--set", "expected KEY=VALUE, got " + in_quotes(assignment));
+std::vector<Setting> assignments(const po::variables_map& values, const std::string& option,
+                                 const std::string& form) {
+    std::vector<Setting> all;
+    if (values.count(option) == 0) {
+        return all;
     }
-    const std::string key(trimmed(assignment.substr(0, equals)));
-    const std::string value(trimmed(assignment.substr(equals + 1)));
+    for (const std::string& text : values[option].as<std::vector<std::string>>()) {
+        const std::size_t equals = text.find('=');
+        if (equals == std::string::npos) {
+            throw InputError("--" + option, "expected " + form + ", got " + in_quotes(text));
+        }
+        all.push_back({std::string(trimmed(text.substr(0, equals))),
+                       std::string(trimmed(text.substr(equals + 1))), "--" + option});
+    }
+    return all;
+}
+
+void add_setting(const Setting& setting, Options& options) {
+    const auto& [key, value, place] = setting;
     if (const std::string prefix = "vars."; key.rfind(prefix, 0) != 0) {
-        options.settings.push_back({key, value, "--set"});
+        options.settings.push_back(setting);
     } else if (options.command == Command::run) {
-        options.variables.push_back({key.substr(prefix.size()), value, "--set"});
+        options.variables.push_back({key.substr(prefix.size()), value, place});
     } else {
-        throw InputError("--set", in_quotes(key) + " is a scenario's variable; expected a parameter");
+        throw InputError(place, in_quotes(key) + " is a scenario's variable; expected a parameter");
     }
 }
 
@@ -104,11 +121,10 @@ void take_values(const po::variables_map& values, Options& options) {
     options.preset = parsed("preset", [](const std::string& name) {
         return Setting{"preset", name, "--preset"};
     });
-    if (values.count("set") > 0) {
-        for (const std::string& assignment : values["set"].as<std::vector<std::string>>()) {
-            add_setting(assignment, options);
-        }
+    for (const Setting& setting : assignments(values, "set", "KEY=VALUE")) {
+        add_setting(setting, options);
     }
+    options.dumps = assignments(values, "dump", "RESOURCE=FILE");
     options.seed = parsed("seed", parse_count).value_or(options.seed);
     options.max_time = parsed("max-time", parse_duration).value_or(options.max_time);
     if (options.max_time.seconds > longest_run.seconds) {

@@ -20,6 +20,7 @@ struct Options {
     bool check = false;
     bool dry_run = false;
     std::optional<std::string> json;
+    std::vector<Setting> dumps; // resources, and the files for them
 
     std::string into;
     std::optional<std::string> format;

@@ -8,22 +8,42 @@
 #include <durango/run/replay_run.hpp>
 #include <durango/run/scenario_run.hpp>
 
+#include "durango/run/kernel_replay_run.hpp"
 #include <iostream>
 
 namespace durango::detail {
 namespace {
 
-std::optional<OutputFile> open_json(const Options& options) {
-    if (!options.json) {
-        return std::nullopt;
-    }
+OutputFile open_output(const Options& options, const std::string& option, const std::string& path) {
     if (options.dry_run) {
-        throw InputError("--json", "a dry run has no results to write");
+        throw InputError(option, "a dry run has no results to write");
     }
-    if (std::error_code error; std::filesystem::equivalent(*options.json, options.operand, error)) {
-        throw InputError("--json", in_quotes(*options.json) + " is the input; expected another file");
+    if (std::error_code error; std::filesystem::equivalent(path, options.operand, error)) {
+        throw InputError(option, in_quotes(path) + " is the input; expected another file");
     }
-    return OutputFile(*options.json);
+    return OutputFile(path);
+}
+
+std::optional<OutputFile> open_json(const Options& options) {
+    return options.json ? std::optional(open_output(options, "--json", *options.json)) : std::nullopt;
+}
+
+/// Resources, by index, and their files.
+std::vector<std::pair<std::size_t, OutputFile>> open_dumps(const Options& options, const Scenario& scenario) {
+    std::vector<std::string> names;
+    for (const Resource& resource : scenario.resources) {
+        names.push_back(resource.name);
+    }
+    std::vector<std::pair<std::size_t, OutputFile>> dumps;
+    for (const Setting& dump : options.dumps) {
+        const auto found = std::find(names.begin(), names.end(), dump.name);
+        if (found == names.end() || dump.value == "-") {
+            throw InputError(dump.place, found == names.end() ? unknown_name("resource", dump.name, names)
+                                                              : "expected a file, not '-'");
+        }
+        dumps.emplace_back(found - names.begin(), open_output(options, dump.place, dump.value));
+    }
+    return dumps;
 }
 
 Results run(Workload& workload, const Options& options, SocConfig config) {
@@ -60,12 +80,30 @@ ExitStatus declare_valid(const Options& options) {
     return success;
 }
 
+template <class Run, class Trace>
+ExitStatus play(const Trace& trace, const Options& options) {
+    const SocConfig config = configure(options);
+    const std::optional<OutputFile> json = open_json(options);
+    Run workload("durango", trace, config, options.check);
+    if (options.dry_run) {
+        workload.validate();
+        return declare_valid(options);
+    }
+    Results results = run(workload, options, config);
+    const std::filesystem::path path(options.operand);
+    results.scenario = path == "-" ? standard_input_name
+                                   : (path.has_filename() ? path : path.parent_path()).filename().string();
+    results.preset = preset_name(options);
+    return publish(results, json);
+}
+
 } // namespace
 
 ExitStatus run_scenario(const Options& options) {
     const Scenario scenario = load_scenario(options.operand, options.variables);
     const SocConfig config = configure(options, scenario);
     const std::optional<OutputFile> json = open_json(options);
+    const auto dumps = open_dumps(options, scenario);
     ScenarioRun workload("durango", scenario, config, options.seed, options.check);
     std::vector<Expectation> expectations = workload.implied_expectations();
     expectations.insert(expectations.end(), scenario.expectations.begin(), scenario.expectations.end());
@@ -84,36 +122,37 @@ ExitStatus run_scenario(const Options& options) {
                                          [](const ExpectationResult& one) { return one.passed(); });
         results.status = all_met ? Status::passed : Status::failed;
     }
+    for (const auto& [resource, file] : dumps) {
+        file.write(workload.bytes_of(resource));
+    }
     return publish(results, json);
 }
 
 ExitStatus replay_trace(const Options& options) {
     using Target = Replay::Target;
-    const Choices<Target> targets{
-        {"dct", Target::dct}, {"garlic", Target::garlic}, {"onion", Target::onion}, {"esram", Target::esram}};
+    const Choices<std::optional<Target>> targets{{"dct", Target::dct},
+                                                 {"garlic", Target::garlic},
+                                                 {"onion", Target::onion},
+                                                 {"esram", Target::esram},
+                                                 {"gpu", std::nullopt}};
     if (options.into.empty()) {
         throw InputError("expected --into, with one of: " + joined(names_of(targets)));
     }
-    Replay replay{options.operand,
-                  at_place("--into", [&] { return choose("target", options.into, targets); }), std::nullopt,
-                  options.trace_clock};
+    const std::optional<Target> target =
+        at_place("--into", [&] { return choose("target", options.into, targets); });
+    if (!target) {
+        if (options.format || options.trace_clock) {
+            throw InputError(options.format ? "--format" : "--trace-clock",
+                             "it has no effect on a kernel trace");
+        }
+        return play<KernelReplayRun>(options.operand, options);
+    }
+    Replay replay{options.operand, *target, std::nullopt, options.trace_clock};
     if (options.format) {
         replay.format =
             at_place("--format", [&] { return choose("format", *options.format, trace_formats()); });
     }
-    const SocConfig config = configure(options);
-    const std::optional<OutputFile> json = open_json(options);
-    ReplayRun workload("durango", replay, config, options.check);
-    if (options.dry_run) {
-        workload.validate();
-        return declare_valid(options);
-    }
-
-    Results results = run(workload, options, config);
-    results.scenario = options.operand == "-" ? standard_input_name
-                                              : std::filesystem::path(options.operand).filename().string();
-    results.preset = preset_name(options);
-    return publish(results, json);
+    return play<ReplayRun>(replay, options);
 }
 
 } // namespace durango::detail

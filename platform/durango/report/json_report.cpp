@@ -58,6 +58,9 @@ void add_measurement(const Measurement& measurement, Json& json) {
     json["bottlenecks"] = array_of(measurement.bottlenecks, [](const Bottleneck& one) {
         return Json{{"block", one.block}, {"cause", one.cause}, {"share", one.share}};
     });
+    if (!measurement.diagnosis.empty()) {
+        json["diagnosis"] = measurement.diagnosis;
+    }
 }
 
 std::string dump(const Json& json) {

@@ -13,6 +13,8 @@ namespace {
 constexpr std::size_t most_agents = 6;
 constexpr std::size_t most_steps = 12;
 constexpr std::size_t most_bottlenecks = 3;
+constexpr std::size_t most_diagnoses = 4;
+constexpr std::size_t line_length = 100;
 constexpr double bar_length = 20;
 
 std::string decimal(std::optional<double> value) {
@@ -124,6 +126,42 @@ std::string bottlenecks(const Measurement& run) {
     return table.text();
 }
 
+std::string wrapped(std::string text) {
+    for (std::size_t start = 0; text.size() - start > line_length;) {
+        const std::size_t space = text.rfind(' ', start + line_length);
+        if (space == std::string::npos || space <= start + 2) {
+            break;
+        }
+        text.replace(space, 1, "\n  ");
+        start = space + 1;
+    }
+    return text + "\n";
+}
+
+/// A row for each named step in which shaders ran, or else for the whole run.
+std::string shaders(const Results& results) {
+    std::vector<std::pair<std::string, const Measurement*>> parts;
+    for (const StepResult& step : results.steps) {
+        if (!step.diagnosis.empty()) {
+            parts.emplace_back(step.name, &step);
+        }
+    }
+    if (parts.empty() && !results.overall.diagnosis.empty()) {
+        parts.emplace_back("shaders", &results.overall);
+    }
+    Table bandwidth("<>>>>>", {"Memory Bandwidth", "GarlicReadMem", "GarlicWriteMem", "OnionReadMem",
+                               "OnionWriteMem", "GB/s"});
+    std::string diagnoses;
+    for (std::size_t index = 0; index < std::min(parts.size(), most_diagnoses); ++index) {
+        const Measurement& part = *parts[index].second;
+        bandwidth.add({parts[index].first, size(part["pix.GarlicReadMem"]), size(part["pix.GarlicWriteMem"]),
+                       size(part["pix.OnionReadMem"]), size(part["pix.OnionWriteMem"]),
+                       decimal(part["garlic.gb_per_s"].value_or(0) + part["onion.gb_per_s"].value_or(0))});
+        diagnoses += wrapped(parts[index].first + ": " + part.diagnosis);
+    }
+    return bandwidth.text() + diagnoses + omitted(parts.size(), most_diagnoses, "steps with shaders");
+}
+
 std::string tally(const Results& results) {
     std::string text = fmt::format("{} requests issued, {} completed", results.issued, results.completed);
     if (!results.expectations.empty()) {
@@ -155,7 +193,7 @@ std::string text_report(const Results& results) {
                                    to_text(results.status), duration(results.overall["time_ns"]));
     for (const std::string& section :
          {buses(results.overall) + dram_peak(results.overall), latencies(results), steps(results),
-          bottlenecks(results.overall), tally(results)}) {
+          shaders(results), bottlenecks(results.overall), tally(results)}) {
         text += section.empty() ? "" : "\n" + section;
     }
     return text;

@@ -2,26 +2,10 @@
 
 #include <durango/analysis/step_book.hpp>
 #include <durango/core/agenda.hpp>
-#include <durango/scenario/scenario.hpp>
+#include <durango/run/in_order.hpp>
+#include <durango/run/performer.hpp>
 
 namespace durango::detail {
-
-/// Carries out an agent's own kinds of step.
-class Performer {
-public:
-    virtual ~Performer() = default;
-
-    /// `done` is called at the time of the step's last completion, and never from inside this call.
-    virtual void perform(const Step& step, StepId account, std::function<void()> done) = 0;
-
-    /// Cuts short the step under way.
-    virtual void stop() = 0;
-
-    /// The share of the step under way that has been issued; zero between steps.
-    virtual double progress() const = 0;
-};
-
-class Strand;
 
 /// What strands share.
 class Stage {
@@ -29,12 +13,10 @@ public:
     virtual StepBook& steps() = 0;
     virtual std::uint64_t times_signalled(const std::string& signal) const = 0;
     virtual void signal(const std::string& signal) = 0;
-
     /// Starts the strand that was set aside for a background step.
     virtual void start_background(const Step& step) = 0;
-
-    /// A foreground strand has finished, or has begun to wait for a signal.
-    virtual void on_strand_blocked() = 0;
+    /// A foreground strand has got as far as it can for now.
+    virtual void on_strand_paused() = 0;
 
 protected:
     ~Stage() = default;
@@ -49,52 +31,63 @@ public:
            std::vector<NamedStep*> names = {});
 
     void run(const Steps& steps);
-
     /// Does nothing if it is running already.
     void run_until_stopped(const Step& step);
     void stop();
-
     /// Goes on if the signal that it waits for has come.
     void recheck_signal();
 
-    bool is_finished() const { return frames_.empty(); }
+    bool is_finished() const { return frames_.empty() && under_way_.empty(); }
     const std::string& agent() const { return agent_; }
-
-    /// The `wait` step that holds it up, or null.
-    const Step* waiting_at() const { return waiting_ ? current_ : nullptr; }
+    /// The step at which it can do nothing but wait for a signal or a fence, or null.
+    const Step* waiting_at() const;
     std::uint64_t times_waited(const std::string& signal) const { return waits_.at(signal); }
-
     /// Not counting repeats, and with a fraction for the one under way.
     double steps_done() const { return static_cast<double>(steps_done_) + performer_.progress(); }
 
 private:
+    /// One execution of a named step. It outlives the step's place in the stream, since work ends later.
+    struct Timer {
+        NamedStep* step;
+        Time lap_start;
+    };
+    using Timing = std::shared_ptr<Timer>;
+
     /// A list of steps under way.
     struct Frame {
         const Step* next;
         const Step* end;
         const Step* repeat = nullptr; // whose body this is
         std::uint64_t iteration = 0;
-        Time iteration_start;
+        Timing timing;
     };
 
     void resume();
-    bool begin(const Step& step);
-    void begin_repeat(const Step& step);
+    bool may_go_on() const;
+    void begin(const Step& step);
+    void perform(const Step& step, const Timing& timing);
+    void hold(const Step& step, const Timing& timing);
+    void release();
     void end_iteration();
-    void load_body(Frame& frame) const;
-    void end(const Step& step);
+    static void load_body(Frame& frame);
+    std::function<void()> take_starts();
+    void end_in_order(const Timing& timing);
 
     Stage& stage_;
     Performer& performer_;
     std::string agent_;
     std::vector<NamedStep*> names_;
     std::vector<Frame> frames_;
-    const Step* current_ = nullptr; // begun and not ended
+    std::vector<Timing> unstarted_; // they start with the next step that does anything
+    InOrder under_way_;
+    const Step* held_by_ = nullptr; // a wait or a delay
+    Timing held_timing_;
     const Step* endless_ = nullptr;
-    bool waiting_ = false;
+    Time round_start_; // of the endless step
     std::map<std::string, std::uint64_t> waits_;
     std::uint64_t steps_done_ = 0;
     Alarm alarm_;
+    Alarm delay_;
 };
 
 } // namespace durango::detail

@@ -2,26 +2,27 @@
 
 namespace durango::detail {
 
-void TrafficPerformer::perform(const Step& step, StepId account, std::function<void()> done) {
+void TrafficPerformer::perform(const Step& step, StepId account, StepHandlers handlers) {
     const auto& traffic = std::get<Traffic>(step.action);
     Pattern pattern = traffic.pattern;
-    pattern.base += bases_[traffic.resource].value;
+    pattern.base += memory_->address_of(traffic.resource).value;
     pattern.total = step.background ? Bytes::max() : pattern.total;
 
     TrafficGenerator::Job job;
     job.source = &source_.emplace(pattern, random_.fork(steps_performed_++));
     job.attributes = attributes_;
     job.attributes.step = account;
-    job.attributes.resource = static_cast<ResourceId>(traffic.resource + 1);
+    job.attributes.resource = TitleMemory::id_of(traffic.resource);
     job.rate = traffic.rate;
     job.outstanding = traffic.outstanding;
     job.value = traffic.value;
     job.expected = traffic.expected;
-    job.on_done = [this, done = std::move(done)] {
+    job.on_done = [this, done = std::move(handlers.on_end)] {
         active_ = nullptr;
         done();
     };
-    active_ = generator(traffic.via_hub);
+    handlers.on_start();
+    active_ = generator(traffic.way);
     active_->start(std::move(job));
 }
 

@@ -35,6 +35,10 @@ void Workload::conclude(Results& results, bool run_dry) {
         results.issued += generator->issued();
         results.completed += generator->completed();
     }
+    if (processor_ != nullptr) {
+        results.issued += processor_->groups_launched();
+        results.completed += processor_->groups_launched() - processor_->groups_in_flight();
+    }
     if (run_dry) {
         report_stuck_ports(*this);
         wiring.check_finished();

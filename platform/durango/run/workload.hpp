@@ -1,5 +1,6 @@
 #pragma once
 
+#include "durango/command/command_processor.hpp"
 #include <durango/analysis/instruments.hpp>
 #include <durango/soc/wiring.hpp>
 #include <durango/stimulus/traffic_generator.hpp>
@@ -32,6 +33,8 @@ protected:
     virtual void start() = 0;
 
     TrafficGenerator& add_generator(const Agent& agent, TrafficGenerator::Config config, bool background);
+    /// Its groups count as requests.
+    void count_groups_of(const CommandProcessor& processor) { processor_ = &processor; }
     void end_measurement() { measurements_ = instruments_.read(now()); }
     void report(const Violation& violation);
 
@@ -42,6 +45,7 @@ private:
     void report_stuck_ports(const sc_core::sc_object& parent);
 
     Instruments instruments_;
+    const CommandProcessor* processor_ = nullptr;
     std::vector<std::unique_ptr<TrafficGenerator>> generators_;
     std::optional<Measurements> measurements_;
     std::vector<Violation> violations_;

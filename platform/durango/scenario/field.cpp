@@ -62,6 +62,13 @@ std::vector<Field> Field::items() const {
     return items;
 }
 
+std::vector<Field> Field::list_items(const std::string& things) const {
+    if (!is_list() && !is_null()) {
+        fail("expected a list of " + things + ", each starting with '- '");
+    }
+    return items();
+}
+
 std::vector<Field> Field::entries() const {
     if (!is_map() && !is_null()) {
         fail("expected a map of 'key: value' pairs");
@@ -87,12 +94,40 @@ Fields Field::fields(const std::vector<std::string>& allowed) const {
         }
         // In braces, YAML ends a value at a comma and takes the rest for a key.
         const bool follows_comma = entry.is_null() && entry.key().find_first_of("0123456789") == 0;
+        if (entry.is_null() && entry.key().find(')') != std::string::npos) {
+            throw InputError(entry.place(), "the comma before " + in_quotes(entry.key()) +
+                                                " ends the value; put the expression in quotes");
+        }
         throw InputError(entry.place(), follows_comma ? "a comma before " + in_quotes(entry.key()) +
                                                             " is ambiguous; write a point for decimals and "
                                                             "nothing between thousands"
                                                       : unknown_name("key", entry.key(), allowed));
     }
     return {*this, std::move(all)};
+}
+
+std::pair<Field, Fields> Field::tagged(const std::string& thing, const std::vector<std::string>& kinds,
+                                       const std::vector<std::string>& beside) const {
+    if (node_->kind == YamlNode::Kind::scalar) {
+        if (std::find(kinds.begin(), kinds.end(), text()) == kinds.end()) {
+            throw InputError(place(), unknown_name(thing, text(), kinds));
+        }
+        static const YamlNode nothing;
+        return {Field(nothing, *scope_, text(), line_), Fields(*this, {})};
+    }
+    std::vector<std::string> allowed = kinds;
+    allowed.insert(allowed.end(), beside.begin(), beside.end());
+    const Fields all = fields(allowed);
+    std::vector<Field> bodies;
+    for (const std::string& kind : kinds) {
+        if (const auto body = all.find(kind)) {
+            bodies.push_back(*body);
+        }
+    }
+    if (bodies.size() != 1) {
+        fail("expected exactly one of " + joined(kinds) + " in each " + thing);
+    }
+    return {bodies.front(), all};
 }
 
 std::uint64_t Field::count(std::uint64_t min, std::uint64_t max) const {

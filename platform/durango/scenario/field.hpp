@@ -45,11 +45,17 @@ public:
     /// A list's items. Nothing counts as an empty list, and anything else as a list of one.
     std::vector<Field> items() const;
 
+    /// The same, but a lone item is an error, which calls them `things`.
+    std::vector<Field> list_items(const std::string& things) const;
     /// A map's entries, in order. Nothing counts as an empty map.
     std::vector<Field> entries() const;
 
     /// A map whose keys must be among `allowed`.
     Fields fields(const std::vector<std::string>& allowed) const;
+    /// Reads `KIND: BODY`, or a bare `KIND`, with the keys that may stand `beside` it.
+    /// Returns the body, whose key is the kind, and all the keys.
+    std::pair<Field, Fields> tagged(const std::string& thing, const std::vector<std::string>& kinds,
+                                    const std::vector<std::string>& beside = {}) const;
 
     /// Applies a parser from <durango/core/quantity.hpp>, or any like it.
     template <class Parser>

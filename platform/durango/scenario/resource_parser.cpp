@@ -3,7 +3,10 @@
 #include <durango/core/quantity.hpp>
 #include <durango/runtime/memory_types.hpp>
 
+#include "durango/scenario/expression_parser.hpp"
 #include <cmath>
+#include <filesystem>
+#include <fstream>
 
 namespace durango::detail {
 namespace {
@@ -43,10 +46,45 @@ void place_pages(const Field& field, Location location, std::vector<Location>& p
     }
 }
 
+/// The path counts from the scenario's folder.
+FileFill read_file_fill(const Field& field, Bytes size) {
+    const std::filesystem::path path = std::filesystem::path(field.scope().file).parent_path() / field.text();
+    std::error_code error;
+    const std::uintmax_t length = std::filesystem::file_size(path, error);
+    if (!error && length > size.value) {
+        field.fail("it has " + to_text(Bytes{length}) + "; expected at most the resource's " + to_text(size));
+    }
+    FileFill fill{std::string(error ? 0 : length, '\0')};
+    if (error || !std::ifstream(path, std::ios::binary)
+                      .read(fill.bytes.data(), static_cast<std::streamsize>(length))) {
+        field.fail(path.string() + " cannot be read: " + (error ? error.message() : std::strerror(errno)));
+    }
+    return fill;
+}
+
+Fill read_fill(const Field& field, Bytes size) {
+    constexpr std::uint64_t any_word = std::uint64_t{1} << 32;
+    if (field.is_map()) {
+        const Field body = field.tagged("fill", {"random", "file"}).first;
+        return body.key() == "file" ? Fill(read_file_fill(body, size))
+                                    : RandomFill{read_constant(body, 1, any_word)};
+    }
+    if (field.text() == "random") {
+        return RandomFill{any_word};
+    }
+    Expression words = read_expression(field, {{"index", word_index}, {"offset", word_offset}});
+    if (words.variables().empty() && (value_of(words) < INT32_MIN || value_of(words) > UINT32_MAX)) {
+        field.fail("expected a whole number that fits 32 bits, got " + in_quotes(field.text()));
+    }
+    return words;
+}
+
 } // namespace
 
 Bytes read_size(const Field& field, Bytes min, Bytes max) {
-    const Bytes size = field.parse(parse_bytes);
+    const bool is_arithmetic = field.text().find_first_of("*+(<") != std::string::npos;
+    const Bytes size =
+        is_arithmetic ? Bytes{read_constant(field, min.value, max.value)} : field.parse(parse_bytes);
     if (size < min || size > max) {
         field.fail(in_quotes(field.text()) + " is out of range; expected " + to_text(min) + " to " +
                    to_text(max));
@@ -55,10 +93,11 @@ Bytes read_size(const Field& field, Bytes min, Bytes max) {
 }
 
 Resource read_resource(const Field& entry) {
-    const Fields fields = entry.fields({"size", "memory", "flags", "init", "esram", "unmapped"});
+    const Fields fields = entry.fields({"size", "memory", "flags", "init", "expect", "esram", "unmapped"});
     const MemoryType type = fields.choice("memory", memory_types());
     Resource resource{
-        entry.key(), entry.place(), read_size(fields["size"], Bytes{1}, largest_resource), type.flags, {}, 0};
+        entry.key(), entry.place(), read_size(fields["size"], Bytes{1}, largest_resource), type.flags, {}, {},
+        {}};
     for (const Field& flag : fields.items("flags")) {
         resource.flags.*flag.choice(page_flag_names()) = true;
     }
@@ -71,21 +110,25 @@ Resource read_resource(const Field& entry) {
         place_pages(*unmapped, Location::unmapped, resource.pages);
     }
     if (const auto init = fields.find("init")) {
-        resource.init = init->word();
+        resource.init = read_fill(*init, resource.size);
+    }
+    if (const auto expected = fields.find("expect")) {
+        resource.expected = read_fill(*expected, resource.size);
     }
     return resource;
 }
 
-std::size_t find_resource(const Field& name, const std::vector<Resource>& resources) {
-    const std::string wanted = name.text();
-    std::vector<std::string> names;
-    for (const Resource& resource : resources) {
-        if (resource.name == wanted) {
-            return names.size();
-        }
-        names.push_back(resource.name);
+Extent read_extent(const Fields& fields, const std::vector<Resource>& resources) {
+    Extent extent{find_resource(fields["resource"], resources), 0, {}};
+    const Bytes whole = resources[extent.resource].size;
+    if (const auto offset = fields.find("offset")) {
+        extent.offset = read_size(*offset, Bytes{0}, whole - Bytes{1}).value;
     }
-    throw InputError(name.place(), unknown_name("resource", wanted, names));
+    extent.size = whole - Bytes{extent.offset};
+    if (const auto bytes = fields.find("bytes")) {
+        extent.size = read_size(*bytes, Bytes{1}, extent.size);
+    }
+    return extent;
 }
 
 } // namespace durango::detail

@@ -8,10 +8,28 @@ namespace durango::detail {
 /// One entry of `resources`.
 Resource read_resource(const Field& entry);
 
-/// The index of the resource that a field names.
-std::size_t find_resource(const Field& name, const std::vector<Resource>& resources);
+/// The index of the item that a field names.
+template <class Named>
+std::size_t find_named(const std::string& kind, const Field& name, const std::vector<Named>& all) {
+    const std::string wanted = name.text();
+    std::vector<std::string> names;
+    for (const Named& item : all) {
+        if (item.name == wanted) {
+            return names.size();
+        }
+        names.push_back(item.name);
+    }
+    throw InputError(name.place(), unknown_name(kind, wanted, names));
+}
 
-/// A size from `min` to `max`.
+inline std::size_t find_resource(const Field& name, const std::vector<Resource>& resources) {
+    return find_named("resource", name, resources);
+}
+
+/// The keys `resource`, `offset` and `bytes`. By default it reaches to the resource's end.
+Extent read_extent(const Fields& fields, const std::vector<Resource>& resources);
+
+/// A size from `min` to `max`, which may be a sum or a product.
 Bytes read_size(const Field& field, Bytes min, Bytes max);
 
 } // namespace durango::detail

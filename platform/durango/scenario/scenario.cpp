@@ -5,6 +5,7 @@
 #include <durango/scenario/resource_parser.hpp>
 #include <durango/scenario/step_parser.hpp>
 
+#include "durango/scenario/kernel_parser.hpp"
 #include <filesystem>
 
 namespace durango::detail {
@@ -76,9 +77,9 @@ Scenario parse_scenario(const std::string& text, const std::string& file,
                         const std::vector<Setting>& variables) {
     const YamlNode::Pointer root = parse_yaml(text, file);
     Scope scope{file, {}};
-    const Fields top =
-        Field(*root, scope, "", root->line)
-            .fields({"version", "name", "description", "vars", "platform", "resources", "streams", "expect"});
+    const Fields top = Field(*root, scope, "", root->line)
+                           .fields({"version", "name", "description", "vars", "platform", "resources",
+                                    "kernels", "streams", "expect"});
     if (top["version"].parse(parse_count) != format_version) {
         top["version"].fail("expected " + std::to_string(format_version) + ", the only version there is");
     }
@@ -96,12 +97,15 @@ Scenario parse_scenario(const std::string& text, const std::string& file,
     for (const Field& entry : top.entries("resources")) {
         scenario.resources.push_back(read_resource(entry));
     }
+    for (const Field& entry : top.entries("kernels")) {
+        scenario.kernels.push_back(read_kernel(entry, scenario.resources));
+    }
     scenario.streams = read_streams(top["streams"], scenario);
     for (const Field& entry : top.entries("expect")) {
         if (entry.key() != "hazards") {
             scenario.expectations.push_back(read_expectation(entry));
         } else if (!entry.items().empty()) {
-            entry.fail("expected an empty list: no agent has a cache, so there can be no hazard");
+            entry.fail("expected an empty list: this version detects no hazards");
         }
     }
     return scenario;

@@ -5,6 +5,7 @@
 #include <durango/soc/agents.hpp>
 #include <durango/stimulus/pattern.hpp>
 
+#include "durango/shader/kernel.hpp"
 #include <map>
 #include <optional>
 #include <variant>
@@ -22,23 +23,70 @@ struct Setting {
     std::string place;
 };
 
+struct RandomFill {
+    std::uint64_t bound; // every word is below it
+};
+
+struct FileFill {
+    std::string bytes; // zeros follow them
+};
+
+/// The 32-bit words of a resource. An expression reads the registers below.
+using Fill = std::variant<Expression, RandomFill, FileFill>;
+constexpr Register word_index = 0;
+constexpr Register word_offset = 1;
+
 struct Resource {
     std::string name;
     std::string place;
     Bytes size;
     PageFlags flags;
     std::vector<Location> pages;
-    std::uint32_t init = 0;
+    std::optional<Fill> init;
+    std::optional<Fill> expected; // at the end of the run
+};
+
+/// Some bytes of one resource.
+struct Extent {
+    std::size_t resource = 0;
+    std::uint64_t offset = 0;
+    Bytes size;
+};
+
+struct NamedKernel {
+    std::string name;
+    std::string place;
+    Kernel kernel;
 };
 
 struct Traffic {
+    enum class Way { direct, hub, l2 };
+
     std::size_t resource = 0;
     Pattern pattern; // its base counts from the resource's start
-    bool via_hub = false;
+    Way way = Way::direct;
     std::optional<Bandwidth> rate;
     std::optional<unsigned> outstanding;
     std::uint32_t value = 0;
     std::optional<std::uint32_t> expected;
+};
+
+struct Dispatch {
+    std::size_t kernel = 0;
+    Grid grid;
+    bool isolate = false;
+};
+
+struct GpuBarrier {};
+
+struct GpuFlush {
+    std::optional<Extent> extent; // none for everything
+};
+
+struct Fence {
+    Extent word;
+    std::uint32_t value = 0;
+    bool waits = false; // for the value, instead of writing it
 };
 
 struct Signal {
@@ -63,7 +111,7 @@ struct Repeat {
 };
 
 struct Step {
-    using Action = std::variant<Traffic, Signal, Wait, Delay, Repeat>;
+    using Action = std::variant<Traffic, Dispatch, GpuBarrier, GpuFlush, Fence, Signal, Wait, Delay, Repeat>;
 
     std::string place;
     std::string name;
@@ -91,6 +139,7 @@ struct Scenario {
     std::optional<Setting> preset;
     std::vector<Setting> settings;
     std::vector<Resource> resources;
+    std::vector<NamedKernel> kernels;
     std::vector<Stream> streams;
     std::vector<Expectation> expectations;
 };

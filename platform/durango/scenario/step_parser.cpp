@@ -3,6 +3,7 @@
 #include <durango/core/quantity.hpp>
 #include <durango/scenario/traffic_parser.hpp>
 
+#include "durango/scenario/gpu_step_parser.hpp"
 #include <algorithm>
 
 namespace durango::detail {
@@ -18,16 +19,47 @@ struct Context {
     bool background = false;
 };
 
+struct StepKind {
+    std::string name;
+    std::optional<std::vector<std::string>> keys; // none if its body is a single value
+    std::vector<AgentKind> agents;                // empty for all
+};
+
+const std::vector<StepKind>& step_kinds() {
+    using Keys = std::vector<std::string>;
+    static const std::vector<StepKind> all{
+        {"traffic", traffic_keys(), {AgentKind::generator, AgentKind::device}},
+        {"dispatch", Keys{"kernel", "groups", "threads", "isolate"}, {AgentKind::queue}},
+        {"barrier", Keys{}, {AgentKind::queue}},
+        {"flush_gpu_caches", Keys{"resource", "offset", "bytes"}, {AgentKind::queue}},
+        {"fence", Keys{"resource", "offset", "value"}, {AgentKind::queue}},
+        {"wait_fence", Keys{"resource", "offset", "value"}, {AgentKind::queue}},
+        {"signal", std::nullopt, {}},
+        {"wait", std::nullopt, {}},
+        {"delay", std::nullopt, {}},
+        {"repeat", Keys{"count", "var", "values", "warmup", "steps"}, {}},
+    };
+    return all;
+}
+
+std::vector<std::string> steps_of(std::optional<AgentKind> agent) {
+    std::vector<std::string> names;
+    for (const StepKind& kind : step_kinds()) {
+        if (!agent || kind.agents.empty() || std::count(kind.agents.begin(), kind.agents.end(), *agent) > 0) {
+            names.push_back(kind.name);
+        }
+    }
+    return names;
+}
+
 class StepParser {
 public:
     explicit StepParser(const Scenario& scenario) : scenario_(scenario) {}
 
     Steps read_steps(const Field& list, const Context& context) {
-        if (!list.is_list() && !list.is_null()) {
-            list.fail("expected a list of steps, each starting with '- '");
-        }
+
         Steps steps;
-        for (const Field& item : list.items()) {
+        for (const Field& item : list.list_items("steps")) {
             steps.push_back(read_step(item, context));
         }
         return steps;
@@ -38,18 +70,14 @@ public:
 private:
     /// A step is `KIND: BODY`. Its `name` and `background` may stand in the body or beside it.
     Step read_step(const Field& item, Context context) {
-        const std::vector<std::string> kinds{"traffic", "signal", "wait", "delay", "repeat"};
-        const Fields outer = item.fields(with_common_keys(kinds));
-        std::vector<Field> bodies;
-        for (const std::string& kind : kinds) {
-            if (const auto body = outer.find(kind)) {
-                bodies.push_back(*body);
-            }
+        const std::pair<Field, Fields> tagged =
+            item.tagged("step", steps_of(std::nullopt), with_common_keys({}));
+        const Field& body = tagged.first;
+        const Fields& outer = tagged.second;
+        if (const auto own = steps_of(context.agent->kind);
+            std::count(own.begin(), own.end(), body.key()) == 0) {
+            body.fail(context.agent->name + " has no such step; expected one of " + joined(own));
         }
-        if (bodies.size() != 1) {
-            item.fail("expected exactly one of " + joined(kinds) + " in a step");
-        }
-        const Field& body = bodies.front();
         const Fields inner = body_fields(body);
         const auto common = [&](const std::string& key) {
             if (inner.find(key) && outer.find(key)) {
@@ -79,11 +107,10 @@ private:
     }
 
     static Fields body_fields(const Field& body) {
-        if (body.key() == "traffic") {
-            return body.fields(with_common_keys(traffic_keys()));
-        }
-        if (body.key() == "repeat") {
-            return body.fields(with_common_keys({"count", "var", "values", "warmup", "steps"}));
+        for (const StepKind& kind : step_kinds()) {
+            if (kind.name == body.key() && kind.keys) {
+                return body.fields(with_common_keys(*kind.keys));
+            }
         }
         return {body, {}};
     }
@@ -105,6 +132,15 @@ private:
         if (kind == "traffic") {
             return read_traffic(fields, *context.agent, scenario_.resources);
         }
+        if (kind == "dispatch") {
+            return read_dispatch(fields, scenario_);
+        }
+        if (kind == "barrier") {
+            return GpuBarrier{};
+        }
+        if (kind == "flush_gpu_caches") {
+            return read_gpu_flush(fields, scenario_);
+        }
         if (kind == "delay") {
             const Duration span = body.parse(parse_duration);
             if (span.seconds > longest_run.seconds) {
@@ -114,6 +150,9 @@ private:
         }
         if (context.background) {
             body.fail("a background step cannot signal or wait, since it repeats without end");
+        }
+        if (kind == "fence" || kind == "wait_fence") {
+            return read_fence(fields, scenario_, kind == "wait_fence");
         }
         return kind == "signal" ? Step::Action{Signal{body.text()}} : Wait{body.text()};
     }

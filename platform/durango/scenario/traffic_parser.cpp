@@ -76,7 +76,8 @@ Traffic read_traffic(const Fields& fields, const Agent& agent, const std::vector
         check_device_reach(fields["resource"], agent, resources[traffic.resource], traffic.pattern);
     }
     if (const auto via = find_if_used(fields, "via", agent.kind == AgentKind::generator, "a 'gen' agent")) {
-        traffic.via_hub = via->choice<bool>({{"direct", false}, {"hub", true}});
+        using Way = Traffic::Way;
+        traffic.way = via->choice<Way>({{"direct", Way::direct}, {"hub", Way::hub}, {"l2", Way::l2}});
     }
     traffic.rate = fields.parse("rate", parse_bandwidth);
     if (traffic.rate && (traffic.rate->bytes_per_second < 1e3 || traffic.rate->bytes_per_second > 1e14)) {

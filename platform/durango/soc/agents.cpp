@@ -6,6 +6,7 @@ namespace durango {
 namespace {
 
 constexpr unsigned generators = 64;
+constexpr unsigned compute_queues = 16;
 
 std::vector<Agent> all_agents() {
     std::vector<Agent> agents;
@@ -16,6 +17,10 @@ std::vector<Agent> all_agents() {
     add("audio", AgentKind::device);
     for (unsigned index = 0; index < generators; ++index) {
         add("gen" + std::to_string(index), AgentKind::generator);
+    }
+    add("graphics", AgentKind::queue);
+    for (unsigned index = 0; index < compute_queues; ++index) {
+        add("compute" + std::to_string(index), AgentKind::queue);
     }
     return agents;
 }
@@ -31,8 +36,9 @@ const Agent& find_agent(const std::string& name) {
         }
         names.push_back(agent.name);
     }
-    throw InputError(detail::unknown_name("agent", name, names) + " Expected gen0 to gen" +
-                     std::to_string(generators - 1) + ", southbridge or audio");
+    throw InputError(detail::unknown_name("agent", name, names) + " Expected graphics, compute0 to compute" +
+                     std::to_string(compute_queues - 1) + ", gen0 to gen" + std::to_string(generators - 1) +
+                     ", southbridge or audio");
 }
 
 } // namespace durango

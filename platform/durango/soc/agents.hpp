@@ -10,6 +10,7 @@ namespace durango {
 enum class AgentKind {
     generator, ///< `gen0`..: a traffic generator at the MCDs' entry
     device,    ///< `southbridge` and `audio`: clients of the MCT
+    queue,     ///< `graphics` and `compute0`..: a queue of the command processor
 };
 
 struct Agent {

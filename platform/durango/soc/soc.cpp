@@ -5,28 +5,20 @@ namespace {
 
 constexpr unsigned channels_per_mcd = 2;
 
-/// Appends a block whose name ends in its index.
-template <class Block, class... Arguments>
-void add(std::vector<std::unique_ptr<Block>>& blocks, const std::string& name, Arguments&&... arguments) {
-    blocks.push_back(std::make_unique<Block>((name + std::to_string(blocks.size())).c_str(),
-                                             std::forward<Arguments>(arguments)...));
-}
-
-template <class Config>
-Config clocked(Config config, Frequency clock) {
-    config.clock = clock;
-    return config;
-}
+using detail::add_block;
+using detail::clocked;
 
 } // namespace
 
-Soc::Soc(const sc_core::sc_module_name& name, const SocConfig& config, Ports ports, Wiring& wiring)
+Soc::Soc(const sc_core::sc_module_name& name, const SocConfig& config, Ports ports, Wiring& wiring,
+         unsigned gpu_queues)
     : sc_module(name), config_(checked(config)), ports_(std::move(ports)) {
     config_.onion_channels = std::min(config_.onion_channels, config_.dram_channels);
     build_memories();
     build_northbridge();
     build_gpu_side();
     wire(wiring);
+    attach_gpu(wiring, gpu_queues);
 }
 
 void Soc::build_memories() {
@@ -34,7 +26,7 @@ void Soc::build_memories() {
     dct.inputs = 2; // GARLIC and the MCT
     dct.channels = config_.dram_channels;
     for (dct.channel = 0; dct.channel < dct.channels; ++dct.channel) {
-        add(dcts_, "dct", dct);
+        add_block(dcts_, "dct", dct);
     }
     Esram::Config esram = clocked(config_.esram, config_.gpu_clock);
     esram.inputs = config_.dram_channels;
@@ -51,32 +43,33 @@ void Soc::build_northbridge() {
     garlic.memory_peak = config_.dct.peak();
     std::vector<unsigned> onion_inputs(config_.onion_channels);
     for (unsigned channel = 0; channel < config_.dram_channels; ++channel) {
-        add(garlic_, "garlic", garlic);
+        add_block(garlic_, "garlic", garlic);
         ++onion_inputs[onion_of(channel)];
     }
     OnionChannel::Config onion = clocked(config_.onion, config_.gpu_clock);
     for (const unsigned inputs : onion_inputs) {
         onion.inputs = inputs;
-        add(onion_, "onion", onion);
+        add_block(onion_, "onion", onion);
     }
     while (io_bridges_.size() < ports_[Entry::io]) {
-        add(io_bridges_, "io", page_table_);
+        add_block(io_bridges_, "io", page_table_);
     }
 }
 
 void Soc::build_gpu_side() {
     Mcd::Config mcd = clocked(config_.mcd, config_.gpu_clock);
-    mcd.clients = 1 + ports_[Entry::direct]; // the hub comes first
+    mcd.clients = 2 + ports_[Entry::direct]; // the hub and the L2 come first
     for (unsigned first = 0; first < config_.dram_channels; first += channels_per_mcd) {
         mcd.channels = std::min(channels_per_mcd, config_.dram_channels - first);
-        add(mcds_, "mcd", mcd, page_table_);
+        add_block(mcds_, "mcd", mcd, page_table_);
     }
     Hub::Config hub = clocked(config_.hub, config_.gpu_clock);
-    hub.clients = ports_[Entry::hub];
+    hub.clients = ports_[Entry::hub] + 1; // the command processor comes last
+
     hub.channels = config_.dram_channels;
     hub_ = std::make_unique<Hub>("hub", hub);
     while (fanouts_.size() < ports_[Entry::direct]) {
-        add(fanouts_, "fanout", config_.gpu_clock, config_.dram_channels);
+        add_block(fanouts_, "fanout", config_.gpu_clock, config_.dram_channels);
     }
 }
 
@@ -86,7 +79,7 @@ void Soc::wire(Wiring& wiring) {
         McdChannel& mcd = mcd_channel(channel);
         wiring.bind(hub_->to_channels[channel], mcd.from_clients[0]);
         for (std::size_t index = 0; index < fanouts_.size(); ++index) {
-            wiring.bind(fanouts_[index]->to_channels[channel], mcd.from_clients[1 + index]);
+            wiring.bind(fanouts_[index]->to_channels[channel], mcd.from_clients[2 + index]);
         }
         const unsigned onion = onion_of(channel);
         wiring.bind(mcd.to_esram, esram_->inputs[channel]);
@@ -105,6 +98,21 @@ void Soc::wire(Wiring& wiring) {
     }
 }
 
+void Soc::attach_gpu(Wiring& wiring, unsigned queues) {
+    const Gpu::Shape shape{config_.gpu_clock, config_.dram_channels, queues, ports_[Entry::l2]};
+    gpu_ = std::make_unique<Gpu>("gpu", config_.gpu, shape, page_table_, wiring);
+    wiring.bind(gpu_->command_processor().to_memory, hub_->from_clients[ports_[Entry::hub]]);
+    while (l2_fanouts_.size() < shape.plain_inputs) {
+        add_block(l2_fanouts_, "l2_fanout", shape.clock, shape.slices);
+    }
+    for (unsigned slice = 0; slice < shape.slices; ++slice) {
+        wiring.bind(gpu_->slice(slice).to_memory, mcd_channel(slice).from_clients[1]);
+        for (std::size_t index = 0; index < l2_fanouts_.size(); ++index) {
+            wiring.bind(l2_fanouts_[index]->to_channels[slice], gpu_->slice(slice).inputs[index]);
+        }
+    }
+}
+
 McdChannel& Soc::mcd_channel(unsigned channel) const {
     return mcds_[channel / channels_per_mcd]->channels[channel % channels_per_mcd];
 }
@@ -117,19 +125,15 @@ TargetPort& Soc::port(Entry entry, unsigned index) {
     if (entry == Entry::hub) {
         return hub_->from_clients.at(index);
     }
-    return entry == Entry::direct ? fanouts_.at(index)->input : io_bridges_.at(index)->from_device;
+    if (entry == Entry::io) {
+        return io_bridges_.at(index)->from_device;
+    }
+    return (entry == Entry::l2 ? l2_fanouts_ : fanouts_).at(index)->input;
 }
 
 StatisticsList Soc::statistics() const {
     StatisticsList all;
-    const auto append = [&](const auto& blocks) {
-        for (const auto& block : blocks) {
-            all.push_back(&block->statistics());
-        }
-    };
-    append(dcts_);
-    append(garlic_);
-    append(onion_);
+    detail::append_statistics(all, dcts_, garlic_, onion_);
     all.push_back(&mct_->statistics());
     for (const Statistics* channel : esram_->statistics()) {
         all.push_back(channel);
@@ -138,13 +142,14 @@ StatisticsList Soc::statistics() const {
     for (unsigned channel = 0; channel < config_.dram_channels; ++channel) {
         all.push_back(&mcd_channel(channel).statistics());
     }
+    const StatisticsList gpu = gpu_->statistics();
+    all.insert(all.end(), gpu.begin(), gpu.end());
     return all;
 }
 
 void Soc::observe(Observer* observer) {
-    for (const auto& dct : dcts_) {
-        dct->observe(observer);
-    }
+    detail::observe_all(observer, dcts_);
+    gpu_->observe(observer);
     esram_->observe(observer);
 }
 

@@ -1,6 +1,7 @@
-/// The Xbox One's memory system, assembled. This file only wires blocks together.
+/// The Xbox One's SoC, assembled. This file only wires blocks together.
 #pragma once
 
+#include "durango/soc/gpu.hpp"
 #include <durango/core/measure.hpp>
 #include <durango/gmc/mcd.hpp>
 #include <durango/northbridge/io_bridge.hpp>
@@ -16,6 +17,7 @@ public:
     enum class Entry {
         direct, ///< straight to every MCD channel
         hub,
+        l2, ///< straight to every slice of the GPU's L2
         io, ///< through the MCT, as the Southbridge and SHAPE audio
     };
 
@@ -23,8 +25,10 @@ public:
     using Ports = std::map<Entry, unsigned>;
 
     /// Throws `InputError` for a config that cannot be built.
-    Soc(const sc_core::sc_module_name& name, const SocConfig& config, Ports ports, Wiring& wiring);
+    Soc(const sc_core::sc_module_name& name, const SocConfig& config, Ports ports, Wiring& wiring,
+        unsigned gpu_queues = 1);
 
+    Gpu& gpu() const { return *gpu_; }
     TargetPort& port(Entry entry, unsigned index);
 
     PageTable& page_table() { return page_table_; }
@@ -33,12 +37,13 @@ public:
 
 private:
     template <class Block>
-    using Blocks = std::vector<std::unique_ptr<Block>>;
+    using Blocks = detail::Blocks<Block>;
 
     void build_memories();
     void build_northbridge();
     void build_gpu_side();
     void wire(Wiring& wiring);
+    void attach_gpu(Wiring& wiring, unsigned queues);
     McdChannel& mcd_channel(unsigned channel) const;
     unsigned onion_of(unsigned channel) const;
 
@@ -55,6 +60,8 @@ private:
     Blocks<Mcd> mcds_;
     std::unique_ptr<Hub> hub_;
     Blocks<ChannelFanout> fanouts_;
+    std::unique_ptr<Gpu> gpu_;
+    Blocks<ChannelFanout> l2_fanouts_;
 };
 
 } // namespace durango

@@ -12,8 +12,9 @@ std::uint8_t SocConfig::priority_of(const std::string& agent) const {
 void SocConfig::declare(Parameters& parameters) {
     parameters.add("gpu.clock", gpu_clock, {Frequency{1e6}, Frequency{1e10}}, Provenance::vendor,
                    "Clock of the GPU, and of ESRAM, GARLIC, the MCDs and the hub");
+    gpu.declare(parameters);
     parameters.add("dram.channels", dram_channels, {1, 32}, Provenance::vendor,
-                   "Memory channels, each with a DCT and a GARLIC channel; an MCD serves two");
+                   "Memory channels, each with a DCT, a GARLIC channel and a TCC; an MCD serves two");
     parameters.add("dram.title_memory", title_memory, {Bytes{0}, gibibytes(4096)}, Provenance::vendor,
                    "DRAM that resources may take, if there is that much");
     dct.declare(parameters);
@@ -33,6 +34,7 @@ void SocConfig::declare(Parameters& parameters) {
 }
 
 void SocConfig::validate() const {
+    gpu.validate();
     dct.validate();
     esram.validate();
 }

@@ -10,6 +10,7 @@
 #include <durango/northbridge/onion_channel.hpp>
 #include <durango/stimulus/traffic_generator.hpp>
 
+#include "durango/soc/gpu_config.hpp"
 #include <map>
 
 namespace durango {
@@ -22,6 +23,7 @@ struct SocConfig {
     unsigned onion_channels = 2;
     Bytes title_memory = gibibytes(5);
 
+    GpuConfig gpu;
     Dct::Config dct;
     GarlicChannel::Config garlic;
     OnionChannel::Config onion;

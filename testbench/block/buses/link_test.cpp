@@ -32,7 +32,9 @@ protected:
 };
 
 TEST_F(Links, GarlicCarriesItsWidthEachClock) {
-    GarlicChannel garlic("garlic", {});
+    GarlicChannel::Config config;
+    config.latency = Cycles{50};
+    GarlicChannel garlic("garlic", config);
     connect(garlic.from_mcd, garlic.to_dct);
     stream(driver, false, 0, many_lines);
     run();
@@ -47,7 +49,8 @@ TEST_F(Links, CreditsBoundTheRateByLittlesLaw) {
     memory.latency = 1000;
     stream(driver, false, 0, 400);
     run();
-    EXPECT_NEAR(driver.gb_per_s(), 4 * 64 / (1000 + (2 * 50 + 2) / 0.853), 0.001);
+    EXPECT_NEAR(driver.gb_per_s(),
+                4 * 64 / (1000 + static_cast<double>(2 * config.latency.value + 2) / 0.853), 0.001);
 }
 
 TEST_F(Links, AnOnionChannelReads12GigabytesASecond) {

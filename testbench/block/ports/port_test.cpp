@@ -91,7 +91,7 @@ TEST_F(Ports, ServeBlockingCallsWithoutAMemoryManager) {
     });
     run();
     EXPECT_EQ(read.data, counting(100));
-    const double crossings = 2 * 50 / 0.853;
+    const double crossings = 2 * static_cast<double>(GarlicChannel::Config{}.latency.value) / 0.853;
     EXPECT_NEAR(finished.to_seconds() * 1e9, 1000 + crossings + memory.latency + 5, 5);
 }
 

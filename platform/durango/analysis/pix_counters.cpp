@@ -1,0 +1,87 @@
+#include <durango/analysis/pix_counters.hpp>
+
+#include <durango/shader/compute_unit_config.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <valarray>
+
+namespace durango::detail {
+namespace {
+
+using Instances = std::valarray<double>;
+
+/// A counter, or a cause in cycles, in every instance of its block.
+Instances each_instance(const StatisticsList& blocks, const Selection& selection, const std::string& name) {
+    std::vector<double> values;
+    const std::string group = name.substr(0, name.find('.'));
+    for (const Statistics* block : blocks) {
+        if (block->group() != group) {
+            continue;
+        }
+        const Sample alone({block}, selection, Time{});
+        const Metric* metric = *std::find_if(block->metrics().begin(), block->metrics().end(),
+                                             [&](const Metric* one) { return one->full_name() == name; });
+        const auto* cause = dynamic_cast<const Cause*>(metric);
+        values.push_back(cause != nullptr ? alone.cycles(*cause)
+                                          : alone.sum(dynamic_cast<const Counter&>(*metric)));
+    }
+    return {values.data(), values.size()};
+}
+
+double busiest_cu(const Instances& simds) {
+    double most = 0;
+    for (std::size_t first = 0; first < simds.size(); first += simds_per_cu) {
+        most = std::max(most, Instances(simds[std::slice(first, simds_per_cu, 1)]).sum() / simds_per_cu);
+    }
+    return most;
+}
+
+} // namespace
+
+std::vector<Reading> pix_counters(const StatisticsList& blocks, const Selection& selection) {
+    const auto each = [&](const std::string& name) { return each_instance(blocks, selection, name); };
+    const Instances processors = each("cp.busy_cycles.active");
+    if (processors.size() == 0) {
+        return {};
+    }
+    std::vector<Reading> all;
+    const auto add = [&](const std::string& name, const char* unit, const char* description, double value) {
+        all.push_back(
+            {"pix." + name, unit, description, std::isfinite(value) ? std::optional(value) : std::nullopt});
+    };
+    const double active = processors.max();
+    const Instances held = each("ta.stall_cycles.tcp");
+    const double ta_busy = Instances(each("ta.busy_cycles.addressing") + held).max();
+    const double conflicts = each("tcp.stall_cycles.read_conflict").max();
+    const double lifetimes = each("shader.wave_cycles").sum();
+
+    add("GRBM_PERF_SEL_GUI_ACTIVE", "cycles", "The GPU has work", active);
+    add("TA_PERF_SEL_TA_BUSY", "cycles", "The TA holds an instruction", ta_busy);
+    add("TA_PERF_SEL_BUFFER_TOTAL_CYCLES", "cycles", "Buffer instructions issue",
+        each("ta.buffer_cycles").max());
+    add("TA_PERF_SEL_BUFFER_COALESCED", "", "Buffer instructions that coalesced", each("ta.coalesced").max());
+    add("TA_PERF_SEL_BUFFER_COALESCED_READ_CYCLES", "cycles", "Coalesced loads issue",
+        each("ta.coalesced_read_cycles").max());
+    add("TCP_PERF_SEL_TCP_TA_ADDR_STALL_CYCLES", "cycles", "The TCP stalls the TA", held.max());
+    add("TCP_PERF_SEL_TCR_TCP_STALL_CYCLES", "cycles", "The TCR stalls the TCP",
+        each("tcp.stall_cycles.tcr").max());
+    add("TCP_PERF_SEL_READCONFLICT_STALL_CYCLES", "cycles", "Reads conflict inside the TCP", conflicts);
+    add("TCP_PERF_SEL_READ_TAGCONFLICT_STALL_CYCLES", "cycles",
+        "The same; the model has one kind of read conflict", conflicts);
+    add("VALUBusy", "%", "The part of the active time in which the SIMDs compute",
+        100 * busiest_cu(each("simd.busy_cycles.vector_alu")) / active);
+    add("TexUnitBusy", "%", "The part of the active time in which the TA is busy", 100 * ta_busy / active);
+    add("WaitingVMEM", "%",
+        "The part of their lives in which waves wait to issue a vector memory instruction",
+        100 * each("shader.wave_cycles.issuing_access").sum() / lifetimes);
+    add("WaitingVMCounter", "%", "The part of their lives in which waves wait for one to end",
+        100 * each("shader.wave_cycles.awaiting_access").sum() / lifetimes);
+    add("GarlicReadMem", "B", "Bytes read over GARLIC", each("garlic.read_bytes").sum());
+    add("GarlicWriteMem", "B", "Bytes written over GARLIC", each("garlic.write_bytes").sum());
+    add("OnionReadMem", "B", "Bytes read over ONION", each("onion.read_bytes").sum());
+    add("OnionWriteMem", "B", "Bytes written over ONION", each("onion.write_bytes").sum());
+    return all;
+}
+
+} // namespace durango::detail

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <durango/shader/compute_unit.hpp>
+#include <durango/soc/blocks.hpp>
+#include <durango/soc/gpu_config.hpp>
+#include <durango/soc/wiring.hpp>
+
+namespace durango {
+
+/// The GPU from its command processor down to the L2, assembled. This file only wires blocks together.
+class Gpu : public sc_core::sc_module {
+public:
+    struct Shape {
+        Frequency clock = xbox_one_gpu_clock;
+        unsigned slices = 4;
+        unsigned queues = 1;
+        unsigned plain_inputs = 0; ///< of each slice
+    };
+
+    Gpu(const sc_core::sc_module_name& name, const GpuConfig& config, const Shape& shape,
+        const PageTable& pages, Wiring& wiring);
+
+    CommandProcessor& command_processor() const { return *cp_; }
+    Tcc& slice(unsigned index) const { return *tccs_.at(index); }
+    StatisticsList statistics() const;
+    void observe(Observer* observer);
+
+private:
+    void build_l2(const PageTable& pages);
+    void build_shared_blocks();
+    void build_compute_unit(unsigned index);
+    void connect_to_l2(TextureInitiatorPorts& client);
+    unsigned clusters() const;
+
+    GpuConfig config_;
+    Shape shape_;
+    Wiring& wiring_;
+    unsigned l2_clients_ = 0;
+    unsigned read_caches_ = 0;
+
+    std::unique_ptr<CommandProcessor> cp_;
+    std::unique_ptr<Gds> gds_;
+    detail::Blocks<ShaderCache> instruction_caches_;
+    detail::Blocks<ShaderCache> scalar_caches_;
+    detail::Blocks<ComputeUnit> cus_;
+    detail::Blocks<Td> tds_;
+    detail::Blocks<Ta> tas_;
+    detail::Blocks<Tcp> tcps_;
+    detail::Blocks<Tcr> tcrs_;
+    detail::Blocks<Tca> tcas_;
+    detail::Blocks<Tcc> tccs_;
+};
+
+} // namespace durango

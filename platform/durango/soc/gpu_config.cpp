@@ -1,0 +1,32 @@
+#include <durango/soc/gpu_config.hpp>
+
+#include <durango/core/parameters.hpp>
+
+namespace durango {
+
+void GpuConfig::declare(Parameters& parameters) {
+    parameters.add("gpu.compute_units", compute_units, {1, 128}, Provenance::vendor,
+                   "Compute units, each with a TA, TD, TCP and TCR");
+    parameters.add("gpu.cus_per_shader_cache", cus_per_shader_cache, {1, 128}, Provenance::proxy,
+                   "CUs that share an instruction cache and a scalar cache");
+    cp.declare(parameters);
+    cu.declare(parameters);
+    gds.declare(parameters);
+    instruction_cache.declare(parameters);
+    scalar_cache.declare(parameters);
+    ta.declare(parameters);
+    td.declare(parameters);
+    tcp.declare(parameters);
+    tcr.declare(parameters);
+    tca.declare(parameters);
+    tcc.declare(parameters);
+}
+
+void GpuConfig::validate() const {
+    instruction_cache.validate();
+    scalar_cache.validate();
+    tcp.validate();
+    tcc.validate();
+}
+
+} // namespace durango
