@@ -61,6 +61,24 @@ streams:
     return {DURANGO_PROGRAM, "run", "stream.yaml"};
 }
 
+/// Returns the command in which the CPU and the GPU write 16 MiB for each other four times, so that
+/// hazard detection has a record for every line that moves.
+Command shared_memory() {
+    std::ofstream("shared.yaml") << R"(version: 1
+resources: {input: {size: 16 MiB, memory: cached_noncoherent}, output: {size: 16 MiB, memory: cached_coherent}}
+kernels:
+  copy: {code: [load: {from: input, offset: thread * 16, size: 16, as: v}, store: {to: output, offset: thread * 16, size: 16, value: v}]}
+streams:
+  cpu0: [repeat: {count: 4, steps: [write: {resource: input, value: 1}, flush_cpu_cache: {resource: input},
+    submit: {steps: [dispatch: {kernel: copy, groups: 16384}, flush_gpu_caches, signal: done]}, wait: done, read: {resource: output, expect: 1}]}])";
+    return {DURANGO_PROGRAM, "run", "shared.yaml"};
+}
+
+Command without_hazards(Command command) {
+    command.emplace_back("--no-hazards");
+    return command;
+}
+
 void print(const std::string& name, const Comparison& result) {
     fmt::print("{:<24}{:>8.3f}{:>8.0f}", name, result.first.cpu_seconds, result.first.peak_mebibytes);
     if (result.ratio > 0) {
@@ -80,6 +98,9 @@ void run_all(const Settings& settings) {
     if (const std::string name = "streaming kernel"; name.find(settings.only) != std::string::npos) {
         print(name,
               paired_runs(streaming_kernel(), peer_for(replay_of("seq_read"), settings), settings.pairs));
+    }
+    if (const std::string name = "hazards: on against off"; name.find(settings.only) != std::string::npos) {
+        print(name, paired_runs(shared_memory(), without_hazards(shared_memory()), settings.pairs));
     }
 }
 

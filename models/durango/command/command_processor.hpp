@@ -36,8 +36,9 @@ public:
 
     CommandQueue& queue(unsigned index) { return queues_.at(index); }
 
-    /// Lets packets name the shader by its code's address. A dispatch of any other address does nothing.
-    void load(Shader& shader) { shared_.shaders[shader.needs().code_address] = &shader; }
+    /// Returns the handle by which packets name the shader. A dispatch of an unknown handle does nothing.
+    std::uint64_t load(Shader& shader) { return shared_.shaders.emplace(++handles_, &shader).first->first; }
+    void unload(std::uint64_t handle) { shared_.shaders.erase(handle); }
 
     std::uint64_t groups_launched() const { return dispatcher_.launched(); }
     std::uint64_t groups_in_flight() const { return dispatcher_.in_flight(); }
@@ -51,6 +52,7 @@ private:
     Cause synchronising_;
     detail::Dispatcher dispatcher_;
     detail::CommandResources shared_;
+    std::uint64_t handles_ = 0;
     std::deque<CommandQueue> queues_;
     detail::DelayLine<Transaction*> responses_;
 };

@@ -58,10 +58,11 @@ void CommandQueue::start(const Packet& packet) {
     Job& job = jobs_.emplace_back(Job{started_++, packet, who_, now});
     job.who.step = packet.step;
     job.who.resource = packet.resource;
+    job.who.polls = packet.opcode == Opcode::wait;
     shared_.packets.add(job.who);
     free_at_ = shared_.clock.after(now, shared_.packet_time);
     held_ = packet.opcode != Opcode::fence;
-    listener_->on_packet_start(job.number);
+    job.who.job = listener_->on_packet_start(job.number);
     const auto shader = shared_.shaders.find(packet.address);
     if (packet.opcode == Opcode::dispatch && packet.count > 0 && shader != shared_.shaders.end()) {
         job.shader = shader->second;

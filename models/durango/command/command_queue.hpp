@@ -13,7 +13,8 @@ namespace durango {
 /// Hears how a queue's packets get on. They are numbered from zero, in the order of submission.
 class QueueListener {
 public:
-    virtual void on_packet_start(std::uint64_t number) = 0;
+    /// Returns the job that the packet's requests belong to.
+    virtual JobId on_packet_start(std::uint64_t number) = 0;
     virtual void on_packet_end(std::uint64_t number) = 0;
 
     /// A `wait` packet has polled in vain.

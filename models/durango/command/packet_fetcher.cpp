@@ -3,7 +3,8 @@
 namespace durango::detail {
 
 void PacketFetcher::add_buffer(std::uint64_t address, std::uint64_t packets, ResourceId resource) {
-    if (!buffers_.empty() && buffers_.back().address + buffers_.back().packets * sizeof(Packet) == address) {
+    if (!buffers_.empty() && buffers_.back().resource == resource &&
+        buffers_.back().address + buffers_.back().packets * sizeof(Packet) == address) {
         buffers_.back().packets += packets;
     } else if (packets > 0) {
         buffers_.push_back({address, packets, resource});

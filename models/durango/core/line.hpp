@@ -33,6 +33,8 @@ struct AddressRange {
     std::uint64_t first = 0;
     std::uint64_t end = ~std::uint64_t{0};
 
+    constexpr bool is_endless() const { return end == AddressRange{}.end; }
+    constexpr bool overlaps(AddressRange other) const { return first < other.end && other.first < end; }
     constexpr bool touches_line(std::uint64_t line) const { return line < end && line + line_size > first; }
     constexpr std::uint64_t lines() const {
         return first < end ? (end - 1) / line_size - first / line_size + 1 : 0;

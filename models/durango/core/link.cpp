@@ -88,7 +88,9 @@ void Link::on_response(Transaction& response, Time time) {
 
 void Link::deliver(Transaction& response, Time time) {
     const Time arrival = after_latency(time);
-    traffic_.add(response.attributes(), response.is_write(), response.get_data_length());
+    traffic_.add(response.attributes(), response.is_write(),
+                 shape_.counts_beats ? response.beats(shape_.beat) * shape_.beat.value
+                                     : response.get_data_length());
     response.respond(arrival);
     if (shape_.credits) {
         credits_.give(arrival);

@@ -17,8 +17,9 @@ public:
         Bytes beat{line_size};  ///< data moves in whole, aligned beats of this size, a power of two
         FineTime read_beat = 0; ///< how long a beat takes
         FineTime write_beat = 0;
-        FineTime command = 0;     ///< the least time from one request to the next
-        bool shared_lane = false; ///< reads and writes take turns, instead of having a lane each
+        FineTime command = 0;      ///< the least time from one request to the next
+        bool shared_lane = false;  ///< reads and writes take turns, instead of having a lane each
+        bool counts_beats = false; ///< a beat that is partly used counts whole in the bytes moved
         Cycles latency;
         std::optional<unsigned> credits;      ///< without them, the initiator must limit itself
         std::optional<unsigned> output_depth; ///< requests that may wait for one output

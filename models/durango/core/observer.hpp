@@ -6,7 +6,7 @@
 
 namespace durango {
 
-/// Memories and the CPU's caches give physical addresses, and the GPU's caches virtual ones.
+/// Memories, the MCT and the CPU give physical addresses, and the GPU's caches and the MCD virtual ones.
 struct MemoryEvent {
     enum class Kind {
         read,         ///< by an agent, or for the cache that `attributes.origin` names
@@ -14,6 +14,7 @@ struct MemoryEvent {
         fill,         ///< bytes that were read for this cache arrive
         eviction,     ///< written bytes set out towards memory; the line may stay
         invalidation, ///< the line is dropped
+        refusal,      ///< a write that the page forbids
     };
 
     Kind kind;
@@ -22,6 +23,7 @@ struct MemoryEvent {
     ByteMask bytes;
     Time time;
     Attributes attributes;
+    JobId prompted_by = 0; ///< of an eviction or invalidation: the flush or other job that asked for it
 };
 
 /// Hears of every movement of bytes, in the order in which each holder makes them.
@@ -38,12 +40,13 @@ class Witness {
 public:
     Witness(Holder holder, unsigned instance) : place_{holder, static_cast<std::uint8_t>(instance)} {}
 
+    Place place() const { return place_; }
     void report_to(Observer* observer) { observer_ = observer; }
 
-    void tell(MemoryEvent::Kind kind, std::uint64_t line, ByteMask bytes, Time time,
-              const Attributes& who) const {
+    void tell(MemoryEvent::Kind kind, std::uint64_t line, ByteMask bytes, Time time, const Attributes& who,
+              JobId prompted_by = 0) const {
         if (observer_ != nullptr) {
-            observer_->on_event({kind, place_, line, bytes, time, who});
+            observer_->on_event({kind, place_, line, bytes, time, who, prompted_by});
         }
     }
 

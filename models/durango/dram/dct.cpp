@@ -2,6 +2,7 @@
 
 #include <durango/core/parameters.hpp>
 #include <durango/core/quantity.hpp>
+#include <durango/memory/encryption.hpp>
 
 namespace durango {
 
@@ -13,6 +14,8 @@ void Dct::Config::declare(Parameters& parameters) {
     geometry.declare(parameters);
     timing.declare(parameters);
     policy.declare(parameters);
+    parameters.add("dram.cipher_latency", cipher_latency, {Cycles{0}, Cycles{1000}}, Provenance::assumed,
+                   "DRAM clocks that encryption adds to an access");
 }
 
 void Dct::Config::validate() const {
@@ -63,6 +66,10 @@ void Dct::take(Transaction& request, Time time) {
         request.respond(time, tlm::TLM_ADDRESS_ERROR_RESPONSE);
         return;
     }
+    if (request.is_write() && request.attributes().encrypted && splits_cipher_block(request.line_mask())) {
+        request.respond(time, tlm::TLM_BYTE_ENABLE_ERROR_RESPONSE);
+        return;
+    }
     const DramLocation location = address_map_.locate(interleave_.local(request.get_address()));
     detail::QueuedRequest queued;
     queued.write = request.is_write();
@@ -98,7 +105,9 @@ void Dct::complete(const Burst& burst) {
     const Time data_end = clock_.time_of(burst.data_end);
     cells_.access(request, interleave_.local(request.get_address()), alarm_.now());
     count(burst, request, data_end);
-    request.respond(data_end, tlm::TLM_OK_RESPONSE);
+    request.respond(request.attributes().encrypted ? clock_.time_of(burst.data_end + config_.cipher_latency)
+                                                   : data_end,
+                    tlm::TLM_OK_RESPONSE);
 }
 
 void Dct::count(const Burst& burst, const Transaction& request, Time data_end) {

@@ -1,6 +1,7 @@
 /// DCT, a DRAM controller with the one rank of DDR3 behind it.
 /// Models every command and its timing, refresh, scheduling and the data itself. Bytes move when their read
-/// or write command issues. Power-down, ZQ calibration and the cipher of encrypted pages are left out.
+/// or write command issues. Encrypted memory takes longer, and refuses a write of part of a 16-byte block.
+/// The cipher itself, power-down and ZQ calibration are left out.
 #pragma once
 
 #include <durango/core/inlet.hpp>
@@ -19,6 +20,7 @@ public:
         DramGeometry geometry;
         DramTiming timing;
         DramPolicy policy;
+        Cycles cipher_latency{12};
         ArbiterFactory arbiter = priority_round_robin();
 
         unsigned inputs = 1;

@@ -119,6 +119,8 @@ void McdChannel::take(Transaction& request, Time time) {
 void McdChannel::refuse(Transaction& request, Route route, Time time) {
     if (route == Route::read_only) {
         readonly_writes_.add(request.attributes());
+        witness_.tell(MemoryEvent::Kind::refusal, request.line(), request.line_mask(), time,
+                      request.attributes());
     } else if (request.is_write()) {
         unmapped_writes_.add(request.attributes());
     } else {

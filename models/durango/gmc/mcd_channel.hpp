@@ -6,6 +6,7 @@
 #include <durango/core/delay_line.hpp>
 #include <durango/core/initiator_port.hpp>
 #include <durango/core/inlet.hpp>
+#include <durango/core/observer.hpp>
 #include <durango/gmc/mcd_config.hpp>
 #include <durango/gmc/routing.hpp>
 #include <durango/gmc/tlb.hpp>
@@ -24,6 +25,7 @@ public:
                detail::Tlb& tlb);
 
     const Statistics& statistics() const { return statistics_; }
+    void observe(Observer* observer) { witness_.report_to(observer); }
 
 private:
     struct Queued {
@@ -68,6 +70,7 @@ private:
     detail::LineClaims claims_;
     std::vector<Contender> contenders_;
     Time entry_free_at_;
+    detail::Witness witness_{Holder::mcd, 0};
 
     Statistics statistics_;
     Counter tlb_misses_;

@@ -134,13 +134,14 @@ void Cache::serve(Transaction& request, CacheLine& line, Time time) {
 
 /// Sends off what a way holds, so that it can be dropped or reassigned.
 void Cache::vacate(CacheLine& line, Time time) {
+    const JobId flush = flush_ ? flush_->who.job : 0;
     if (line.dirty != 0) {
         written_back_.add(line.owner);
-        witness_.tell(Event::eviction, line.address, line.dirty, time, line.owner);
+        witness_.tell(Event::eviction, line.address, line.dirty, time, line.owner, flush);
         send_write(line.address, line.dirty, line.data, witness_.on_behalf_of(line.owner), time);
     }
     if (line.valid != 0) {
-        witness_.tell(Event::invalidation, line.address, line.valid, time, line.owner);
+        witness_.tell(Event::invalidation, line.address, line.valid, time, line.owner, flush);
     }
 }
 
@@ -244,6 +245,11 @@ bool Cache::debug(Transaction& access) {
         return false;
     }
     access.set_address(address);
+    reconcile(access);
+    return true;
+}
+
+void Cache::reconcile(Transaction& access) {
     LineData newest{};
     access.write_to(newest.data());
     const auto exchange = [&](std::uint8_t* copy, unsigned offset, ByteMask bytes) {
@@ -265,7 +271,6 @@ bool Cache::debug(Transaction& access) {
     if (access.is_read()) {
         access.read_from(newest.data());
     }
-    return true;
 }
 
 } // namespace durango::detail

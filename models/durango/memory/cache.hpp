@@ -45,6 +45,9 @@ public:
     /// Whether a read of the line would hit. It counts as a use.
     bool has_ready(std::uint64_t line);
 
+    /// Lays the bytes that memory lacks over a debug read, or takes a debug write into every copy.
+    void reconcile(Transaction& access);
+
     void observe(Observer* observer) { witness_.report_to(observer); }
 
 private:

@@ -41,6 +41,9 @@ public:
     void set_locked(CacheLine& line, bool locked);
 
     std::vector<CacheLine>& lines() { return lines_; }
+    std::uint32_t index_of(const CacheLine& line) const {
+        return static_cast<std::uint32_t>(&line - lines_.data());
+    }
 
 private:
     using Index = std::uint32_t;
@@ -63,7 +66,6 @@ private:
         return static_cast<std::uint8_t>(line * 0x9E3779B97F4A7C15 >> 56);
     }
 
-    Index index_of(const CacheLine& line) const { return static_cast<Index>(&line - lines_.data()); }
     std::size_t set_of(std::uint64_t line) const;
     void make_oldest(Index way);
 

@@ -41,7 +41,20 @@ public:
     static constexpr std::uint64_t address_limit = std::uint64_t{1} << 48;
 
     /// Replaces the entry of the page that holds `address`, which is below `address_limit`.
-    void map(VirtualAddress address, const Page& page) { pages_[address.value / page_size] = page; }
+    void map(VirtualAddress address, const Page& page) {
+        pages_[address.value / page_size] = page;
+        if (page.location != Location::unmapped) {
+            (page.location == Location::dram ? dram_owners_ : esram_owners_)[page.base.value / page_size] =
+                address.value / page_size;
+        }
+    }
+
+    /// Where a byte of DRAM or ESRAM was last mapped; in the first page if it never was.
+    VirtualAddress mapped_at(Location location, PhysicalAddress address) const {
+        const std::uint64_t* page =
+            (location == Location::dram ? dram_owners_ : esram_owners_).find(address.value / page_size);
+        return VirtualAddress{(page != nullptr ? *page * page_size : 0) + address.value % page_size};
+    }
 
     Page page_of(VirtualAddress address) const {
         const Page* page = pages_.find(address.value / page_size);
@@ -50,6 +63,8 @@ public:
 
 private:
     detail::SparseArray<Page, 4096> pages_;
+    detail::SparseArray<std::uint64_t, 4096> dram_owners_;
+    detail::SparseArray<std::uint64_t, 4096> esram_owners_;
 };
 
 } // namespace durango

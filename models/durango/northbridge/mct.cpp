@@ -7,12 +7,29 @@ namespace durango {
 namespace {
 
 using Role = Cause::Role;
+using Event = MemoryEvent::Kind;
+using Intent = Coherence::Intent;
 
 /// Requests that are only passed on share a queue to their DCT, which keeps them in order.
 constexpr detail::LineClaims::Kind passed_on = 1;
 
 bool needs_merge(const Transaction& request, ByteMask written) {
-    return request.is_write() && request.attributes().encrypted && splits_cipher_block(written);
+    return request.attributes().encrypted && splits_cipher_block(written);
+}
+
+Intent intent_of(const Transaction& request) {
+    const auto* coherence = request.get_extension<Coherence>();
+    return coherence != nullptr ? coherence->intent : request.is_write() ? Intent::purge : Intent::share;
+}
+
+ByteMask written_by(const Transaction& request) {
+    const auto* coherence = request.get_extension<Coherence>();
+    return request.is_write() && (coherence == nullptr || !coherence->superseded) ? request.line_mask() : 0;
+}
+
+/// Whether the line ends up in DRAM, and not with the requester.
+bool stores(const Transaction& request) {
+    return request.is_write() || intent_of(request) == Intent::purge;
 }
 
 } // namespace
@@ -46,7 +63,7 @@ Mct::Mct(const sc_core::sc_module_name& name, const Config& config)
       inlet_(*this, detail::ends_of(inputs, from_cpu), config.arbiter, detail::Inlet::Pace::when_due,
              {[this](const Transaction& request) { return admission(request); },
               [this](Transaction& request, Time time) { take(request, time); },
-              [this](Transaction& access) { return dct_for(access).debug(access); }}) {
+              [this](Transaction& access) { return debug(access); }}) {
     for (ProbeInitiatorPort& port : probes) {
         port.on_response([this](Transaction& probe, Time time) { probe_responses_.push(&probe, time); });
     }
@@ -61,11 +78,12 @@ InitiatorPort& Mct::dct_for(const Transaction& request) {
 
 bool Mct::is_probed(const Transaction& request, std::size_t module) const {
     return request.attributes().coherent && probes[module].is_bound() &&
-           request.hop().port != &from_cpu[module];
+           request.hop().port != &from_cpu[module] && intent_of(request) != Intent::write_back;
 }
 
 detail::LineClaims::Kind Mct::claim_of(const Transaction& request) const {
-    bool locks = needs_merge(request, request.line_mask());
+    const ByteMask written = written_by(request);
+    bool locks = stores(request) && (written == 0 || needs_merge(request, written));
     for (std::size_t module = 0; module < config_.cpu_modules; ++module) {
         locks = locks || is_probed(request, module);
     }
@@ -84,6 +102,9 @@ void Mct::take(Transaction& request, Time time) {
     claims_.claim(request.line(), claim);
     ++in_flight_;
     entry_free_at_ = clock_.after(time, Cycles{1});
+    if (auto* coherence = request.get_extension<Coherence>()) {
+        coherence->ordered = true;
+    }
     if (request.attributes().coherent) {
         const Time start = coherent_lane_.occupy(time, coherent_byte_time_ * request.get_data_length());
         coherent_busy_.add(request.attributes(), start, coherent_lane_.free_at());
@@ -109,10 +130,11 @@ void Mct::send_probes(Job& job, Time time) {
         if (!is_probed(request, module)) {
             continue;
         }
-        job.probes[module].kind = request.is_write() ? Probe::Kind::invalidate : Probe::Kind::share;
-        job.probes[module].dirty = 0;
-        Transaction& probe =
-            pool_.make(tlm::TLM_READ_COMMAND, request.line(), line_size, request.attributes());
+        job.probes[module] = {};
+        job.probes[module].kind =
+            intent_of(request) == Intent::share ? Probe::Kind::share : Probe::Kind::invalidate;
+        Transaction& probe = pool_.make(tlm::TLM_READ_COMMAND, request.line(), line_size,
+                                        witness_.on_behalf_of(request.attributes()));
         probe.set_extension(&job.probes[module]);
         probe.hop().context = &job;
         ++job.unanswered_probes;
@@ -121,15 +143,24 @@ void Mct::send_probes(Job& job, Time time) {
     }
 }
 
-void Mct::on_probe_response(Transaction& probe, Time time) {
-    Job& job = *static_cast<Job*>(probe.hop().context);
-    if (const ByteMask dirty = probe.get_extension<Probe>()->dirty; dirty != 0) {
-        copy_masked(job.line.data(), probe.get_data_ptr(), dirty);
-        job.newer |= dirty;
-        probe_hits_.add(probe.attributes());
+void Mct::on_probe_response(Transaction& response, Time time) {
+    Job& job = *static_cast<Job*>(response.hop().context);
+    const Probe& probe = *response.get_extension<Probe>();
+    const bool shares = probe.kind == Probe::Kind::share;
+    if (probe.dirty != 0) {
+        copy_masked(job.line.data(), response.get_data_ptr(), probe.dirty);
+        job.newer |= probe.dirty;
+        probe_hits_.add(response.attributes());
+        Attributes who = response.attributes();
+        who.origin = shares ? who.origin : probe.source;
+        witness_.tell(shares ? Event::fill : Event::write, response.line(), probe.dirty, time, who);
     }
-    probe.clear_extension<Probe>();
-    probe.release();
+    if (auto* coherence = job.request->get_extension<Coherence>()) {
+        coherence->shared = coherence->shared || (shares && probe.present);
+        coherence->dirty = coherence->dirty || (!shares && probe.dirty != 0);
+    }
+    response.clear_extension<Probe>();
+    response.release();
     if (--job.unanswered_probes == 0) {
         access_dram(job, time);
     }
@@ -137,20 +168,18 @@ void Mct::on_probe_response(Transaction& probe, Time time) {
 
 void Mct::access_dram(Job& job, Time time) {
     Transaction& request = *job.request;
-    if (request.is_write()) {
+    if (const ByteMask written = written_by(request); written != 0) {
         request.write_to(job.line.data());
-        job.newer |= request.line_mask();
+        job.newer |= written;
+        witness_.tell(Event::write, request.line(), written, time, request.attributes());
     }
-    const ByteMask wanted = request.is_write() ? whole_cipher_blocks(job.newer) : request.line_mask();
-    if (request.is_read() && (wanted & ~job.newer) == 0) {
-        request.read_from(job.line.data());
-        request.set_response_status(tlm::TLM_OK_RESPONSE);
-        finish(request, time);
-    } else if (request.is_read()) {
-        send_part(job, tlm::TLM_READ_COMMAND, wanted, time);
+    if (!stores(request) && (request.line_mask() & ~job.newer) != 0) {
+        send_part(job, tlm::TLM_READ_COMMAND, request.line_mask(), time);
+    } else if (!stores(request) || job.newer == 0) {
+        end_job(job, tlm::TLM_OK_RESPONSE, time);
     } else if (needs_merge(request, job.newer)) {
         merges_.add(request.attributes());
-        send_part(job, tlm::TLM_READ_COMMAND, wanted, time);
+        send_part(job, tlm::TLM_READ_COMMAND, whole_cipher_blocks(job.newer), time);
     } else {
         send_part(job, tlm::TLM_WRITE_COMMAND, job.newer, time);
     }
@@ -158,8 +187,13 @@ void Mct::access_dram(Job& job, Time time) {
 
 /// Reads or writes some bytes of the job's line.
 void Mct::send_part(Job& job, tlm::tlm_command command, ByteMask bytes, Time time) {
-    Transaction& part = pool_.make_in_line(command, job.request->line(), bytes, job.request->attributes());
-    part.read_from(job.line.data());
+    const Transaction& request = *job.request;
+    Transaction& part =
+        pool_.make_in_line(command, request.line(), bytes, witness_.on_behalf_of(request.attributes()));
+    if (part.is_write()) {
+        part.read_from(job.line.data());
+        witness_.tell(Event::eviction, request.line(), bytes, time, request.attributes());
+    }
     part.hop().context = &job;
     dct_for(part).send(part, clock_.after(time, config_.latency));
 }
@@ -170,33 +204,51 @@ void Mct::on_dram_response(Transaction& response, Time time) {
         return;
     }
     Job& job = *static_cast<Job*>(response.hop().context);
-    Transaction& request = *job.request;
     if (response.is_read()) {
         const unsigned offset = offset_in_line(response.get_address());
         copy_masked(job.line.data() + offset, response.get_data_ptr(),
                     response.data_mask() & ~(job.newer >> offset));
+        witness_.tell(Event::fill, response.line(), response.line_mask() & ~job.newer, time,
+                      response.attributes());
     }
-    if (request.is_write() && response.is_read() && response.is_response_ok()) {
+    if (stores(*job.request) && response.is_read() && response.is_response_ok()) {
         send_part(job, tlm::TLM_WRITE_COMMAND, response.line_mask(), time);
     } else {
-        if (request.is_read()) {
-            request.read_from(job.line.data());
-        }
-        request.set_response_status(response.get_response_status());
-        finish(request, time);
+        end_job(job, response.get_response_status(), time);
     }
     response.release();
 }
 
-void Mct::finish(Transaction& request, Time time) {
-    if (request.hop().context != nullptr) {
-        jobs_.give(*static_cast<Job*>(request.hop().context));
+void Mct::end_job(Job& job, tlm::tlm_response_status status, Time time) {
+    Transaction& request = *job.request;
+    if (!stores(request)) {
+        request.read_from(job.line.data());
+        witness_.tell(Event::read, request.line(), request.line_mask(), time, request.attributes());
     }
+    witness_.tell(Event::invalidation, request.line(), whole_line, time, request.attributes());
+    request.set_response_status(status);
+    jobs_.give(job);
+    finish(request, time);
+}
+
+void Mct::finish(Transaction& request, Time time) {
     claims_.release(request.line());
     --in_flight_;
     traffic_.add(request.attributes(), request.is_write(), request.get_data_length());
     request.respond(clock_.after(time, config_.latency));
     inlet_.reconsider();
+}
+
+bool Mct::debug(Transaction& access) {
+    if (!dct_for(access).debug(access)) {
+        return false;
+    }
+    for (ProbeInitiatorPort& module : probes) {
+        if (access.attributes().coherent) {
+            module.debug(access);
+        }
+    }
+    return true;
 }
 
 } // namespace durango

@@ -7,6 +7,7 @@
 #include <durango/core/delay_line.hpp>
 #include <durango/core/inlet.hpp>
 #include <durango/core/lane.hpp>
+#include <durango/core/observer.hpp>
 #include <durango/core/traffic_meter.hpp>
 #include <durango/links/probe.hpp>
 #include <durango/memory/interleave.hpp>
@@ -40,6 +41,7 @@ public:
     Mct(const sc_core::sc_module_name& name, const Config& config);
 
     const Statistics& statistics() const { return statistics_; }
+    void observe(Observer* observer) { witness_.report_to(observer); }
 
 private:
     /// A request that needs more than passing on.
@@ -56,11 +58,13 @@ private:
     detail::Admission admission(const Transaction& request);
     void take(Transaction& request, Time time);
     void send_probes(Job& job, Time time);
-    void on_probe_response(Transaction& probe, Time time);
+    void on_probe_response(Transaction& response, Time time);
     void access_dram(Job& job, Time time);
     void send_part(Job& job, tlm::tlm_command command, ByteMask bytes, Time time);
     void on_dram_response(Transaction& response, Time time);
+    void end_job(Job& job, tlm::tlm_response_status status, Time time);
     void finish(Transaction& request, Time time);
+    bool debug(Transaction& access);
     InitiatorPort& dct_for(const Transaction& request);
 
     Config config_;
@@ -73,6 +77,7 @@ private:
     detail::LineClaims claims_;
     detail::Pool<Job> jobs_;
     TransactionPool pool_;
+    detail::Witness witness_{Holder::mct, 0};
 
     Statistics statistics_;
     detail::TrafficMeter traffic_;

@@ -11,7 +11,7 @@ detail::Link::Shape shape_of(const OnionChannel::Config& config, Resolution reso
     shape.beat = Bytes{bus_chunk_size};
     shape.read_beat = resolution.per_byte(config.read_bandwidth) * bus_chunk_size;
     shape.write_beat = resolution.per_byte(config.write_bandwidth) * bus_chunk_size;
-    shape.shared_lane = true;
+    shape.shared_lane = shape.counts_beats = true;
     shape.latency = config.latency;
     shape.credits = config.credits;
     shape.peak = detail::Peak{config.read_bandwidth, config.write_bandwidth, true};

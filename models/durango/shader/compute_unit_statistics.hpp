@@ -9,7 +9,7 @@ namespace durango::detail {
 struct ShaderStatistics : Statistics {
     explicit ShaderStatistics(const Clock& clock);
 
-    void count_group(const Attributes& who, const Grid& grid, Occupancy occupancy);
+    void count_group(const Attributes& who, const Grid& grid, Occupancy limit);
 
     TrafficMeter traffic;
     Latency read_latency;

@@ -5,6 +5,7 @@
 #include <durango/links/wave_program.hpp>
 #include <durango/shader/expression.hpp>
 
+#include <map>
 #include <optional>
 #include <variant>
 
@@ -72,7 +73,8 @@ struct Kernel {
 
     Shader::Needs needs;
     std::vector<Preload> preloads;
-    unsigned spilled_registers = 0; ///< that each wave slot needs scratch memory for
+    std::map<std::size_t, bool> buffers; ///< that it uses, and whether it writes them
+    unsigned spilled_registers = 0;      ///< that each wave slot needs scratch memory for
 
     unsigned registers = builtins;
     Code code;

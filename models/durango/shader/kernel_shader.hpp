@@ -18,6 +18,13 @@ public:
         needs_.code_address = code_address;
     }
 
+    /// The same kernel on other buffers.
+    std::unique_ptr<KernelShader> bound_to(std::vector<BufferBinding> buffers) const {
+        auto other = std::make_unique<KernelShader>(*this);
+        other->shared_.buffers = std::move(buffers);
+        return other;
+    }
+
     const Needs& needs() const override { return needs_; }
 
     WaveProgram& start(const WaveIdentity& identity) override {
@@ -27,18 +34,20 @@ public:
                 shared_.preloaded.push_back(peek_(shared_.buffers[preload.buffer].address + preload.offset));
             }
         }
-        detail::KernelWave& wave = waves_.take();
+        detail::KernelWave& wave = waves_->take();
         wave.start(shared_, identity);
         return wave;
     }
 
-    void finish(WaveProgram& program) override { waves_.give(static_cast<detail::KernelWave&>(program)); }
+    void finish(WaveProgram& program) override { waves_->give(static_cast<detail::KernelWave&>(program)); }
 
 private:
+    using Waves = detail::Pool<detail::KernelWave>;
+
     detail::KernelWave::Shared shared_;
     Needs needs_;
     Peek peek_;
-    detail::Pool<detail::KernelWave> waves_;
+    std::shared_ptr<Waves> waves_ = std::make_shared<Waves>();
 };
 
 } // namespace durango

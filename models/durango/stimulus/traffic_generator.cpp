@@ -99,12 +99,26 @@ void TrafficGenerator::on_response(Transaction& response, Time time) {
             wrong_reads_.add(who);
         }
     }
+    if (response.is_read() && job_.copy_offset) {
+        write_copy(response, time);
+    } else {
+        credits_.give(time);
+    }
     response.release();
     ++completed_;
     last_response_ = std::max(last_response_, time);
-    credits_.give(time);
     issue();
     finish_if_drained();
+}
+
+/// The write keeps the read's credit.
+void TrafficGenerator::write_copy(const Transaction& read, Time time) {
+    Transaction& write = pool_.make(tlm::TLM_WRITE_COMMAND, read.get_address() + *job_.copy_offset,
+                                    read.get_data_length(), job_.attributes);
+    write.attributes().resource = job_.copy_resource;
+    std::copy_n(read.get_data_ptr(), read.get_data_length(), write.get_data_ptr());
+    ++issued_;
+    port.send(write, time);
 }
 
 void TrafficGenerator::finish_if_drained() {

@@ -29,8 +29,10 @@ public:
         Attributes attributes;
         std::optional<Bandwidth> rate;
         std::optional<unsigned> outstanding;
-        std::uint32_t value = 0;               ///< written to every 32-bit word, unless a request has data
-        std::optional<std::uint32_t> expected; ///< what every word that is read should be
+        std::uint32_t value = 0;                  ///< written to every 32-bit word, unless a request has data
+        std::optional<std::uint32_t> expected;    ///< what every word that is read should be
+        std::optional<std::uint64_t> copy_offset; ///< what is read is then written this far away, modulo 2^64
+        ResourceId copy_resource = 0;
         std::function<void()> on_done = [] {}; ///< called at the time of the last response
     };
 
@@ -53,6 +55,7 @@ private:
     Time issue_time(Time port_free, Time credit);
     void send(Time time);
     void on_response(Transaction& response, Time time);
+    void write_copy(const Transaction& read, Time time);
     void finish_if_drained();
 
     Config config_;

@@ -38,6 +38,9 @@ public:
     /// With `pages`, it keeps no write to an unmapped or read-only page.
     Tcc(const sc_core::sc_module_name& name, const Config& config, const PageTable* pages = nullptr);
 
+    /// Lays the bytes that memory lacks over a debug read.
+    void reconcile(Transaction& access) { cache_.reconcile(access); }
+
     const Statistics& statistics() const { return statistics_; }
     void observe(Observer* observer) { cache_.observe(observer); }
 

@@ -154,8 +154,7 @@ bool Tcp::load(Piece& piece) {
     if (line == nullptr) {
         return fetch(piece);
     }
-    const bool is_own_fetch =
-        fetched_by_[static_cast<std::size_t>(line - array_.lines().data())] == work_.serial;
+    const bool is_own_fetch = fetched_by_[array_.index_of(*line)] == work_.serial;
     if (!is_own_fetch && !wait_for(line)) {
         return false;
     }
@@ -184,11 +183,11 @@ bool Tcp::fetch(Piece& piece) {
     array_.set_locked(line, true);
     line.valid = whole_line; // unless an invalidation overtakes the fill
     line.first_waiter = &piece;
-    fetched_by_[static_cast<std::size_t>(&line - array_.lines().data())] = work_.serial;
+    fetched_by_[array_.index_of(line)] = work_.serial;
     misses_.add(who);
     Transaction& read =
         pool_.make(tlm::TLM_READ_COMMAND, line.address, line_size, witness_.on_behalf_of(who));
-    read.hop().note = static_cast<std::uint64_t>(&line - array_.lines().data());
+    read.hop().note = array_.index_of(line);
     send(read);
     ++work_.next;
     return true;

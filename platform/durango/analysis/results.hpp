@@ -3,6 +3,7 @@
 
 #include <durango/core/parameters.hpp>
 #include <durango/core/statistics.hpp>
+#include <durango/hazards/flush_audit.hpp>
 #include <durango/verify/violation.hpp>
 
 #include <map>
@@ -51,6 +52,32 @@ struct ExpectationResult {
     bool passed() const;
 };
 
+/// All the incidents of one resource and cause. What differs among them is that of the first.
+struct Hazard {
+    struct Party {
+        std::string agent;
+        std::string step;
+    };
+
+    HazardKind kind;
+    Fix fix;
+    std::string resource;
+    AddressRange offsets;
+    std::uint64_t count;
+    double time_ns;
+    Party writer;
+    Party other;
+    Holder newer;
+    Holder older;
+    bool expected = false;
+};
+
+struct UnneededFlush {
+    FlushSite site;
+    std::uint64_t count;
+    double time_ns;
+};
+
 enum class Status { passed, failed, error, interrupted };
 
 std::string to_text(Status status);
@@ -69,6 +96,9 @@ struct Results : Measurements {
     std::uint64_t dram_commands_checked = 0;
 
     std::vector<ExpectationResult> expectations;
+    std::vector<Hazard> hazards;
+    std::vector<std::string> missing_hazards; // that were expected
+    std::vector<UnneededFlush> unneeded_flushes;
     std::vector<Violation> violations; // the checkers' findings, and why a run did not end
     std::vector<std::string> warnings;
 };

@@ -41,4 +41,13 @@ StepId StepBook::account_for(const std::vector<NamedStep*>& names) {
     return entry->second;
 }
 
+std::string StepBook::name_of(StepId account) const {
+    for (const auto& [names, id] : accounts_) {
+        if (id == account && !names.empty()) {
+            return names.back()->name;
+        }
+    }
+    return "";
+}
+
 } // namespace durango::detail

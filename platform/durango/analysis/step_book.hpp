@@ -53,6 +53,8 @@ public:
     NamedStep& named(const std::string& name, const std::string& agent);
 
     StepId account_for(const std::vector<NamedStep*>& names);
+    /// The innermost name of an account; empty if it has none.
+    std::string name_of(StepId account) const;
 
     const std::deque<NamedStep>& steps() const { return steps_; }
 

@@ -66,7 +66,7 @@ ExitStatus list_parameters(const Options& options) {
 
 ExitStatus list_metrics(const Options& options) {
     const Scenario scenario = parse_scenario(scenario_with_every_metric, "");
-    const ScenarioRun machine("durango", scenario, configure(options), options.seed, false);
+    const ScenarioRun machine("durango", scenario, configure(options), {});
     std::vector<Reading> metrics = machine.measurements().steps.front().metrics;
     metrics.push_back(*machine.measurements().find("resources.NAME.wrong_words"));
     for (Reading& metric : metrics) {

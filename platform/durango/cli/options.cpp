@@ -16,13 +16,13 @@ using Command = Options::Command;
 constexpr const char* overview = R"(Durango, a SystemC/TLM-2.0 model of the Xbox One SoC.
 
   durango run SCENARIO           Simulate a scenario and report
-  durango replay TRACE --into T  Play a trace into dct, garlic, onion, esram or gpu
+  durango replay TRACE --into T  Play a trace into dct, garlic, onion, esram, cpu or gpu
   durango params [PART]          List the parameters, or those with PART in their names
   durango metrics [PART]         List the metrics
   durango presets                List the machines
 
 'durango COMMAND --help' lists a command's options.
-Exit status: 0 success, 1 a failed expectation, 2 bad input, 3 the simulation failed.
+Exit status: 0 success, 1 a failed expectation or a hazard, 2 bad input, 3 the simulation failed.
 )";
 
 bool simulates(Command command) {
@@ -35,7 +35,7 @@ po::options_description options_of(Command command) {
     auto add = options.add_options();
     if (command == Command::replay) {
         add("into", text("TARGET"),
-            "dct (one controller alone), garlic, onion, esram, or gpu for Accel-Sim's kernel traces");
+            "dct (one controller alone), garlic, onion, esram, cpu, or gpu for Accel-Sim's kernel traces");
         add("format", text("NAME"), "stl, rstl, dramsim3, ramulator2 or ramulator1 (default: detect it)");
         add("trace-clock", text("FREQUENCY"), "the clock that the trace's times count (default: DRAM's)");
     }
@@ -51,6 +51,7 @@ po::options_description options_of(Command command) {
         add("dry-run", "validate the input without simulating");
     }
     if (command == Command::run) {
+        add("no-hazards", "do not look for hazards or needless flushes");
         add("dump", po::value<std::vector<std::string>>()->value_name("RESOURCE=FILE"),
             "write a resource's bytes after the run; may be repeated");
     }
@@ -131,6 +132,7 @@ void take_values(const po::variables_map& values, Options& options) {
         throw InputError("--max-time", "it is out of range; expected at most " + to_text(longest_run));
     }
     options.check = values.count("check") > 0;
+    options.detect_hazards = values.count("no-hazards") == 0;
     options.dry_run = values.count("dry-run") > 0;
     options.json = parsed("json", as_text);
     options.into = parsed("into", as_text).value_or("");

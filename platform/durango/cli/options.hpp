@@ -18,6 +18,7 @@ struct Options {
     std::uint64_t seed = 1;
     Duration max_time = longest_run;
     bool check = false;
+    bool detect_hazards = true;
     bool dry_run = false;
     std::optional<std::string> json;
     std::vector<Setting> dumps; // resources, and the files for them

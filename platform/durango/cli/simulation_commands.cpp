@@ -104,7 +104,7 @@ ExitStatus run_scenario(const Options& options) {
     const SocConfig config = configure(options, scenario);
     const std::optional<OutputFile> json = open_json(options);
     const auto dumps = open_dumps(options, scenario);
-    ScenarioRun workload("durango", scenario, config, options.seed, options.check);
+    ScenarioRun workload("durango", scenario, config, {options.seed, options.check, options.detect_hazards});
     std::vector<Expectation> expectations = workload.implied_expectations();
     expectations.insert(expectations.end(), scenario.expectations.begin(), scenario.expectations.end());
     evaluate(expectations, workload.measurements());
@@ -120,7 +120,10 @@ ExitStatus run_scenario(const Options& options) {
         results.expectations = evaluate(expectations, results);
         const bool all_met = std::all_of(results.expectations.begin(), results.expectations.end(),
                                          [](const ExpectationResult& one) { return one.passed(); });
-        results.status = all_met ? Status::passed : Status::failed;
+        const bool hazards_match =
+            results.missing_hazards.empty() && std::all_of(results.hazards.begin(), results.hazards.end(),
+                                                           [](const Hazard& one) { return one.expected; });
+        results.status = all_met && hazards_match ? Status::passed : Status::failed;
     }
     for (const auto& [resource, file] : dumps) {
         file.write(workload.bytes_of(resource));
@@ -130,11 +133,9 @@ ExitStatus run_scenario(const Options& options) {
 
 ExitStatus replay_trace(const Options& options) {
     using Target = Replay::Target;
-    const Choices<std::optional<Target>> targets{{"dct", Target::dct},
-                                                 {"garlic", Target::garlic},
-                                                 {"onion", Target::onion},
-                                                 {"esram", Target::esram},
-                                                 {"gpu", std::nullopt}};
+    const Choices<std::optional<Target>> targets{{"dct", Target::dct},     {"garlic", Target::garlic},
+                                                 {"onion", Target::onion}, {"esram", Target::esram},
+                                                 {"cpu", Target::cpu},     {"gpu", std::nullopt}};
     if (options.into.empty()) {
         throw InputError("expected --into, with one of: " + joined(names_of(targets)));
     }

@@ -1,5 +1,7 @@
 #include <durango/report/json_report.hpp>
 
+#include <durango/report/hazard_text.hpp>
+
 #include <nlohmann/json.hpp>
 
 #include <cmath>
@@ -63,6 +65,29 @@ void add_measurement(const Measurement& measurement, Json& json) {
     }
 }
 
+Json text_or_null(const std::string& text) {
+    return text.empty() ? Json() : Json(text);
+}
+
+Json hazard_json(const Hazard& hazard) {
+    const std::string other = hazard.kind == HazardKind::lost_update ? "earlier_writer" : "reader";
+    return {{"kind", name_of(hazard.kind, hazard_kinds())},
+            {"resource", hazard.resource},
+            {"fix", hazard.fix == Fix::none ? Json() : Json(name_of(hazard.fix, fixes()))},
+            {"writer", hazard.writer.agent},
+            {"writer_step", text_or_null(hazard.writer.step)},
+            {other, text_or_null(hazard.other.agent)},
+            {other + "_step", text_or_null(hazard.other.step)},
+            {"offset", hazard.offsets.first},
+            {"bytes", hazard.offsets.end - hazard.offsets.first},
+            {"count", hazard.count},
+            {"time_ns", number(hazard.time_ns)},
+            {"newer_bytes_in", text_or_null(to_text(hazard.newer))},
+            {"older_bytes_in", text_or_null(to_text(hazard.older))},
+            {"expected", hazard.expected},
+            {"message", explain(hazard)}};
+}
+
 std::string dump(const Json& json) {
     return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
@@ -86,7 +111,12 @@ std::string json_report(const Results& results) {
         return std::pair{step.name, entry};
     });
     json["requests"] = {{"issued", results.issued}, {"completed", results.completed}};
-    json["hazards"] = Json::array();
+    json["hazards"] = array_of(results.hazards, hazard_json);
+    json["unneeded_flushes"] = array_of(results.unneeded_flushes, [](const UnneededFlush& one) {
+        return Json{{"step", one.site.step},   {"name", text_or_null(one.site.name)},
+                    {"agent", one.site.agent}, {"resource", text_or_null(one.site.resource)},
+                    {"count", one.count},      {"time_ns", number(one.time_ns)}};
+    });
     json["expectations"] = array_of(results.expectations, [](const ExpectationResult& one) {
         return Json{{"metric", one.metric},
                     {"min", number(one.min)},

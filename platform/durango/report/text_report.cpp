@@ -1,5 +1,7 @@
 #include <durango/report/text_report.hpp>
 
+#include <durango/report/format.hpp>
+#include <durango/report/hazard_text.hpp>
 #include <durango/report/table.hpp>
 
 #include <fmt/core.h>
@@ -14,32 +16,8 @@ constexpr std::size_t most_agents = 6;
 constexpr std::size_t most_steps = 12;
 constexpr std::size_t most_bottlenecks = 3;
 constexpr std::size_t most_diagnoses = 4;
-constexpr std::size_t line_length = 100;
+constexpr std::size_t most_flushes = 4;
 constexpr double bar_length = 20;
-
-std::string decimal(std::optional<double> value) {
-    return value ? fmt::format("{:.1f}", *value) : "-";
-}
-
-std::string percent(std::optional<double> share) {
-    return share ? fmt::format("{:.0f}%", *share * 100) : "-";
-}
-
-std::string scaled(double value, double factor, const std::array<const char*, 4>& units) {
-    std::size_t unit = 0;
-    for (; value >= factor && unit + 1 < units.size(); ++unit) {
-        value /= factor;
-    }
-    return fmt::format("{:.{}g} {}", value, value < 1e4 ? 4 : 12, units[unit]);
-}
-
-std::string size(std::optional<double> bytes) {
-    return scaled(bytes.value_or(0), 1024, {"B", "KiB", "MiB", "GiB"});
-}
-
-std::string duration(std::optional<double> nanoseconds) {
-    return scaled(nanoseconds.value_or(0), 1000, {"ns", "us", "ms", "s"});
-}
 
 std::string omitted(std::size_t count, std::size_t shown, const char* things) {
     return count > shown ? fmt::format("and {} more {}; --json has them all\n", count - shown, things) : "";
@@ -126,18 +104,6 @@ std::string bottlenecks(const Measurement& run) {
     return table.text();
 }
 
-std::string wrapped(std::string text) {
-    for (std::size_t start = 0; text.size() - start > line_length;) {
-        const std::size_t space = text.rfind(' ', start + line_length);
-        if (space == std::string::npos || space <= start + 2) {
-            break;
-        }
-        text.replace(space, 1, "\n  ");
-        start = space + 1;
-    }
-    return text + "\n";
-}
-
 /// A row for each named step in which shaders ran, or else for the whole run.
 std::string shaders(const Results& results) {
     std::vector<std::pair<std::string, const Measurement*>> parts;
@@ -160,6 +126,17 @@ std::string shaders(const Results& results) {
         diagnoses += wrapped(parts[index].first + ": " + part.diagnosis);
     }
     return bandwidth.text() + diagnoses + omitted(parts.size(), most_diagnoses, "steps with shaders");
+}
+
+std::string sharing(const Results& results) {
+    std::string text;
+    for (const Hazard& hazard : results.hazards) {
+        text += wrapped((hazard.expected ? "Expected hazard: " : "Hazard: ") + explain(hazard));
+    }
+    for (std::size_t index = 0; index < std::min(results.unneeded_flushes.size(), most_flushes); ++index) {
+        text += wrapped("Not needed: " + explain(results.unneeded_flushes[index]));
+    }
+    return text + omitted(results.unneeded_flushes.size(), most_flushes, "flushes");
 }
 
 std::string tally(const Results& results) {
@@ -193,7 +170,7 @@ std::string text_report(const Results& results) {
                                    to_text(results.status), duration(results.overall["time_ns"]));
     for (const std::string& section :
          {buses(results.overall) + dram_peak(results.overall), latencies(results), steps(results),
-          shaders(results), bottlenecks(results.overall), tally(results)}) {
+          shaders(results), bottlenecks(results.overall), sharing(results), tally(results)}) {
         text += section.empty() ? "" : "\n" + section;
     }
     return text;
@@ -206,6 +183,15 @@ std::string complaints(const Results& results) {
     }
     for (const Violation& violation : results.violations) {
         text += fmt::format("error: {}: {}: {}\n", violation.rule, violation.where, violation.detail);
+    }
+    for (const Hazard& hazard : results.hazards) {
+        if (!hazard.expected) {
+            text += fmt::format("failed: an unexpected {} of {}\n", name_of(hazard.kind, hazard_kinds()),
+                                in_quotes(hazard.resource));
+        }
+    }
+    for (const std::string& missing : results.missing_hazards) {
+        text += fmt::format("failed: {}\n", missing);
     }
     for (const ExpectationResult& expectation : results.expectations) {
         if (!expectation.passed()) {

@@ -1,3 +1,4 @@
+/// The driver's end of a GPU queue: it rings the doorbell for packets in memory, and hears how they get on.
 #pragma once
 
 #include <durango/command/command_queue.hpp>
@@ -6,7 +7,6 @@
 
 namespace durango::detail {
 
-/// The driver's end of a GPU queue: it writes packets into a ring in memory, and rings the doorbell.
 class CommandRing final : private QueueListener {
 public:
     static constexpr std::uint64_t capacity = page_size / sizeof(Packet);
@@ -21,27 +21,42 @@ public:
     CommandRing(const CommandRing&) = delete;
     CommandRing& operator=(const CommandRing&) = delete;
 
+    /// Puts a packet into the ring, in no time, and submits it.
     /// The caller keeps within `capacity` packets of the oldest that has not ended.
-    void submit(const Packet& packet, StepHandlers handlers = {}) {
-        const VirtualAddress address = base_ + VirtualAddress{submitted_ % capacity * sizeof(Packet)};
+    void submit(const Packet& packet, StepHandlers handlers = {}, JobId job = 0) {
+        const VirtualAddress address = base_ + VirtualAddress{announced_ % capacity * sizeof(Packet)};
         memory_.back_door().write(address, &packet, sizeof(Packet));
-        handlers_.emplace(submitted_++, std::move(handlers));
+        announce(std::move(handlers), job);
         queue_.submit(address.value, 1);
+    }
+
+    /// For the next packet, if it reaches the queue in a command buffer of the caller's.
+    void announce(StepHandlers handlers, JobId job) {
+        packets_.emplace(announced_++, Entry{std::move(handlers), job});
     }
 
     CommandQueue& queue() const { return queue_; }
 
 private:
-    void on_packet_start(std::uint64_t number) override { handlers_.at(number).on_start(); }
-    void on_packet_end(std::uint64_t number) override { handlers_.extract(number).mapped().on_end(); }
+    struct Entry {
+        StepHandlers handlers;
+        JobId job;
+    };
+
+    JobId on_packet_start(std::uint64_t number) override {
+        const Entry& entry = packets_.at(number);
+        entry.handlers.on_start();
+        return entry.job;
+    }
+    void on_packet_end(std::uint64_t number) override { packets_.extract(number).mapped().handlers.on_end(); }
     void on_failed_poll() override { on_failed_poll_(); }
 
     CommandQueue& queue_;
     TitleMemory& memory_;
     VirtualAddress base_;
     std::function<void()> on_failed_poll_;
-    std::map<std::uint64_t, StepHandlers> handlers_;
-    std::uint64_t submitted_ = 0;
+    std::map<std::uint64_t, Entry> packets_;
+    std::uint64_t announced_ = 0;
 };
 
 } // namespace durango::detail

@@ -7,10 +7,15 @@ namespace durango::detail {
 KernelReplayRun::KernelReplayRun(const sc_core::sc_module_name& name, const std::string& path,
                                  const SocConfig& config, bool check)
     : Workload(name, check), kernels_(path), agent_(find_agent("compute0")),
-      soc_("soc", config, {{Soc::Entry::l2, 1}}, wiring), memory_(soc_, config, 0, Random(0)),
+      soc_("soc", config, {{Soc::Entry::l2, 1}}, wiring), memory_(soc_, config, 0, Random(0), {}),
       ring_(soc_.gpu().command_processor().queue(0), {agent_.id, 0, 0, config.priority_of(agent_.name)},
             memory_),
-      shader_(memory_, config.gpu.cu, [this](const InputError& error) { give_up(error); }) {
+      shader_(memory_, config.gpu.cu,
+              [this](const InputError& error) {
+                  give_up(error);
+                  ring_.queue().halt();
+              }),
+      handle_(soc_.gpu().command_processor().load(shader_)) {
     instruments().add_blocks(soc_.statistics());
     instruments().add_queue(agent_);
     count_groups_of(soc_.gpu().command_processor());
@@ -47,26 +52,19 @@ bool KernelReplayRun::launch_next() {
     std::replace(name.begin(), name.end(), '.', '_');
     NamedStep& step = instruments().steps().named(name, agent_.name);
     const Grid grid = shader_.load(std::move(trace));
-    soc_.gpu().command_processor().load(shader_);
+
     const auto on_end = [this, &step] {
         step.end(now());
         start();
     };
     ring_.submit({Packet::Opcode::dispatch, static_cast<std::uint16_t>(grid.threads),
-                  instruments().steps().account_for({&step}), shader_.needs().code_address, grid.groups},
+                  instruments().steps().account_for({&step}), handle_, grid.groups},
                  {[this, &step] { step.begin(now()); }, on_end});
     return true;
 }
 
-void KernelReplayRun::give_up(const InputError& error) {
-    error_ = error_.value_or(error);
-    ring_.queue().halt();
-}
-
 void KernelReplayRun::conclude(Results& results, bool run_dry) {
-    if (error_) {
-        throw InputError(*error_);
-    }
+
     Workload::conclude(results, run_dry);
     if (shader_.has_trimmed()) {
         results.warnings.emplace_back(

@@ -23,7 +23,6 @@ public:
 private:
     void start() override;
     bool launch_next();
-    void give_up(const InputError& error);
 
     KernelList kernels_;
     Agent agent_;
@@ -31,7 +30,7 @@ private:
     TitleMemory memory_;
     CommandRing ring_;
     TraceShader shader_;
-    std::optional<InputError> error_;
+    std::uint64_t handle_;
 };
 
 } // namespace durango::detail

@@ -23,9 +23,9 @@ ReplayRun::ReplayRun(const sc_core::sc_module_name& name, const Replay& replay, 
     : Workload(name, check),
       source_(replay.path, replay.format, Clock(replay.clock.value_or(config.dct.clock)),
               capacity_of(replay.target, config)) {
-    const Agent& agent = find_agent("gen0");
+    const Agent& agent = find_agent(replay.target == Target::cpu ? "cpu0" : "gen0");
     TrafficGenerator::Config player = config.generator;
-    player.clock = config.gpu_clock;
+    player.clock = replay.target == Target::cpu ? config.cpu.clock : config.gpu_clock;
     if (replay.target == Target::dct) {
         // Only the controller's own queue and its one request a clock hold the player back.
         player.clock = config.dct.clock;
@@ -48,15 +48,16 @@ TargetPort& ReplayRun::build_dct(const SocConfig& config) {
 }
 
 TargetPort& ReplayRun::build_soc(const SocConfig& config, Target target) {
-    soc_ = std::make_unique<Soc>("soc", config, Soc::Ports{{Soc::Entry::direct, 1}}, wiring);
+    const Soc::Entry entry = target == Target::cpu ? Soc::Entry::cpu : Soc::Entry::direct;
+    soc_ = std::make_unique<Soc>("soc", config, Soc::Ports{{entry, 1}}, wiring);
     instruments().add_blocks(soc_->statistics());
     Page page;
     page.location = target == Target::esram ? Location::esram : Location::dram;
-    page.flags.cpu_cached = page.flags.gpu_coherent = target == Target::onion;
+    page.flags.cpu_cached = page.flags.gpu_coherent = target == Target::onion || target == Target::cpu;
     for (; page.base.value < capacity_of(target, config).value; page.base.value += page_size) {
         soc_->page_table().map(VirtualAddress{page.base.value}, page);
     }
-    return soc_->port(Soc::Entry::direct, 0);
+    return soc_->port(entry, 0);
 }
 
 void ReplayRun::start() {

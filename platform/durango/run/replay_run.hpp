@@ -7,7 +7,7 @@
 namespace durango::detail {
 
 struct Replay {
-    enum class Target { dct, garlic, onion, esram };
+    enum class Target { dct, garlic, onion, esram, cpu };
 
     std::string path;
     Target target = Target::dct;
@@ -15,7 +15,8 @@ struct Replay {
     std::optional<Frequency> clock; // of the trace's times; DRAM's by default
 };
 
-/// Plays a trace, as agent `gen0`, into one DCT alone or into one of the SoC's buses.
+/// Plays a trace, as agent `gen0`, into one DCT alone or into one of the SoC's buses; or as `cpu0`, into
+/// cached memory.
 class ReplayRun final : public Workload {
 public:
     ReplayRun(const sc_core::sc_module_name& name, const Replay& replay, const SocConfig& config, bool check);

@@ -1,21 +1,24 @@
+/// Builds the SoC and the agents that a scenario needs, and runs its streams side by side.
+/// The scenario must outlive it.
 #pragma once
 
-#include <durango/run/queue_performer.hpp>
-#include <durango/run/shader_library.hpp>
 #include <durango/run/strand.hpp>
-#include <durango/run/traffic_performer.hpp>
+#include <durango/run/title.hpp>
 #include <durango/run/workload.hpp>
-#include <durango/soc/soc.hpp>
 
 namespace durango::detail {
 
-/// Builds the SoC and the agents that a scenario needs, and runs its streams side by side.
-/// The scenario must outlive it.
 class ScenarioRun final : public Workload, private Stage {
 public:
+    struct Setup {
+        std::uint64_t seed = 1;
+        bool check = false;
+        bool detect_hazards = true;
+    };
+
     /// Throws `InputError` if the machine cannot be built, or the resources or kernels do not fit.
     ScenarioRun(const sc_core::sc_module_name& name, const Scenario& scenario, SocConfig config,
-                std::uint64_t seed, bool check);
+                const Setup& setup);
 
     double progress() const override;
     void conclude(Results& results, bool run_dry) override;
@@ -23,36 +26,38 @@ public:
     /// What the `expect` keys of steps and resources ask for.
     const std::vector<Expectation>& implied_expectations() const { return implied_expectations_; }
     /// The newest bytes of a resource, after the run.
-    std::string bytes_of(std::size_t resource) { return memory_->bytes_of(resource); }
+    std::string bytes_of(std::size_t resource) { return title_->memory.bytes_of(resource); }
 
 private:
-    /// It has one of the two performers.
+    /// A strand with its performer: a stream, a background step, or a queue that a stream submits to.
     struct Actor {
-        Actor(Agent who, bool in_background) : agent(std::move(who)), background(in_background) {}
+        enum class Part { stream, background, context };
+
+        Actor(Agent who, Part its_part, Actor* its_parent, Random its_random)
+            : agent(std::move(who)), part(its_part), parent(its_parent), random(its_random) {}
 
         Agent agent;
-        bool background;
-        Attributes attributes;
-        std::optional<TrafficPerformer> traffic;
-        std::optional<QueuePerformer> queue;
+        Part part;
+        Actor* parent; // whose step it serves
+        Random random;
+        std::vector<NamedStep*> names;
+        std::map<Traffic::Way, unsigned> ports;
+        std::map<AgentId, Actor*> contexts;
+        std::shared_ptr<Bindings> bindings;
+        std::unique_ptr<Performer> performer;
         std::unique_ptr<Strand> strand;
         double steps = 0;          // that it will run
         unsigned failed_polls = 0; // since any stream got on
     };
 
-    struct Attachment {
-        TrafficGenerator* generator;
-        Soc::Entry entry;
-        unsigned port;
-    };
-
     // scenario_setup.cpp
-    Actor& add_actor(const Agent& agent, bool background, const std::vector<NamedStep*>& names,
-                     Random random);
+    Actor& add_actor(const Agent& agent, Actor::Part part, Actor* parent, Random random);
     void prepare(const Step& step, Actor& stream, std::vector<NamedStep*> names, double executions);
-    void prepare_traffic(const Step& step, const Traffic& traffic, Actor& actor);
-    void place_resources();
-    void open_queues();
+    void prepare_action(const Step& step, Actor& actor);
+    void need_port(Actor& actor, Traffic::Way way = Traffic::Way::direct);
+    void expect_resources();
+    void cast(Actor& actor);
+    std::unique_ptr<Performer> make_performer(Actor& actor, const Role& role);
     void expect_none(const std::string& metric, const std::string& place);
 
     // scenario_run.cpp
@@ -62,25 +67,27 @@ private:
     void signal(const std::string& signal) override;
     void start_background(const Step& step) override;
     void on_strand_paused() override;
+    void on_error(const InputError& error) override { give_up(error); }
     void end_if_stuck();
     void report_waiting(const Strand& strand);
 
     const Scenario& scenario_;
     SocConfig config_;
+    Setup setup_;
     Random random_;
+    Soc::Ports ports_;
+    unsigned queues_ = 0;
+    std::set<std::size_t> written_by_others_; // resources that something besides GPU queues may write
+    std::unique_ptr<Soc> soc_;
+    std::optional<Title> title_;
+    HazardLog hazards_;
     std::deque<Actor> actors_;
-    std::vector<Actor*> streams_;
-    std::map<const Step*, Strand*> background_;
+    std::vector<Actor*> foreground_;
+    std::map<const Step*, Actor*> background_;
     std::map<AgentId, std::uint64_t> background_count_;
     std::map<std::string, std::uint64_t> signals_;
     std::vector<Expectation> implied_expectations_;
-    Soc::Ports ports_;
-    std::vector<Attachment> attachments_;
-    unsigned queues_ = 0;
     bool started_ = false;
-    std::unique_ptr<Soc> soc_;
-    std::optional<TitleMemory> memory_;
-    std::optional<ShaderLibrary> shaders_;
 };
 
 } // namespace durango::detail

@@ -1,52 +1,71 @@
-#include <durango/run/scenario_run.hpp>
-
-#include <algorithm>
-
 /// The part of `ScenarioRun` that builds what the steps will need, since nothing can be added once the
 /// simulation has started.
+#include <durango/run/scenario_run.hpp>
+
+#include <durango/run/cpu_performer.hpp>
+
 namespace durango::detail {
 namespace {
 
 /// Each background step has a generator or a queue of its own.
 constexpr std::size_t most_background_steps = 256;
 
+Soc::Door door_of(const Agent& agent, Traffic::Way way) {
+    if (agent.kind == AgentKind::core) {
+        return {Soc::Entry::cpu, agent.unit};
+    }
+    const std::map<Traffic::Way, Soc::Entry> entries{{Traffic::Way::direct, Soc::Entry::direct},
+                                                     {Traffic::Way::hub, Soc::Entry::hub},
+                                                     {Traffic::Way::l2, Soc::Entry::l2}};
+    return agent.kind == AgentKind::device ? Soc::Entry::io : entries.at(way);
+}
+
 } // namespace
 
 ScenarioRun::ScenarioRun(const sc_core::sc_module_name& name, const Scenario& scenario, SocConfig config,
-                         std::uint64_t seed, bool check)
-    : Workload(name, check), scenario_(scenario), config_(std::move(config)), random_(seed) {
-    config_.generator.clock = config_.gpu_clock;
+                         const Setup& setup)
+    : Workload(name, setup.check), scenario_(scenario), config_(std::move(config)), setup_(setup),
+      random_(setup.seed) {
     for (const Stream& stream : scenario.streams) {
-        streams_.push_back(&add_actor(stream.agent, false, {}, random_.fork(stream.agent.name)));
+        if (stream.agent.kind == AgentKind::core && stream.agent.unit >= config_.cpu.cores()) {
+            throw InputError(stream.place, "there is no " + stream.agent.name + "; expected cpu0 to cpu" +
+                                               std::to_string(config_.cpu.cores() - 1));
+        }
+        Actor& actor = add_actor(stream.agent, Actor::Part::stream, nullptr, random_.fork(stream.agent.name));
         for (const Step& step : stream.steps) {
-            prepare(step, *streams_.back(), {}, 1);
+            prepare(step, actor, {}, 1);
         }
     }
     const unsigned back_door = ports_[Soc::Entry::l2]++;
-    soc_ = std::make_unique<Soc>("soc", config_, ports_, wiring, queues_);
+    soc_ = std::make_unique<Soc>("soc", config_, ports_, wiring, std::exchange(queues_, 0));
+    title_.emplace(
+        scenario, *soc_, config_, back_door, random_.fork("resources"), [this](const Incident& incident) {
+            if (const auto where = title_->memory.locate(incident.line + lowest_bit(incident.bytes))) {
+                hazards_.add(incident, *where);
+            }
+        });
     instruments().add_blocks(soc_->statistics());
-    for (const Attachment& attachment : attachments_) {
-        wiring.bind(attachment.generator->port, soc_->port(attachment.entry, attachment.port));
+    instruments().add_blocks({&title_->driver});
+    count_groups_of(soc_->gpu().command_processor());
+    expect_resources();
+    for (Actor& actor : actors_) {
+        cast(actor);
     }
-    memory_.emplace(*soc_, config_, back_door, random_.fork("resources"));
-    place_resources();
-    open_queues();
+    if (setup.detect_hazards) {
+        soc_->observe(&title_->hazards);
+    }
 }
 
-ScenarioRun::Actor& ScenarioRun::add_actor(const Agent& agent, bool background,
-                                           const std::vector<NamedStep*>& names, Random random) {
-    Actor& actor = actors_.emplace_back(agent, background);
-    actor.attributes.agent = agent.id;
-    actor.attributes.priority = config_.priority_of(agent.name);
-    Performer* performer = nullptr;
-    if (agent.kind == AgentKind::queue) {
-        performer = &actor.queue.emplace();
-        instruments().add_queue(agent);
-        ++queues_;
-    } else {
-        performer = &actor.traffic.emplace(actor.attributes, random, memory_);
+ScenarioRun::Actor& ScenarioRun::add_actor(const Agent& agent, Actor::Part part, Actor* parent,
+                                           Random random) {
+    Actor& actor = actors_.emplace_back(agent, part, parent, random);
+    queues_ += agent.kind == AgentKind::queue ? 1 : 0;
+    if (part != Actor::Part::background) {
+        foreground_.push_back(&actor);
     }
-    actor.strand = std::make_unique<Strand>(*this, static_cast<Stage&>(*this), *performer, agent.name, names);
+    if (agent.kind == AgentKind::core) {
+        need_port(actor);
+    }
     return actor;
 }
 
@@ -58,18 +77,24 @@ void ScenarioRun::prepare(const Step& step, Actor& stream, std::vector<NamedStep
                                              std::to_string(most_background_steps));
         }
         const std::uint64_t salt = ~background_count_[stream.agent.id]++;
-        actor = &add_actor(stream.agent, true, names, random_.fork(stream.agent.name).fork(salt));
-        background_[&step] = actor->strand.get();
+        actor = background_[&step] =
+            &add_actor(stream.agent, Actor::Part::background, &stream, stream.random.fork(salt));
+        actor->names = names;
     }
     if (!step.name.empty()) {
         names.push_back(&steps().named(step.name, stream.agent.name));
     }
-    if (const auto* traffic = std::get_if<Traffic>(&step.action)) {
-        prepare_traffic(step, *traffic, *actor);
-    } else if (const auto* dispatch = std::get_if<Dispatch>(&step.action)) {
-        at_place(step.place, [&] {
-            check_fits(config_.gpu.cu, scenario_.kernels[dispatch->kernel].kernel.needs, dispatch->grid);
-        });
+    at_place(step.place, [&] { prepare_action(step, *actor); });
+    if (const auto* submit = std::get_if<Submit>(&step.action)) {
+        Actor*& context = actor->contexts[submit->queue.id];
+        context =
+            context != nullptr ? context : &add_actor(submit->queue, Actor::Part::context, actor, random_);
+        for (const NamedStep* outer : names) {
+            steps().named(outer->name, submit->queue.name);
+        }
+        for (const Step& inner : submit->steps) {
+            prepare(inner, *context, names, executions);
+        }
     }
     const auto* repeat = std::get_if<Repeat>(&step.action);
     if (repeat == nullptr) {
@@ -88,51 +113,103 @@ void ScenarioRun::prepare(const Step& step, Actor& stream, std::vector<NamedStep
     }
 }
 
-void ScenarioRun::prepare_traffic(const Step& step, const Traffic& traffic, Actor& actor) {
-    if (TrafficGenerator*& generator = actor.traffic->generator(traffic.way); generator == nullptr) {
-        const std::map<Traffic::Way, Soc::Entry> entries{{Traffic::Way::direct, Soc::Entry::direct},
-                                                         {Traffic::Way::hub, Soc::Entry::hub},
-                                                         {Traffic::Way::l2, Soc::Entry::l2}};
-        const Soc::Entry entry =
-            actor.agent.kind == AgentKind::device ? Soc::Entry::io : entries.at(traffic.way);
-        generator = &add_generator(actor.agent, config_.generator, actor.background);
-        attachments_.push_back({generator, entry, ports_[entry]++});
+void ScenarioRun::prepare_action(const Step& step, Actor& actor) {
+    bool expects = false;
+    if (const auto* traffic = std::get_if<Traffic>(&step.action)) {
+        need_port(actor, traffic->way);
+        expects = traffic->expected.has_value();
+        if (traffic->pattern.write_share > 0) {
+            written_by_others_.insert(traffic->resource);
+        }
+    } else if (const auto* access = std::get_if<CpuAccess>(&step.action)) {
+        expects = !access->writes && access->word;
+        if (access->writes) {
+            written_by_others_.insert(access->extent.resource);
+        }
+    } else if (const auto* copy = std::get_if<CpuCopy>(&step.action)) {
+        written_by_others_.insert(copy->to.resource);
+    } else if (const auto* placement = std::get_if<SetPlacement>(&step.action)) {
+        written_by_others_.insert({placement->resource, placement->where.resource});
+    } else if (const auto* dispatch = std::get_if<Dispatch>(&step.action)) {
+        check_fits(config_.gpu.cu, scenario_.kernels[dispatch->kernel].kernel.needs, dispatch->grid);
     }
-    if (traffic.expected) {
+    if (expects) {
         expect_none("agents." + actor.agent.name + ".wrong_reads", step.place);
     }
 }
 
-void ScenarioRun::place_resources() {
+void ScenarioRun::need_port(Actor& actor, Traffic::Way way) {
+    if (actor.ports.count(way) == 0) {
+        actor.ports[way] = ports_[door_of(actor.agent, way)]++;
+    }
+}
+
+void ScenarioRun::expect_resources() {
     for (std::size_t index = 0; index < scenario_.resources.size(); ++index) {
         const Resource& resource = scenario_.resources[index];
-        memory_->add(resource);
+        if (resource.placement) {
+            written_by_others_.insert({index, resource.placement->resource});
+        }
         if (resource.expected) {
             const std::string metric = "resources." + resource.name + ".wrong_words";
             instruments().add_gauge(
                 {metric, "", "Words that differ from the resource's 'expect' at the end", {}},
-                [this, index] { return started_ ? memory_->count_wrong_words(index) : 0; });
+                [this, index] { return started_ ? title_->memory.count_wrong_words(index) : 0; });
             expect_none(metric, resource.place);
         }
     }
+    for (const std::size_t resource : written_by_others_) {
+        title_->hazards.watch(TitleMemory::id_of(resource));
+    }
 }
 
-void ScenarioRun::open_queues() {
-    CommandProcessor& processor = soc_->gpu().command_processor();
-    shaders_.emplace(scenario_, config_.gpu, *memory_, processor);
-    count_groups_of(processor);
-    unsigned next = 0;
-    for (Actor& actor : actors_) {
-        if (actor.queue) {
-            at_place("the command buffer of " + actor.agent.name, [&] {
-                actor.queue->open(processor.queue(next++), actor.attributes, *memory_, shaders_->addresses(),
-                                  [this, &actor] {
-                                      ++actor.failed_polls;
-                                      end_if_stuck();
-                                  });
-            });
+/// Gives an actor its performer and its strand. Its parent has them already.
+void ScenarioRun::cast(Actor& actor) {
+    actor.bindings =
+        actor.parent != nullptr ? actor.parent->bindings : std::make_shared<Bindings>(title_->memory);
+    Role role{*title_, *actor.bindings, {}};
+    role.who.agent = actor.agent.id;
+    role.who.priority = config_.priority_of(actor.agent.name);
+    at_place("the command buffer of " + actor.agent.name, [&] {
+        actor.performer = make_performer(actor, role);
+        actor.strand = std::make_unique<Strand>(*this, static_cast<Stage&>(*this), *actor.performer,
+                                                *actor.bindings, actor.agent.name, actor.names);
+        if (actor.part == Actor::Part::context) {
+            constexpr std::size_t depth = 4;
+            BufferSet& commands = title_->memory.add_driver_set(
+                {BufferSet::Kind::command, Bytes{page_size}, std::vector(depth, BufferSet::Memory::video)});
+            static_cast<CpuPerformer&>(*actor.parent->performer)
+                .add_context(
+                    actor.agent.id,
+                    {actor.strand.get(), static_cast<QueuePerformer*>(actor.performer.get()), &commands},
+                    *actor.parent->strand);
         }
+    });
+}
+
+std::unique_ptr<Performer> ScenarioRun::make_performer(Actor& actor, const Role& role) {
+    if (actor.agent.kind == AgentKind::queue) {
+        instruments().add_queue(actor.agent);
+        return std::make_unique<QueuePerformer>(*this, role, soc_->gpu().command_processor().queue(queues_++),
+                                                [this, &actor] {
+                                                    ++actor.failed_polls;
+                                                    end_if_stuck();
+                                                });
     }
+    const bool is_core = actor.agent.kind == AgentKind::core;
+    TrafficPerformer::Generators generators;
+    for (const auto& [way, port] : actor.ports) {
+        generators[way] = &add_generator(
+            actor.agent, clocked(config_.generator, is_core ? config_.cpu.clock : config_.gpu_clock),
+            actor.part == Actor::Part::background);
+        wiring.bind(generators[way]->port, soc_->port(door_of(actor.agent, way), port));
+    }
+    if (is_core) {
+        return std::make_unique<CpuPerformer>(*this, role, actor.random, generators,
+                                              soc_->cpu().core(actor.agent.unit),
+                                              [this](const InputError& error) { give_up(error); });
+    }
+    return std::make_unique<TrafficPerformer>(role, actor.random, generators);
 }
 
 void ScenarioRun::expect_none(const std::string& metric, const std::string& place) {

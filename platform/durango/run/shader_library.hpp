@@ -1,30 +1,39 @@
 #pragma once
 
-#include <durango/run/title_memory.hpp>
+#include <durango/run/bindings.hpp>
 #include <durango/shader/kernel_shader.hpp>
 
 #include <deque>
 
 namespace durango {
+
 class CommandProcessor;
 struct GpuConfig;
-} // namespace durango
 
-namespace durango::detail {
+namespace detail {
 
-/// A scenario's kernels, bound to its resources and loaded into the GPU.
+/// A scenario's kernels, each with memory for its code and its spills.
 class ShaderLibrary {
 public:
-    /// Throws `InputError` if their code or their scratch memory does not fit.
+    /// Throws `InputError` if those do not fit.
     ShaderLibrary(const Scenario& scenario, const GpuConfig& config, TitleMemory& memory,
                   CommandProcessor& processor);
 
-    /// Of each kernel.
-    const std::vector<VirtualAddress>& addresses() const { return addresses_; }
+    /// Loads a kernel into the GPU, on the resources as they are bound now. Returns its handle.
+    std::uint64_t load(std::size_t kernel, const Bindings& bindings);
+    void unload(std::uint64_t handle);
 
 private:
-    std::deque<KernelShader> shaders_;
-    std::vector<VirtualAddress> addresses_;
+    struct Entry {
+        KernelShader shader;
+        BufferBinding scratch;
+    };
+
+    const Scenario& scenario_;
+    CommandProcessor& processor_;
+    std::deque<Entry> kernels_;
+    std::map<std::uint64_t, std::unique_ptr<KernelShader>> loaded_;
 };
 
-} // namespace durango::detail
+} // namespace detail
+} // namespace durango

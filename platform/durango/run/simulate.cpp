@@ -16,7 +16,7 @@ Ending run_kernel(Workload& workload, Time limit, const ProgressHandler& on_prog
     sc_core::sc_start(sc_core::SC_ZERO_TIME);
     while (sc_core::sc_pending_activity()) {
         const Time now = workload.now();
-        if (workload.has_violations()) {
+        if (workload.has_failed()) {
             return Ending::violation;
         }
         if (!workload.has_ended() && now >= limit) {

@@ -6,10 +6,10 @@
 
 namespace durango::detail {
 
-Strand::Strand(sc_core::sc_object& owner, Stage& stage, Performer& performer, std::string agent,
-               std::vector<NamedStep*> names)
-    : stage_(stage), performer_(performer), agent_(std::move(agent)), names_(std::move(names)),
-      alarm_(owner, [this] { resume(); }), delay_(owner, [this] { release(); }) {}
+Strand::Strand(sc_core::sc_object& owner, Stage& stage, Performer& performer, Bindings& bindings,
+               std::string agent, std::vector<NamedStep*> names)
+    : stage_(stage), performer_(performer), bindings_(bindings), agent_(std::move(agent)),
+      names_(std::move(names)), alarm_(owner, [this] { resume(); }), delay_(owner, [this] { release(); }) {}
 
 void Strand::run(const Steps& steps) {
     frames_.push_back({steps.data(), steps.data() + steps.size(), nullptr, 0, {}});
@@ -33,7 +33,7 @@ void Strand::stop() {
 
 const Step* Strand::waiting_at() const {
     if (!under_way_.empty()) {
-        return performer_.polling();
+        return performer_.blocked_at();
     }
     return held_by_ != nullptr && std::holds_alternative<Wait>(held_by_->action) ? held_by_ : nullptr;
 }
@@ -53,18 +53,38 @@ bool Strand::may_go_on() const {
     return under_way_.size() < (ends_round ? 1 : Performer::most_ahead);
 }
 
+void Strand::record(const Steps& steps, const Strand& caller, const Step& step) {
+    names_ = caller.names_;
+    if (!step.name.empty()) {
+        names_.push_back(&stage_.steps().named(step.name, agent_));
+    }
+    frames_.push_back({steps.data(), steps.data() + steps.size(), nullptr, 0, {}});
+    while (!frames_.empty()) {
+        take_next();
+    }
+}
+
 void Strand::resume() {
     while (may_go_on()) {
-        if (frames_.back().next == frames_.back().end) {
-            end_iteration();
-        } else if (const Step& step = *frames_.back().next++; step.background && &step != endless_) {
-            stage_.start_background(step);
-        } else {
-            begin(step);
-        }
+        take_next();
     }
     if (endless_ == nullptr) {
         stage_.on_strand_paused();
+    }
+}
+
+void Strand::take_next() {
+    if (frames_.back().next == frames_.back().end) {
+        end_iteration();
+    } else if (const Step& step = *frames_.back().next++; step.background && &step != endless_) {
+        stage_.start_background(step);
+    } else {
+        try {
+            begin(step);
+        } catch (const InputError& error) {
+            frames_.clear();
+            stage_.on_error(InputError(step.place, error.what()));
+        }
     }
 }
 
@@ -84,9 +104,14 @@ void Strand::begin(const Step& step) {
         }
         load_body(frames_.emplace_back(Frame{nullptr, nullptr, &step, 0, timing}));
     } else if (const auto* signal = std::get_if<Signal>(&step.action)) {
-        ++steps_done_;
-        end_in_order(timing);
+        end_at_once(timing);
         under_way_.after_all([this, signal] { stage_.signal(signal->name); });
+    } else if (const auto* swap = std::get_if<Swap>(&step.action)) {
+        bindings_.apply(*swap);
+        end_at_once(timing);
+    } else if (const auto* placement = std::get_if<SetPlacement>(&step.action)) {
+        bindings_.apply(*placement);
+        end_at_once(timing);
     } else if (std::holds_alternative<Wait>(step.action) || std::holds_alternative<Delay>(step.action)) {
         hold(step, timing);
     } else {
@@ -176,6 +201,11 @@ std::function<void()> Strand::take_starts() {
             timing->step->begin(alarm_.now());
         }
     };
+}
+
+void Strand::end_at_once(const Timing& timing) {
+    ++steps_done_;
+    end_in_order(timing);
 }
 
 void Strand::end_in_order(const Timing& timing) {

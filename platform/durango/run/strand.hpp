@@ -2,6 +2,7 @@
 
 #include <durango/analysis/step_book.hpp>
 #include <durango/core/agenda.hpp>
+#include <durango/run/bindings.hpp>
 #include <durango/run/in_order.hpp>
 #include <durango/run/performer.hpp>
 
@@ -17,6 +18,8 @@ public:
     virtual void start_background(const Step& step) = 0;
     /// A foreground strand has got as far as it can for now.
     virtual void on_strand_paused() = 0;
+    /// A step has turned out to be wrong, which ends the run.
+    virtual void on_error(const InputError& error) = 0;
 
 protected:
     ~Stage() = default;
@@ -27,10 +30,13 @@ protected:
 class Strand {
 public:
     /// `names` are those of the repeats around a background step.
-    Strand(sc_core::sc_object& owner, Stage& stage, Performer& performer, std::string agent,
-           std::vector<NamedStep*> names = {});
+    Strand(sc_core::sc_object& owner, Stage& stage, Performer& performer, Bindings& bindings,
+           std::string agent, std::vector<NamedStep*> names = {});
 
     void run(const Steps& steps);
+    /// Hands over all of `steps` at once. They count for the names of `step`, which `caller` is performing.
+    void record(const Steps& steps, const Strand& caller, const Step& step);
+    void after_all(std::function<void()> action) { under_way_.after_all(std::move(action)); }
     /// Does nothing if it is running already.
     void run_until_stopped(const Step& step);
     void stop();
@@ -63,6 +69,7 @@ private:
     };
 
     void resume();
+    void take_next();
     bool may_go_on() const;
     void begin(const Step& step);
     void perform(const Step& step, const Timing& timing);
@@ -71,10 +78,12 @@ private:
     void end_iteration();
     static void load_body(Frame& frame);
     std::function<void()> take_starts();
+    void end_at_once(const Timing& timing);
     void end_in_order(const Timing& timing);
 
     Stage& stage_;
     Performer& performer_;
+    Bindings& bindings_;
     std::string agent_;
     std::vector<NamedStep*> names_;
     std::vector<Frame> frames_;

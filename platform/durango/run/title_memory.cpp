@@ -1,5 +1,6 @@
 #include <durango/run/title_memory.hpp>
 
+#include <durango/runtime/placement.hpp>
 #include <durango/soc/soc.hpp>
 
 namespace durango::detail {
@@ -43,21 +44,89 @@ struct PageFiller {
 
 } // namespace
 
-TitleMemory::TitleMemory(Soc& soc, const SocConfig& config, unsigned l2_port, Random random)
-    : allocator_(soc.page_table(), {std::min(config.title_memory, config.dram_capacity()), config.esram.size,
+TitleMemory::TitleMemory(Soc& soc, const SocConfig& config, unsigned l2_port, Random random,
+                         const std::vector<Resource>& resources)
+    : pages_(soc.page_table()), driver_(config.driver),
+      allocator_(soc.page_table(), {std::min(config.title_memory, config.dram_capacity()), config.esram.size,
                                     config.dram_channels}),
-      random_(random) {
-    back_door_.port.bind(soc.port(Soc::Entry::l2, l2_port));
+      random_(random), back_door_(soc, l2_port) {
+    for (const Resource& resource : resources) {
+        placed_.push_back(at_place(resource.place + ": " + resource.name, [&] { return place(resource); }));
+    }
 }
 
-void TitleMemory::add(const Resource& resource) {
-    placed_.push_back({&resource, at_place(resource.place + ": " + resource.name, [&] {
-                           return allocator_.allocate(resource.pages, resource.flags);
-                       })});
+TitleMemory::Placed TitleMemory::place(const Resource& resource) {
+    if (resource.driver) {
+        return {&resource, {}, &add_driver_set(*resource.driver)};
+    }
+    if (resource.placement) {
+        return {
+            &resource,
+            {place_in(range_of(resource.placement->resource), resource.placement->offset, resource.size)}};
+    }
+    PageFlags flags = resource.flags;
+    if (resource.has_default_memory) {
+        flags.cpu_cached = flags_of(driver_.default_memory).cpu_cached;
+        flags.gpu_coherent = flags.gpu_coherent || flags_of(driver_.default_memory).gpu_coherent;
+    }
+    Placed placed{&resource, {}};
+    while (placed.buffers.size() < resource.buffers) {
+        const std::uint64_t base = allocator_.allocate(resource.pages, flags).value;
+        placed.buffers.push_back({base, base + resource.size.value});
+    }
+    return placed;
 }
 
-VirtualAddress TitleMemory::allocate(Bytes size, const PageFlags& flags) {
-    return allocator_.allocate(std::vector(divide_up(size.value, page_size), Location::dram), flags);
+std::vector<AddressRange> TitleMemory::Placed::ranges() const {
+    std::vector<AddressRange> all = buffers;
+    if (set != nullptr) {
+        for (const BufferSet::Buffer& buffer : set->allocated()) {
+            all.push_back(buffer.range);
+        }
+    }
+    return all;
+}
+
+AddressRange TitleMemory::range_of(std::size_t resource, std::uint64_t swaps) const {
+    const Placed& placed = placed_[resource];
+    return placed.set != nullptr ? placed.set->current().range
+                                 : placed.buffers[swaps % placed.buffers.size()];
+}
+
+std::vector<AddressRange> TitleMemory::cacheable_ranges() const {
+    std::vector<AddressRange> all;
+    for (const Placed& placed : placed_) {
+        for (const AddressRange range :
+             placed.resource->placement ? std::vector<AddressRange>{} : placed.ranges()) {
+            for (std::uint64_t page = range.first; page < range.end; page += page_size) {
+                if (pages_.page_of(VirtualAddress{page}).flags.cpu_cached) {
+                    all.push_back(range);
+                    break;
+                }
+            }
+        }
+    }
+    return all;
+}
+
+std::optional<HazardLog::Where> TitleMemory::locate(std::uint64_t address) const {
+    std::optional<HazardLog::Where> found;
+    for (std::size_t index = 0; index < placed_.size(); ++index) {
+        const Placed& placed = placed_[index];
+        const auto consider = [&](AddressRange range) {
+            if (range.overlaps({address, address + 1}) &&
+                (!found || placed.resource->size <= placed_[found->resource].resource->size)) {
+                found = {index, address - range.first};
+            }
+        };
+        std::for_each(placed.buffers.begin(), placed.buffers.end(), consider);
+        if (placed.set != nullptr) {
+            for (const BufferSet::Buffer& buffer : placed.set->allocated()) {
+                consider(buffer.range);
+            }
+        }
+    }
+    return found;
 }
 
 /// Visits the mapped pages with what `fill` puts there.
@@ -66,9 +135,12 @@ void TitleMemory::for_each_page(const Placed& placed, const Fill& fill, Visitor 
     const Resource& resource = *placed.resource;
     PageWords words(page_size / word_size);
     for (std::uint64_t offset = 0; offset < resource.size.value; offset += page_size) {
-        if (resource.pages[offset / page_size] != Location::unmapped) {
-            std::visit(PageFiller{words, offset, random_.fork(resource.name)}, fill);
-            visit(placed.base + VirtualAddress{offset}, words,
+        if (resource.pages[offset / page_size] == Location::unmapped) {
+            continue;
+        }
+        std::visit(PageFiller{words, offset, random_.fork(resource.name)}, fill);
+        for (const AddressRange buffer : placed.ranges()) {
+            visit(VirtualAddress{buffer.first + offset}, words,
                   static_cast<unsigned>(std::min(page_size, resource.size.value - offset)));
         }
     }
@@ -100,10 +172,13 @@ std::uint64_t TitleMemory::count_wrong_words(std::size_t resource) {
 }
 
 std::string TitleMemory::bytes_of(std::size_t resource) {
-    std::string bytes(placed_[resource].resource->size.value, '\0');
-    for (std::uint64_t offset = 0; offset < bytes.size(); offset += page_size) {
-        back_door_.read(address_of(resource, offset), &bytes[offset],
-                        static_cast<unsigned>(std::min(page_size, bytes.size() - offset)));
+    std::string bytes;
+    for (const AddressRange buffer : placed_[resource].ranges()) {
+        for (std::uint64_t address = buffer.first; address < buffer.end; address += page_size) {
+            const auto length = static_cast<unsigned>(std::min(page_size, buffer.end - address));
+            bytes.resize(bytes.size() + length);
+            back_door_.read(VirtualAddress{address}, &bytes[bytes.size() - length], length);
+        }
     }
     return bytes;
 }

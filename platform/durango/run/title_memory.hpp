@@ -1,37 +1,43 @@
+/// What a workload keeps in memory: its resources, and what the driver adds for it.
 #pragma once
 
-#include <durango/core/random.hpp>
+#include <durango/analysis/hazard_log.hpp>
 #include <durango/run/back_door.hpp>
-#include <durango/runtime/allocator.hpp>
+#include <durango/runtime/buffer_set.hpp>
 #include <durango/scenario/scenario.hpp>
 
 namespace durango {
-class Soc;
+
 struct SocConfig;
-class Wiring;
-} // namespace durango
 
-namespace durango::detail {
+namespace detail {
 
-/// What a workload keeps in memory: its resources, and what the driver adds for it.
 class TitleMemory {
 public:
-    /// Takes the SoC's port `l2_port` into the L2.
-    TitleMemory(Soc& soc, const SocConfig& config, unsigned l2_port, Random random);
+    /// Takes the SoC's port `l2_port` into the L2. The resources must outlive this.
+    /// Throws `InputError` if there is no room for them.
+    TitleMemory(Soc& soc, const SocConfig& config, unsigned l2_port, Random random,
+                const std::vector<Resource>& resources);
 
-    /// Both throw `InputError` if there is no room. The resource must outlive this.
-    void add(const Resource& resource);
-    VirtualAddress allocate(Bytes size, const PageFlags& flags = {});
-
-    /// Of a resource, by the order in which they were added.
-    VirtualAddress address_of(std::size_t resource, std::uint64_t offset = 0) const {
-        return placed_[resource].base + VirtualAddress{offset};
+    /// For the driver's own needs. Both throw `InputError` if there is no room.
+    VirtualAddress allocate(Bytes size, const PageFlags& flags = {}) {
+        return allocator_.allocate(size, flags);
     }
-    static ResourceId id_of(std::size_t resource) { return static_cast<ResourceId>(resource + 1); }
+    BufferSet& add_driver_set(const BufferSet::Description& description) {
+        return sets_.emplace_back(allocator_, description, driver_);
+    }
 
+    static ResourceId id_of(std::size_t resource) { return static_cast<ResourceId>(resource + 1); }
+    /// Of the buffer that is reached after so many swaps; for a driver's set, of its current one.
+    AddressRange range_of(std::size_t resource, std::uint64_t swaps = 0) const;
+    BufferSet& driver_set(std::size_t resource) const { return *placed_[resource].set; }
+    /// Every buffer that the CPU can cache.
+    std::vector<AddressRange> cacheable_ranges() const;
+    /// The smallest resource that holds the address.
+    std::optional<HazardLog::Where> locate(std::uint64_t address) const;
     BackDoor& back_door() { return back_door_; }
 
-    /// These work once the simulation has started.
+    /// These work once the simulation has started. They take a set's buffers one after the other.
     void initialise();
     std::uint64_t count_wrong_words(std::size_t resource);
     std::string bytes_of(std::size_t resource);
@@ -39,19 +45,27 @@ public:
 private:
     struct Placed {
         const Resource* resource;
-        VirtualAddress base;
+        std::vector<AddressRange> buffers;
+        BufferSet* set = nullptr;
+
+        std::vector<AddressRange> ranges() const;
     };
 
+    Placed place(const Resource& resource);
     template <class Visitor>
     void for_each_page(const Placed& placed, const Fill& fill, Visitor visit) const;
 
+    const PageTable& pages_;
+    DriverConfig driver_;
     Allocator allocator_;
     Random random_;
     BackDoor back_door_;
+    std::deque<BufferSet> sets_;
     std::vector<Placed> placed_;
 };
 
 /// The flags of shader code and command buffers.
 constexpr PageFlags executable_pages{false, false, true, true};
 
-} // namespace durango::detail
+} // namespace detail
+} // namespace durango

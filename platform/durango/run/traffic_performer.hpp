@@ -1,31 +1,34 @@
+/// Runs one strand's `traffic` steps on its generators.
 #pragma once
 
 #include <durango/run/performer.hpp>
-#include <durango/run/title_memory.hpp>
 #include <durango/stimulus/traffic_generator.hpp>
 
 namespace durango::detail {
 
-/// Runs one strand's `traffic` steps on its generators.
-class TrafficPerformer final : public Performer {
+class TrafficPerformer : public Performer {
 public:
-    /// `memory` is there by the time a step runs.
-    TrafficPerformer(const Attributes& attributes, Random random, const std::optional<TitleMemory>& memory)
-        : attributes_(attributes), random_(random), memory_(memory) {}
+    using Generators = std::map<Traffic::Way, TrafficGenerator*>;
 
-    /// Null until the strand turns out to need it.
-    TrafficGenerator*& generator(Traffic::Way way) { return generators_[way]; }
+    TrafficPerformer(const Role& role, Random random, Generators generators)
+        : role_(role), random_(random), generators_(std::move(generators)) {}
 
     bool has_room() const override { return active_ == nullptr; }
     void perform(const Step& step, StepId account, StepHandlers handlers) override;
     void stop() override;
     double progress() const override;
 
+protected:
+    const Role& role() const { return role_; }
+    /// A job for `pattern`, whose base is an address.
+    TrafficGenerator::Job job_for(const Pattern& pattern, StepId account, ResourceId resource);
+    void start(TrafficGenerator::Job job, std::function<void()> on_done,
+               Traffic::Way way = Traffic::Way::direct);
+
 private:
-    Attributes attributes_;
+    Role role_;
     Random random_;
-    const std::optional<TitleMemory>& memory_;
-    std::map<Traffic::Way, TrafficGenerator*> generators_;
+    Generators generators_;
     TrafficGenerator* active_ = nullptr;
     std::optional<PatternSource> source_;
     std::uint64_t steps_performed_ = 0;

@@ -30,6 +30,9 @@ void Workload::report(const Violation& violation) {
 }
 
 void Workload::conclude(Results& results, bool run_dry) {
+    if (error_) {
+        throw InputError(*error_);
+    }
     static_cast<Measurements&>(results) = measurements();
     for (const auto& generator : generators_) {
         results.issued += generator->issued();

@@ -12,7 +12,7 @@ class Workload : public sc_core::sc_module {
 public:
     /// Whether the measured part is over. Background work may still be draining.
     bool has_ended() const { return measurements_.has_value(); }
-    bool has_violations() const { return !violations_.empty(); }
+    bool has_failed() const { return !violations_.empty() || error_; }
 
     /// From 0 to 1, or 0 if there is no telling.
     virtual double progress() const = 0;
@@ -21,6 +21,7 @@ public:
     Measurements measurements() const { return measurements_ ? *measurements_ : instruments_.read(now()); }
 
     /// Fills in what the run found. If it has `run_dry`, whatever is unfinished is a violation.
+    /// Throws the `InputError` that the run has given up on, if any.
     virtual void conclude(Results& results, bool run_dry);
 
     Time now() const { return start_.now(); }
@@ -37,6 +38,8 @@ protected:
     void count_groups_of(const CommandProcessor& processor) { processor_ = &processor; }
     void end_measurement() { measurements_ = instruments_.read(now()); }
     void report(const Violation& violation);
+    /// Ends the run soon, since no exception can pass through the simulation.
+    void give_up(const InputError& error) { error_ = error_.value_or(error); }
 
     Wiring wiring;
     Instruments& instruments() { return instruments_; }
@@ -49,6 +52,7 @@ private:
     std::vector<std::unique_ptr<TrafficGenerator>> generators_;
     std::optional<Measurements> measurements_;
     std::vector<Violation> violations_;
+    std::optional<InputError> error_;
     Alarm start_;
 };
 

@@ -22,11 +22,14 @@ std::size_t period_in_pages(unsigned channels) {
 
 std::uint64_t Allocator::Frames::take(std::uint64_t virtual_page) {
     const std::uint64_t residue = virtual_page % taken.size();
+    if (const auto spare = given_back.find(residue); spare != given_back.end()) {
+        return given_back.extract(spare).mapped();
+    }
     return taken[residue]++ * taken.size() + residue;
 }
 
 std::uint64_t Allocator::Frames::used() const {
-    return std::accumulate(taken.begin(), taken.end(), std::uint64_t{0});
+    return std::accumulate(taken.begin(), taken.end(), std::uint64_t{0}) - given_back.size();
 }
 
 bool Allocator::Frames::overflows() const {
@@ -78,6 +81,17 @@ VirtualAddress Allocator::allocate(const std::vector<Location>& pages, const Pag
     }
     next_page_ = first + pages.size();
     return VirtualAddress{first * page_size};
+}
+
+void Allocator::release(VirtualAddress base, Bytes size) {
+    for (VirtualAddress address = base; address.value < base.value + size.value; address.value += page_size) {
+        if (const Page page = table_.page_of(address); page.location != Location::unmapped) {
+            Frames& frames = page.location == Location::dram ? dram_ : esram_;
+            const std::uint64_t frame = page.base.value / page_size;
+            frames.given_back.emplace(frame % frames.taken.size(), frame);
+            table_.map(address, {});
+        }
+    }
 }
 
 } // namespace durango

@@ -2,6 +2,8 @@
 
 #include <durango/memory/page_table.hpp>
 
+#include <map>
+
 namespace durango {
 
 /// Hands out virtual addresses, and backs them page by page with DRAM or ESRAM.
@@ -19,6 +21,14 @@ public:
 
     /// `pages` says where each page goes. Throws `InputError`, and maps nothing, if they do not fit.
     VirtualAddress allocate(const std::vector<Location>& pages, const PageFlags& flags = {});
+    VirtualAddress allocate(Bytes size, const PageFlags& flags = {}) {
+        return allocate(std::vector(divide_up(size.value, page_size), Location::dram), flags);
+    }
+    /// Unmaps an allocation and takes its frames back. No cache may still hold dirty lines of it.
+    void release(VirtualAddress base, Bytes size);
+    Bytes used(Location location) const {
+        return Bytes{(location == Location::dram ? dram_ : esram_).used() * page_size};
+    }
 
 private:
     /// Page frames in classes, by their number modulo the count of classes.
@@ -26,6 +36,7 @@ private:
         const char* name;
         std::uint64_t capacity;
         std::vector<std::uint64_t> taken;
+        std::multimap<std::uint64_t, std::uint64_t> given_back = {}; // by class
 
         std::uint64_t take(std::uint64_t virtual_page);
         std::uint64_t used() const;

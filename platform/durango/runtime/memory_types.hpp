@@ -6,12 +6,19 @@
 
 namespace durango {
 
+/// The three types of D3DAllocateGraphicsMemory.
+enum class MemoryAccess { write_combined, cached_noncoherent, cached_coherent };
+
+constexpr PageFlags flags_of(MemoryAccess access) {
+    return {access != MemoryAccess::write_combined, access == MemoryAccess::cached_coherent};
+}
+
 struct MemoryType {
     Location location = Location::dram;
     PageFlags flags;
 };
 
-/// By Durango's short names, and by the names of D3D11 and XMemAlloc. The first is the default.
+/// By Durango's short names, and by the names of D3D11 and XMemAlloc.
 const Choices<MemoryType>& memory_types();
 
 /// The page flags that a resource can add to its type.

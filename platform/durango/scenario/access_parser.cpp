@@ -80,6 +80,7 @@ Kernel::Access AccessParser::read_buffer_access(const Field& body) {
     access.kind = loads ? AccessKind::load : stores ? AccessKind::store : AccessKind::atomic;
     access.operation = fields.choice("op", atomic_operations());
     access.buffer = find_resource(fields[loads ? "from" : "to"], resources_);
+    kernel_.buffers[*access.buffer] |= !loads;
     return complete(access, fields);
 }
 
@@ -141,6 +142,7 @@ void AccessParser::read_constant_fetch(const Field& body, Kernel::Code& code) {
                                                {"indexed", Way::indexed}});
     Kernel::Access access;
     access.buffer = find_resource(fields["from"], resources_);
+    kernel_.buffers.try_emplace(*access.buffer, false);
     access = complete(access, fields);
     if (way == Way::preloaded) {
         preload(fields, access, code);

@@ -162,6 +162,14 @@ Field Fields::operator[](const std::string& key) const {
     return *field;
 }
 
+void Fields::refuse(const std::vector<std::string>& keys, const std::string& reason) const {
+    for (const std::string& key : keys) {
+        if (const auto field = find(key)) {
+            field->fail(reason);
+        }
+    }
+}
+
 std::vector<Field> Fields::items(const std::string& key) const {
     const std::optional<Field> field = find(key);
     return field ? field->items() : std::vector<Field>{};

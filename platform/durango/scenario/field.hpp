@@ -90,6 +90,9 @@ public:
     /// Fails if the key is missing.
     Field operator[](const std::string& key) const;
 
+    /// Fails for this `reason` if any of the keys is there.
+    void refuse(const std::vector<std::string>& keys, const std::string& reason) const;
+
     /// The parsed value, if the key is there.
     template <class Parser>
     auto parse(const std::string& key, Parser parser) const -> std::optional<decltype(parser(key))> {

@@ -2,6 +2,7 @@
 
 #include <durango/core/quantity.hpp>
 #include <durango/runtime/memory_types.hpp>
+#include <durango/runtime/placement.hpp>
 
 #include "durango/scenario/expression_parser.hpp"
 #include <cmath>
@@ -11,7 +12,7 @@
 namespace durango::detail {
 namespace {
 
-constexpr Bytes largest_resource = gibibytes(256);
+constexpr std::uint64_t most_buffers = 64;
 
 /// `7`, `0-15` or `[0, 15]`; both ends count.
 std::pair<std::uint64_t, std::uint64_t> read_page_range(const Field& field) {
@@ -79,6 +80,58 @@ Fill read_fill(const Field& field, Bytes size) {
     return words;
 }
 
+void read_memory(const Fields& fields, Resource& resource) {
+    const std::optional<Field> split = fields.find("esram");
+    if (const auto memory = fields.find("memory")) {
+        const MemoryType type = memory->choice(memory_types());
+        resource.flags = type.flags;
+        resource.pages.assign(resource.pages.size(), split ? Location::dram : type.location);
+        if (resource.usage == Usage::dynamic && !type.flags.gpu_coherent) {
+            memory->fail("a DYNAMIC resource is cached and coherent");
+        }
+    } else if (resource.usage == Usage::dynamic) {
+        resource.flags = flags_of(MemoryAccess::cached_coherent);
+    } else {
+        resource.has_default_memory = true;
+    }
+    for (const Field& flag : fields.items("flags")) {
+        resource.flags.*flag.choice(page_flag_names()) = true;
+    }
+    if (split) {
+        place_pages(*split, Location::esram, resource.pages);
+    }
+    if (const auto unmapped = fields.find("unmapped")) {
+        place_pages(*unmapped, Location::unmapped, resource.pages);
+    }
+}
+
+/// `memory` is one type for all of the set's buffers, or a list with one for each.
+BufferSet::Description read_driver_buffers(const Fields& fields, const Resource& resource) {
+    using Kind = BufferSet::Kind;
+    using Memory = BufferSet::Memory;
+    BufferSet::Description set{fields["driver"].choice<Kind>({{"implicit_vertex", Kind::implicit_vertex},
+                                                              {"explicit_vertex", Kind::explicit_vertex},
+                                                              {"command", Kind::command}}),
+                               resource.size,
+                               {},
+                               fields.parse("write_only", parse_flag).value_or(false)};
+    for (const Field& memory : fields.items("memory")) {
+        set.buffers.push_back(memory.choice<Memory>({{"system", Memory::system},
+                                                     {"video", Memory::video},
+                                                     {"cached_coherent", Memory::system},
+                                                     {"write_combined", Memory::video}}));
+    }
+    if (set.buffers.size() <= 1) {
+        set.buffers.resize(resource.buffers, set.buffers.empty() ? Memory::system : set.buffers.front());
+    } else if (set.buffers.size() > most_buffers ||
+               (fields.find("buffers") && set.buffers.size() != resource.buffers)) {
+        fields["memory"].fail("expected one type, or one for each of at most " +
+                              std::to_string(most_buffers) + " buffers");
+    }
+    at_place(resource.place + ": " + resource.name, [&] { set.check(); });
+    return set;
+}
+
 } // namespace
 
 Bytes read_size(const Field& field, Bytes min, Bytes max) {
@@ -92,22 +145,31 @@ Bytes read_size(const Field& field, Bytes min, Bytes max) {
     return size;
 }
 
-Resource read_resource(const Field& entry) {
-    const Fields fields = entry.fields({"size", "memory", "flags", "init", "expect", "esram", "unmapped"});
-    const MemoryType type = fields.choice("memory", memory_types());
-    Resource resource{
-        entry.key(), entry.place(), read_size(fields["size"], Bytes{1}, largest_resource), type.flags, {}, {},
-        {}};
-    for (const Field& flag : fields.items("flags")) {
-        resource.flags.*flag.choice(page_flag_names()) = true;
+Resource read_resource(const Field& entry, const std::vector<Resource>& earlier) {
+    const Fields fields = entry.fields({"size", "memory", "flags", "init", "expect", "esram", "unmapped",
+                                        "usage", "buffers", "in", "offset", "driver", "write_only"});
+    Resource resource;
+    resource.name = entry.key();
+    resource.place = entry.place();
+    resource.size = read_size(fields["size"], Bytes{1}, largest_resource);
+    resource.usage =
+        fields.choice<Usage>("usage", {{"default", Usage::default_usage}, {"dynamic", Usage::dynamic}});
+    resource.pages.assign(divide_up(resource.size.value, page_size), Location::dram);
+    if (const auto buffers = fields.find("buffers")) {
+        resource.buffers = static_cast<unsigned>(buffers->count(1, most_buffers));
     }
-    const std::optional<Field> split = fields.find("esram");
-    resource.pages.assign(divide_up(resource.size.value, page_size), split ? Location::dram : type.location);
-    if (split) {
-        place_pages(*split, Location::esram, resource.pages);
-    }
-    if (const auto unmapped = fields.find("unmapped")) {
-        place_pages(*unmapped, Location::unmapped, resource.pages);
+    if (fields.find("in")) {
+        fields.refuse({"memory", "flags", "esram", "unmapped", "buffers", "driver", "write_only"},
+                      "a placement resource has the memory that it is in");
+        resource.placement = read_placement(fields, earlier, resource.size);
+    } else if (fields.find("driver")) {
+        fields.refuse({"flags", "esram", "unmapped", "offset", "usage"},
+                      "the driver decides that for its buffers");
+        resource.driver = read_driver_buffers(fields, resource);
+    } else {
+        fields.refuse({"offset"}, "has no effect without 'in'");
+        fields.refuse({"write_only"}, "has no effect without 'driver'");
+        read_memory(fields, resource);
     }
     if (const auto init = fields.find("init")) {
         resource.init = read_fill(*init, resource.size);
@@ -118,17 +180,51 @@ Resource read_resource(const Field& entry) {
     return resource;
 }
 
-Extent read_extent(const Fields& fields, const std::vector<Resource>& resources) {
-    Extent extent{find_resource(fields["resource"], resources), 0, {}};
-    const Bytes whole = resources[extent.resource].size;
-    if (const auto offset = fields.find("offset")) {
-        extent.offset = read_size(*offset, Bytes{0}, whole - Bytes{1}).value;
+Extent read_extent(const Fields& fields, const std::vector<Resource>& resources,
+                   const std::string& resource_key, const std::string& offset_key) {
+    Extent extent{find_resource(fields[resource_key], resources), 0, {}, true};
+    const Resource& resource = resources[extent.resource];
+    const Bytes most = resource.driver ? largest_resource : resource.size;
+    if (const auto offset = fields.find(offset_key)) {
+        extent.offset = read_size(*offset, Bytes{0}, most - Bytes{1}).value;
     }
-    extent.size = whole - Bytes{extent.offset};
+    extent.size = most - Bytes{extent.offset};
     if (const auto bytes = fields.find("bytes")) {
         extent.size = read_size(*bytes, Bytes{1}, extent.size);
+        extent.to_end = false;
     }
     return extent;
+}
+
+Extent read_placement(const Fields& fields, const std::vector<Resource>& resources, Bytes size) {
+    const std::optional<Field> offset = fields.find("offset");
+    const Extent extent{find_resource(fields["in"], resources),
+                        offset ? read_size(*offset, Bytes{0}, largest_resource).value : 0, size};
+    const Resource& heap = resources[extent.resource];
+    if (heap.driver || heap.placement ||
+        std::count(heap.pages.begin(), heap.pages.end(), Location::unmapped) > 0) {
+        fields["in"].fail("expected a resource with memory of its own, all of it mapped");
+    }
+    if (extent.offset % word_size != 0) {
+        offset->fail("expected a multiple of 4");
+    }
+    at_place(fields["in"].place(), [&] { return place_in({0, heap.size.value}, extent.offset, size); });
+    return extent;
+}
+
+void check_outside_esram(const Field& field, const std::string& who, const std::vector<Resource>& resources,
+                         Extent extent) {
+    if (const std::optional<Extent>& placement = resources[extent.resource].placement) {
+        extent = {placement->resource, placement->offset + extent.offset, extent.size};
+    }
+    const Resource& resource = resources[extent.resource];
+    if (resource.driver) {
+        return;
+    }
+    const Location* end = &resource.pages[(extent.offset + extent.size.value - 1) / page_size] + 1;
+    if (std::find(&resource.pages[extent.offset / page_size], end, Location::esram) != end) {
+        field.fail(who + " cannot reach ESRAM; expected a resource in DRAM");
+    }
 }
 
 } // namespace durango::detail

@@ -5,8 +5,8 @@
 
 namespace durango::detail {
 
-/// One entry of `resources`.
-Resource read_resource(const Field& entry);
+/// One entry of `resources`. It may be placed in an `earlier` one.
+Resource read_resource(const Field& entry, const std::vector<Resource>& earlier);
 
 /// The index of the item that a field names.
 template <class Named>
@@ -27,7 +27,15 @@ inline std::size_t find_resource(const Field& name, const std::vector<Resource>&
 }
 
 /// The keys `resource`, `offset` and `bytes`. By default it reaches to the resource's end.
-Extent read_extent(const Fields& fields, const std::vector<Resource>& resources);
+Extent read_extent(const Fields& fields, const std::vector<Resource>& resources,
+                   const std::string& resource_key = "resource", const std::string& offset_key = "offset");
+
+/// The keys `in` and `offset`, for a resource of `size`.
+Extent read_placement(const Fields& fields, const std::vector<Resource>& resources, Bytes size);
+
+/// Fails at `field` if some of the extent is in ESRAM, which `who` cannot reach.
+void check_outside_esram(const Field& field, const std::string& who, const std::vector<Resource>& resources,
+                         Extent extent);
 
 /// A size from `min` to `max`, which may be a sum or a product.
 Bytes read_size(const Field& field, Bytes min, Bytes max);

@@ -71,6 +71,14 @@ Expectation read_expectation(const Field& entry) {
     return expectation;
 }
 
+ExpectedHazard read_expected_hazard(const Field& item, const Scenario& scenario) {
+    const Fields fields = item.fields({"kind", "resource", "fix"});
+    const std::optional<Field> fix = fields.find("fix");
+    return {fields["kind"].choice(hazard_kinds()),
+            scenario.resources[find_resource(fields["resource"], scenario.resources)].name,
+            fix ? std::optional(fix->choice(fixes())) : std::nullopt, item.place()};
+}
+
 } // namespace
 
 Scenario parse_scenario(const std::string& text, const std::string& file,
@@ -95,7 +103,7 @@ Scenario parse_scenario(const std::string& text, const std::string& file,
         read_platform(*platform, scenario);
     }
     for (const Field& entry : top.entries("resources")) {
-        scenario.resources.push_back(read_resource(entry));
+        scenario.resources.push_back(read_resource(entry, scenario.resources));
     }
     for (const Field& entry : top.entries("kernels")) {
         scenario.kernels.push_back(read_kernel(entry, scenario.resources));
@@ -104,8 +112,10 @@ Scenario parse_scenario(const std::string& text, const std::string& file,
     for (const Field& entry : top.entries("expect")) {
         if (entry.key() != "hazards") {
             scenario.expectations.push_back(read_expectation(entry));
-        } else if (!entry.items().empty()) {
-            entry.fail("expected an empty list: this version detects no hazards");
+            continue;
+        }
+        for (const Field& item : entry.items()) {
+            scenario.hazards.push_back(read_expected_hazard(item, scenario));
         }
     }
     return scenario;

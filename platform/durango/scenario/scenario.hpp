@@ -1,7 +1,10 @@
 /// A scenario as typed values. A `place` is FILE:LINE, for errors that are found later.
 #pragma once
 
+#include <durango/hazards/hazard.hpp>
 #include <durango/memory/page_table.hpp>
+#include <durango/runtime/buffer_set.hpp>
+#include <durango/runtime/mapping.hpp>
 #include <durango/soc/agents.hpp>
 #include <durango/stimulus/pattern.hpp>
 
@@ -36,21 +39,29 @@ using Fill = std::variant<Expression, RandomFill, FileFill>;
 constexpr Register word_index = 0;
 constexpr Register word_offset = 1;
 
-struct Resource {
-    std::string name;
-    std::string place;
-    Bytes size;
-    PageFlags flags;
-    std::vector<Location> pages;
-    std::optional<Fill> init;
-    std::optional<Fill> expected; // at the end of the run
-};
+constexpr Bytes largest_resource = gibibytes(256);
 
 /// Some bytes of one resource.
 struct Extent {
     std::size_t resource = 0;
     std::uint64_t offset = 0;
     Bytes size;
+    bool to_end = false; // of the buffer, which the driver may have made larger
+};
+
+struct Resource {
+    std::string name;
+    std::string place;
+    Bytes size;
+    PageFlags flags;
+    bool has_default_memory = false; // so the driver's choice adds to its flags
+    Usage usage = Usage::default_usage;
+    std::vector<Location> pages;
+    unsigned buffers = 1;
+    std::optional<Extent> placement;
+    std::optional<BufferSet::Description> driver;
+    std::optional<Fill> init;
+    std::optional<Fill> expected; // at the end of the run
 };
 
 struct NamedKernel {
@@ -89,6 +100,41 @@ struct Fence {
     bool waits = false; // for the value, instead of writing it
 };
 
+struct CpuAccess {
+    Extent extent;
+    bool writes = false;
+    std::optional<std::uint32_t> word; // to write, or to expect
+};
+
+struct CpuCopy {
+    Extent from;
+    Extent to;
+};
+
+struct CpuFlush {
+    std::optional<Extent> extent; // none for everything
+};
+
+struct WriteBarrier {};
+
+struct Map {
+    std::size_t resource = 0;
+    MapRequest request;
+};
+
+struct Unmap {
+    std::size_t resource = 0;
+};
+
+struct Swap {
+    std::size_t resource = 0;
+};
+
+struct SetPlacement {
+    std::size_t resource = 0;
+    Extent where;
+};
+
 struct Signal {
     std::string name;
 };
@@ -110,8 +156,18 @@ struct Repeat {
     std::vector<Steps> bodies; // one for each iteration if they differ, otherwise one for all
 };
 
+struct Submit {
+    Agent queue;
+    std::optional<std::size_t> commands;
+    std::optional<std::size_t> vertices;
+    Bytes next_vertex_size;
+    Steps steps;
+};
+
 struct Step {
-    using Action = std::variant<Traffic, Dispatch, GpuBarrier, GpuFlush, Fence, Signal, Wait, Delay, Repeat>;
+    using Action =
+        std::variant<Traffic, Dispatch, GpuBarrier, GpuFlush, Fence, CpuAccess, CpuCopy, CpuFlush,
+                     WriteBarrier, Map, Unmap, Submit, Swap, SetPlacement, Signal, Wait, Delay, Repeat>;
 
     std::string place;
     std::string name;
@@ -121,6 +177,7 @@ struct Step {
 
 struct Stream {
     Agent agent;
+    std::string place;
     Steps steps;
 };
 
@@ -130,6 +187,13 @@ struct Expectation {
     std::string place;
     std::optional<std::string> min;
     std::optional<std::string> max;
+};
+
+struct ExpectedHazard {
+    HazardKind kind;
+    std::string resource;
+    std::optional<Fix> fix;
+    std::string place;
 };
 
 struct Scenario {
@@ -142,6 +206,7 @@ struct Scenario {
     std::vector<NamedKernel> kernels;
     std::vector<Stream> streams;
     std::vector<Expectation> expectations;
+    std::vector<ExpectedHazard> hazards;
 };
 
 /// `variables` override the file's `vars`. Both functions throw `InputError`.

@@ -1,6 +1,8 @@
 #include <durango/scenario/step_parser.hpp>
 
 #include <durango/core/quantity.hpp>
+#include <durango/scenario/cpu_step_parser.hpp>
+#include <durango/scenario/resource_parser.hpp>
 #include <durango/scenario/traffic_parser.hpp>
 
 #include "durango/scenario/gpu_step_parser.hpp"
@@ -11,29 +13,69 @@ namespace {
 
 /// Steps that take no simulated time would escape `--max-time`, so their number needs a limit of its own.
 constexpr std::uint64_t max_executions = 1'000'000'000;
+/// A command buffer is recorded whole.
+constexpr std::uint64_t most_submitted = 100'000;
 
 /// What surrounds a step.
 struct Context {
     const Agent* agent;
     std::uint64_t executions = 1;
     bool background = false;
+    std::optional<std::uint64_t> outside_submit = {}; // the executions of the `submit` that it is in
 };
+
+using Keys = std::vector<std::string>;
 
 struct StepKind {
     std::string name;
-    std::optional<std::vector<std::string>> keys; // none if its body is a single value
-    std::vector<AgentKind> agents;                // empty for all
+    std::optional<Keys> keys;      // none if its body is a single value
+    std::vector<AgentKind> agents; // empty for all
+    /// None for the kinds that the parser reads itself.
+    std::function<Step::Action(const Fields&, const Scenario&, const Agent&)> read = {};
 };
 
+template <class Reader, class... Extra>
+auto reading(Reader reader, Extra... extra) {
+    return [=](const Fields& fields, const Scenario& scenario, const Agent& /*agent*/) -> Step::Action {
+        return reader(fields, scenario, extra...);
+    };
+}
+
+template <class Action>
+Action bare(const Fields& /*fields*/, const Scenario& /*scenario*/) {
+    return {};
+}
+
+Unmap read_unmap(const Fields& fields, const Scenario& scenario) {
+    return {find_resource(fields["resource"], scenario.resources)};
+}
+
 const std::vector<StepKind>& step_kinds() {
-    using Keys = std::vector<std::string>;
+    const Keys extent{"resource", "offset", "bytes"};
+    const std::vector<AgentKind> queues{AgentKind::queue};
+    const std::vector<AgentKind> cores{AgentKind::core};
     static const std::vector<StepKind> all{
-        {"traffic", traffic_keys(), {AgentKind::generator, AgentKind::device}},
-        {"dispatch", Keys{"kernel", "groups", "threads", "isolate"}, {AgentKind::queue}},
-        {"barrier", Keys{}, {AgentKind::queue}},
-        {"flush_gpu_caches", Keys{"resource", "offset", "bytes"}, {AgentKind::queue}},
-        {"fence", Keys{"resource", "offset", "value"}, {AgentKind::queue}},
-        {"wait_fence", Keys{"resource", "offset", "value"}, {AgentKind::queue}},
+        {"traffic",
+         traffic_keys(),
+         {AgentKind::generator, AgentKind::device, AgentKind::core},
+         [](const Fields& fields, const Scenario& scenario, const Agent& agent) {
+             return read_traffic(fields, agent, scenario.resources);
+         }},
+        {"dispatch", Keys{"kernel", "groups", "threads", "isolate"}, queues, reading(read_dispatch)},
+        {"barrier", Keys{}, queues, reading(bare<GpuBarrier>)},
+        {"flush_gpu_caches", extent, queues, reading(read_gpu_flush)},
+        {"fence", Keys{"resource", "offset", "value"}, queues, reading(read_fence, false)},
+        {"wait_fence", Keys{"resource", "offset", "value"}, queues, reading(read_fence, true)},
+        {"read", Keys{"resource", "offset", "bytes", "expect"}, cores, reading(read_cpu_access, false)},
+        {"write", Keys{"resource", "offset", "bytes", "value"}, cores, reading(read_cpu_access, true)},
+        {"copy", Keys{"from", "to", "from_offset", "to_offset", "bytes"}, cores, reading(read_cpu_copy)},
+        {"flush_cpu_cache", extent, cores, reading(read_cpu_flush)},
+        {"write_barrier", Keys{}, cores, reading(bare<WriteBarrier>)},
+        {"map", Keys{"resource", "type", "allow_default", "context"}, cores, reading(read_map)},
+        {"unmap", Keys{"resource"}, cores, reading(read_unmap)},
+        {"submit", Keys{"queue", "commands", "vertices", "next_vertex_size", "steps"}, cores},
+        {"swap", Keys{"resource"}, {}, reading(read_swap)},
+        {"set_placement", Keys{"resource", "in", "offset"}, {}, reading(read_set_placement)},
         {"signal", std::nullopt, {}},
         {"wait", std::nullopt, {}},
         {"delay", std::nullopt, {}},
@@ -42,10 +84,14 @@ const std::vector<StepKind>& step_kinds() {
     return all;
 }
 
+bool is_for(const StepKind& kind, AgentKind agent) {
+    return kind.agents.empty() || std::count(kind.agents.begin(), kind.agents.end(), agent) > 0;
+}
+
 std::vector<std::string> steps_of(std::optional<AgentKind> agent) {
     std::vector<std::string> names;
     for (const StepKind& kind : step_kinds()) {
-        if (!agent || kind.agents.empty() || std::count(kind.agents.begin(), kind.agents.end(), *agent) > 0) {
+        if ((!agent || is_for(kind, *agent)) && std::count(names.begin(), names.end(), kind.name) == 0) {
             names.push_back(kind.name);
         }
     }
@@ -74,11 +120,14 @@ private:
             item.tagged("step", steps_of(std::nullopt), with_common_keys({}));
         const Field& body = tagged.first;
         const Fields& outer = tagged.second;
-        if (const auto own = steps_of(context.agent->kind);
-            std::count(own.begin(), own.end(), body.key()) == 0) {
-            body.fail(context.agent->name + " has no such step; expected one of " + joined(own));
+        const auto kind = std::find_if(step_kinds().begin(), step_kinds().end(), [&](const StepKind& one) {
+            return one.name == body.key() && is_for(one, context.agent->kind);
+        });
+        if (kind == step_kinds().end()) {
+            body.fail(context.agent->name + " has no such step; expected one of " +
+                      joined(steps_of(context.agent->kind)));
         }
-        const Fields inner = body_fields(body);
+        const Fields inner = kind->keys ? body.fields(with_common_keys(*kind->keys)) : Fields(body, {});
         const auto common = [&](const std::string& key) {
             if (inner.find(key) && outer.find(key)) {
                 outer[key].fail("it also stands inside the step");
@@ -97,22 +146,16 @@ private:
             body.fail("it is already inside a background step");
         }
         context.background = context.background || step.background;
-        step.action = read_action(body, inner, context);
+        check_place(body, context);
+        step.action =
+            kind->read ? kind->read(inner, scenario_, *context.agent) : read_control(body, inner, context);
+        has_foreground_ = has_foreground_ || (!context.background && body.key() != "repeat");
         return step;
     }
 
     static std::vector<std::string> with_common_keys(std::vector<std::string> keys) {
         keys.insert(keys.end(), {"name", "background"});
         return keys;
-    }
-
-    static Fields body_fields(const Field& body) {
-        for (const StepKind& kind : step_kinds()) {
-            if (kind.name == body.key() && kind.keys) {
-                return body.fields(with_common_keys(*kind.keys));
-            }
-        }
-        return {body, {}};
     }
 
     static std::string read_name(const Field& field) {
@@ -123,23 +166,29 @@ private:
         return name;
     }
 
-    Step::Action read_action(const Field& body, const Fields& fields, const Context& context) {
+    static void check_place(const Field& body, const Context& context) {
+        const auto is_one_of = [&](const Keys& kinds) {
+            return std::count(kinds.begin(), kinds.end(), body.key()) > 0;
+        };
+        if (context.outside_submit && (context.background || is_one_of({"wait", "delay"}))) {
+            body.fail("a command buffer cannot hold a wait, a delay or a background step");
+        }
+        if (context.background &&
+            is_one_of({"signal", "wait", "fence", "wait_fence", "map", "unmap", "submit"})) {
+            body.fail("a background step cannot signal or wait, since it repeats without end");
+        }
+    }
+
+    Step::Action read_control(const Field& body, const Fields& fields, const Context& context) {
         const std::string& kind = body.key();
         if (kind == "repeat") {
             return read_repeat(body, fields, context);
         }
-        has_foreground_ = has_foreground_ || !context.background;
-        if (kind == "traffic") {
-            return read_traffic(fields, *context.agent, scenario_.resources);
-        }
-        if (kind == "dispatch") {
-            return read_dispatch(fields, scenario_);
-        }
-        if (kind == "barrier") {
-            return GpuBarrier{};
-        }
-        if (kind == "flush_gpu_caches") {
-            return read_gpu_flush(fields, scenario_);
+        if (kind == "submit") {
+            Submit submit = read_submit(fields, scenario_);
+            submit.steps =
+                read_steps(fields["steps"], {&submit.queue, context.executions, false, context.executions});
+            return submit;
         }
         if (kind == "delay") {
             const Duration span = body.parse(parse_duration);
@@ -147,12 +196,6 @@ private:
                 body.fail("it is out of range; expected at most " + to_text(longest_run));
             }
             return Delay{span};
-        }
-        if (context.background) {
-            body.fail("a background step cannot signal or wait, since it repeats without end");
-        }
-        if (kind == "fence" || kind == "wait_fence") {
-            return read_fence(fields, scenario_, kind == "wait_fence");
         }
         return kind == "signal" ? Step::Action{Signal{body.text()}} : Wait{body.text()};
     }
@@ -170,6 +213,10 @@ private:
         context.executions *= repeat.count;
         if (context.executions > max_executions) {
             body.fail("its steps would run more often than the limit of " + std::to_string(max_executions));
+        }
+        if (context.outside_submit && context.executions > *context.outside_submit * most_submitted) {
+            body.fail("one 'submit' would hold its steps more often than the limit of " +
+                      std::to_string(most_submitted));
         }
         const Field steps = fields["steps"];
         const std::optional<Field> variable = fields.find("var");
@@ -202,7 +249,7 @@ std::vector<Stream> read_streams(const Field& streams, const Scenario& scenario)
     std::vector<Stream> all;
     for (const Field& entry : streams.entries()) {
         const Agent agent = at_place(entry.place(), [&] { return find_agent(entry.key()); });
-        all.push_back({agent, parser.read_steps(entry, {&agent})});
+        all.push_back({agent, entry.place(), parser.read_steps(entry, {&agent})});
     }
     if (!parser.has_foreground()) {
         streams.fail("expected a step that is not in the background, to say how long the run lasts");

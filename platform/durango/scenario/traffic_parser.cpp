@@ -52,15 +52,6 @@ Pattern read_pattern(const Fields& fields, Bytes resource_size) {
     return pattern;
 }
 
-void check_device_reach(const Field& field, const Agent& agent, const Resource& resource,
-                        const Pattern& pattern) {
-    const Location* first = &resource.pages[pattern.base / page_size];
-    const Location* end = &resource.pages[(pattern.base + pattern.range.value - 1) / page_size] + 1;
-    if (std::find(first, end, Location::esram) != end) {
-        field.fail(agent.name + " cannot reach ESRAM; expected a resource in DRAM");
-    }
-}
-
 } // namespace
 
 std::vector<std::string> traffic_keys() {
@@ -72,8 +63,9 @@ Traffic read_traffic(const Fields& fields, const Agent& agent, const std::vector
     Traffic traffic;
     traffic.resource = find_resource(fields["resource"], resources);
     traffic.pattern = read_pattern(fields, resources[traffic.resource].size);
-    if (agent.kind == AgentKind::device) {
-        check_device_reach(fields["resource"], agent, resources[traffic.resource], traffic.pattern);
+    if (agent.kind != AgentKind::generator) {
+        check_outside_esram(fields["resource"], agent.name, resources,
+                            {traffic.resource, traffic.pattern.base, traffic.pattern.range});
     }
     if (const auto via = find_if_used(fields, "via", agent.kind == AgentKind::generator, "a 'gen' agent")) {
         using Way = Traffic::Way;

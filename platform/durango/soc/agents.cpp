@@ -2,43 +2,61 @@
 
 #include <durango/core/names.hpp>
 
+#include <array>
+
 namespace durango {
 namespace {
 
-constexpr unsigned generators = 64;
-constexpr unsigned compute_queues = 16;
+/// Agents whose names differ only in a number. A family without `count` is one agent with a bare name.
+struct Family {
+    const char* name;
+    AgentKind kind;
+    unsigned first = 0;
+    unsigned count = 0;
+};
 
-std::vector<Agent> all_agents() {
-    std::vector<Agent> agents;
-    const auto add = [&](const std::string& name, AgentKind kind) {
-        agents.push_back({name, kind, static_cast<AgentId>(agents.size() + 1)});
-    };
-    add("southbridge", AgentKind::device);
-    add("audio", AgentKind::device);
-    for (unsigned index = 0; index < generators; ++index) {
-        add("gen" + std::to_string(index), AgentKind::generator);
-    }
-    add("graphics", AgentKind::queue);
-    for (unsigned index = 0; index < compute_queues; ++index) {
-        add("compute" + std::to_string(index), AgentKind::queue);
-    }
-    return agents;
+constexpr std::array<Family, 6> families{{{"southbridge", AgentKind::device},
+                                          {"audio", AgentKind::device},
+                                          {"gen", AgentKind::generator, 0, 64},
+                                          {"graphics", AgentKind::queue},
+                                          {"compute", AgentKind::queue, 0, 16},
+                                          {"cpu", AgentKind::core, 0, 64}}};
+
+const std::vector<Agent>& all_agents() {
+    static const std::vector<Agent> all = [] {
+        std::vector<Agent> agents;
+        for (const Family& family : families) {
+            for (unsigned unit = family.first; unit < family.first + std::max(family.count, 1U); ++unit) {
+                agents.push_back({family.name + (family.count > 0 ? std::to_string(unit) : ""), family.kind,
+                                  static_cast<AgentId>(agents.size() + 1), unit});
+            }
+        }
+        return agents;
+    }();
+    return all;
 }
 
 } // namespace
 
 const Agent& find_agent(const std::string& name) {
-    static const std::vector<Agent> agents = all_agents();
     std::vector<std::string> names;
-    for (const Agent& agent : agents) {
+    for (const Agent& agent : all_agents()) {
         if (agent.name == name) {
             return agent;
         }
         names.push_back(agent.name);
     }
-    throw InputError(detail::unknown_name("agent", name, names) + " Expected graphics, compute0 to compute" +
-                     std::to_string(compute_queues - 1) + ", gen0 to gen" + std::to_string(generators - 1) +
-                     ", southbridge or audio");
+    std::vector<std::string> ranges;
+    ranges.reserve(families.size());
+    for (const Family& family : families) {
+        ranges.push_back(family.name + (family.count > 0 ? std::to_string(family.first) + " and up" : ""));
+    }
+    throw InputError(detail::unknown_name("agent", name, names) + " Expected one of " +
+                     detail::joined(ranges));
+}
+
+const Agent* agent_with(AgentId id) {
+    return id >= 1 && id <= all_agents().size() ? &all_agents()[id - 1U] : nullptr;
 }
 
 } // namespace durango

@@ -11,15 +11,19 @@ enum class AgentKind {
     generator, ///< `gen0`..: a traffic generator at the MCDs' entry
     device,    ///< `southbridge` and `audio`: clients of the MCT
     queue,     ///< `graphics` and `compute0`..: a queue of the command processor
+    core,      ///< `cpu0`..
 };
 
 struct Agent {
     std::string name;
     AgentKind kind;
-    AgentId id; ///< never 0, which is a stranger's
+    AgentId id;    ///< never 0, which is a stranger's
+    unsigned unit; ///< the number in its name
 };
 
 /// Throws `InputError` with the nearest valid name.
 const Agent& find_agent(const std::string& name);
+/// Null for a stranger's.
+const Agent* agent_with(AgentId id);
 
 } // namespace durango

@@ -19,6 +19,7 @@ Soc::Soc(const sc_core::sc_module_name& name, const SocConfig& config, Ports por
     build_gpu_side();
     wire(wiring);
     attach_gpu(wiring, gpu_queues);
+    attach_cpu(wiring);
 }
 
 void Soc::build_memories() {
@@ -37,6 +38,7 @@ void Soc::build_northbridge() {
     Mct::Config mct = config_.mct;
     mct.inputs = config_.onion_channels + ports_[Entry::io];
     mct.channels = config_.dram_channels;
+    mct.cpu_modules = config_.cpu.modules;
     mct_ = std::make_unique<Mct>("mct", mct);
 
     GarlicChannel::Config garlic = clocked(config_.garlic, config_.gpu_clock);
@@ -113,6 +115,14 @@ void Soc::attach_gpu(Wiring& wiring, unsigned queues) {
     }
 }
 
+void Soc::attach_cpu(Wiring& wiring) {
+    std::vector<unsigned> inputs(config_.cpu.cores());
+    for (unsigned core = 0; core < inputs.size(); ++core) {
+        inputs[core] = ports_[{Entry::cpu, core}];
+    }
+    cpu_ = std::make_unique<Cpu>("cpu", config_.cpu, inputs, page_table_, *mct_, wiring);
+}
+
 McdChannel& Soc::mcd_channel(unsigned channel) const {
     return mcds_[channel / channels_per_mcd]->channels[channel % channels_per_mcd];
 }
@@ -121,7 +131,11 @@ unsigned Soc::onion_of(unsigned channel) const {
     return channel * config_.onion_channels / config_.dram_channels;
 }
 
-TargetPort& Soc::port(Entry entry, unsigned index) {
+TargetPort& Soc::port(Door door, unsigned index) {
+    const Entry entry = door.entry;
+    if (entry == Entry::cpu) {
+        return cpu_->core(door.unit).inputs.at(index);
+    }
     if (entry == Entry::hub) {
         return hub_->from_clients.at(index);
     }
@@ -129,6 +143,16 @@ TargetPort& Soc::port(Entry entry, unsigned index) {
         return io_bridges_.at(index)->from_device;
     }
     return (entry == Entry::l2 ? l2_fanouts_ : fanouts_).at(index)->input;
+}
+
+void Soc::reconcile(Transaction& read) const {
+    const VirtualAddress address{read.get_address()};
+    if (const Page page = page_table_.page_of(address); page.location == Location::dram) {
+        read.set_address(page.translate(address).value);
+        cpu_->reconcile(read);
+        read.set_address(address.value);
+    }
+    gpu_->slice(Interleave(config_.dram_channels).channel_of(address.value)).reconcile(read);
 }
 
 StatisticsList Soc::statistics() const {
@@ -142,8 +166,9 @@ StatisticsList Soc::statistics() const {
     for (unsigned channel = 0; channel < config_.dram_channels; ++channel) {
         all.push_back(&mcd_channel(channel).statistics());
     }
-    const StatisticsList gpu = gpu_->statistics();
-    all.insert(all.end(), gpu.begin(), gpu.end());
+    for (const StatisticsList& part : {gpu_->statistics(), cpu_->statistics()}) {
+        all.insert(all.end(), part.begin(), part.end());
+    }
     return all;
 }
 
@@ -151,6 +176,11 @@ void Soc::observe(Observer* observer) {
     detail::observe_all(observer, dcts_);
     gpu_->observe(observer);
     esram_->observe(observer);
+    mct_->observe(observer);
+    cpu_->observe(observer);
+    for (unsigned channel = 0; channel < config_.dram_channels; ++channel) {
+        mcd_channel(channel).observe(observer);
+    }
 }
 
 } // namespace durango

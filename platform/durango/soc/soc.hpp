@@ -17,21 +17,35 @@ public:
     enum class Entry {
         direct, ///< straight to every MCD channel
         hub,
-        l2, ///< straight to every slice of the GPU's L2
-        io, ///< through the MCT, as the Southbridge and SHAPE audio
+        l2,  ///< straight to every slice of the GPU's L2
+        io,  ///< through the MCT, as the Southbridge and SHAPE audio
+        cpu, ///< the loads and stores of one core
+    };
+
+    struct Door {
+        Door(Entry way, unsigned core = 0) : entry(way), unit(core) {}
+        bool operator<(const Door& other) const {
+            return std::pair{entry, unit} < std::pair{other.entry, other.unit};
+        }
+
+        Entry entry;
+        unsigned unit; ///< which core
     };
 
     /// How many ports of each kind to provide.
-    using Ports = std::map<Entry, unsigned>;
+    using Ports = std::map<Door, unsigned>;
 
     /// Throws `InputError` for a config that cannot be built.
     Soc(const sc_core::sc_module_name& name, const SocConfig& config, Ports ports, Wiring& wiring,
         unsigned gpu_queues = 1);
 
     Gpu& gpu() const { return *gpu_; }
-    TargetPort& port(Entry entry, unsigned index);
+    Cpu& cpu() const { return *cpu_; }
+    TargetPort& port(Door door, unsigned index);
 
     PageTable& page_table() { return page_table_; }
+    /// Lays the bytes that are still in any cache over a debug read within one line.
+    void reconcile(Transaction& read) const;
     StatisticsList statistics() const;
     void observe(Observer* observer);
 
@@ -44,6 +58,7 @@ private:
     void build_gpu_side();
     void wire(Wiring& wiring);
     void attach_gpu(Wiring& wiring, unsigned queues);
+    void attach_cpu(Wiring& wiring);
     McdChannel& mcd_channel(unsigned channel) const;
     unsigned onion_of(unsigned channel) const;
 
@@ -61,6 +76,7 @@ private:
     std::unique_ptr<Hub> hub_;
     Blocks<ChannelFanout> fanouts_;
     std::unique_ptr<Gpu> gpu_;
+    std::unique_ptr<Cpu> cpu_;
     Blocks<ChannelFanout> l2_fanouts_;
 };
 

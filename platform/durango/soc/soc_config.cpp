@@ -13,6 +13,7 @@ void SocConfig::declare(Parameters& parameters) {
     parameters.add("gpu.clock", gpu_clock, {Frequency{1e6}, Frequency{1e10}}, Provenance::vendor,
                    "Clock of the GPU, and of ESRAM, GARLIC, the MCDs and the hub");
     gpu.declare(parameters);
+    cpu.declare(parameters);
     parameters.add("dram.channels", dram_channels, {1, 32}, Provenance::vendor,
                    "Memory channels, each with a DCT, a GARLIC channel and a TCC; an MCD serves two");
     parameters.add("dram.title_memory", title_memory, {Bytes{0}, gibibytes(4096)}, Provenance::vendor,
@@ -27,6 +28,7 @@ void SocConfig::declare(Parameters& parameters) {
     mcd.declare(parameters);
     hub.declare(parameters);
     generator.declare(parameters);
+    driver.declare(parameters);
     for (auto& [agent, priority] : priorities) {
         parameters.add("qos." + agent + ".priority", priority, {0, 255}, Provenance::assumed,
                        "Higher goes first at every arbiter and in DRAM");
@@ -35,6 +37,7 @@ void SocConfig::declare(Parameters& parameters) {
 
 void SocConfig::validate() const {
     gpu.validate();
+    cpu.validate();
     dct.validate();
     esram.validate();
 }

@@ -8,6 +8,8 @@
 #include <durango/northbridge/garlic_channel.hpp>
 #include <durango/northbridge/mct.hpp>
 #include <durango/northbridge/onion_channel.hpp>
+#include <durango/runtime/driver_config.hpp>
+#include <durango/soc/cpu.hpp>
 #include <durango/stimulus/traffic_generator.hpp>
 
 #include "durango/soc/gpu_config.hpp"
@@ -24,6 +26,7 @@ struct SocConfig {
     Bytes title_memory = gibibytes(5);
 
     GpuConfig gpu;
+    CpuConfig cpu;
     Dct::Config dct;
     GarlicChannel::Config garlic;
     OnionChannel::Config onion;
@@ -32,6 +35,7 @@ struct SocConfig {
     McdConfig mcd;
     Hub::Config hub;
     TrafficGenerator::Config generator;
+    DriverConfig driver;
 
     /// By agent name. An agent that is not here has priority 0.
     std::map<std::string, unsigned> priorities;

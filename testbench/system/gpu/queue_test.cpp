@@ -75,7 +75,8 @@ TEST_F(Queues, WritesStayInTheL2UntilTheirRangeIsFlushed) {
     - wait: flushed
     - traffic: {resource: a, offset: 4 KiB, range: 8 KiB, expect: 5}
     - traffic: {resource: a, offset: 12 KiB, expect: 0}
-    - traffic: {resource: b, via: l2, expect: 5})"));
+    - traffic: {resource: b, via: l2, expect: 5}
+expect: {hazards: [{kind: stale_read, resource: a, fix: flush_gpu_caches}]})"));
     EXPECT_EQ(result["dram.write_bytes"], 128 * 1024);
     EXPECT_GT(result.of("whole", "time_ns"), 2048 / 0.853); // a slice looks at one line a clock
     EXPECT_LT(result.of("part", "time_ns"), result.of("whole", "time_ns") / 2);
@@ -90,7 +91,9 @@ kernels: {look: {code: [load: {from: shared, as: v}, store: {to: seen, value: v}
 streams:
   gen0: [delay: 5 us, traffic: {resource: shared, op: write, value: 9, via: l2}]
   graphics: [dispatch: {kernel: look, groups: 12}, delay: 10 us, )" +
-            between + "dispatch: {kernel: look, groups: 1}]");
+            between + "dispatch: {kernel: look, groups: 1}]" +
+            (between.empty() ? "\nexpect: {hazards: [{kind: stale_read, resource: shared, fix: barrier}]}"
+                             : ""));
     };
     second_read("", 0);
     second_read("barrier, ", 9);

@@ -1,0 +1,137 @@
+/// The part of `CpuL2` that gives lines up: to probes, to flushes, and to debug accesses.
+#include <durango/cpu/cpu_l2.hpp>
+
+namespace durango {
+namespace {
+
+/// Whether the bytes of a write-back are still the module's to answer for.
+bool is_pending(Transaction& write, std::uint64_t line) {
+    if (!write.is_write() || write.line() != line) {
+        return false;
+    }
+    const Coherence& coherence = write.extension<Coherence>();
+    return !coherence.ordered && !coherence.superseded;
+}
+
+} // namespace
+
+void CpuL2::answer_probe(Transaction& payload, Time time) {
+    Line* line = array_.find(payload.line());
+    if (line != nullptr && line->locked && state_of(*line).fetch->extension<Coherence>().ordered) {
+        probes_behind_fills_.push_back(&payload);
+        return;
+    }
+    auto& probe = payload.extension<Probe>();
+    const bool shares = probe.kind == Probe::Kind::share;
+    const Attributes& who = payload.attributes();
+    probe.source = witness_.place();
+    const bool is_held = line != nullptr && line->valid != 0;
+    for (Transaction* write : write_backs_) {
+        if (is_pending(*write, payload.line())) {
+            payload.read_from(write->get_data_ptr());
+            probe.dirty = whole_line;
+            write->extension<Coherence>().superseded = !shares;
+        }
+    }
+    if (is_held && line->dirty != 0) {
+        payload.read_from(line->data.data());
+        probe.dirty = whole_line;
+        if (!shares) {
+            witness_.tell(MemoryEvent::Kind::eviction, line->address, whole_line, time, line->owner, who.job);
+        }
+    }
+    if (shares && probe.dirty != 0) {
+        witness_.tell(MemoryEvent::Kind::read, payload.line(), whole_line, time, who);
+    }
+    probe.present = is_held || probe.dirty != 0;
+    const bool is_in_l1 = is_held && state_of(*line).writer != 0;
+    if (is_held && shares) {
+        state_of(*line).exclusive = false;
+        state_of(*line).writer = 0;
+    } else if (is_held) {
+        invalidations_.add(who);
+        invalidate(*line, time, who.job);
+    }
+    const Time answered = is_in_l1 ? clock_.after(time, config_.neighbour_latency) : time;
+    payload.respond(answered, tlm::TLM_OK_RESPONSE);
+    probe_slots_.give(answered);
+    probe_inlet_.reconsider();
+    if (is_held) {
+        inlet_.reconsider();
+    }
+}
+
+void CpuL2::flush(AddressRange range, const Attributes& who, std::function<void(Time)> done) {
+    flushes_.push_back({range, who, std::move(done), range.is_endless() ? 0 : line_of(range.first)});
+    flush_alarm_.set(Time{});
+}
+
+void CpuL2::continue_flushes() {
+    const Time now = flush_alarm_.now();
+    for (auto flush = flushes_.begin(); flush != flushes_.end();) {
+        if (continue_flush(*flush, now) && flush->unanswered == 0) {
+            const std::function<void(Time)> done = std::move(flush->done);
+            flush = flushes_.erase(flush);
+            done(now);
+        } else {
+            ++flush;
+        }
+    }
+}
+
+/// Returns whether it has been through its lines.
+bool CpuL2::continue_flush(Flush& flush, Time now) {
+    const bool by_way = flush.range.is_endless();
+    for (; flush.next < (by_way ? states_.size() : flush.range.end); flush.next += by_way ? 1 : line_size) {
+        Line* line = by_way ? &array_.lines()[flush.next] : array_.find(flush.next);
+        if (by_way && (line->address == Line::vacant || !flush.range.touches_line(line->address))) {
+            continue;
+        }
+        if ((line != nullptr && line->locked) || write_backs_.size() >= config_.write_back_limit) {
+            return false;
+        }
+        if (now < free_at_) {
+            flush_alarm_.set(free_at_);
+            return false;
+        }
+        purge(flush, by_way ? line->address : flush.next, line, now);
+    }
+    return true;
+}
+
+/// Even a line that is not here goes to the MCT, since the other module may have it.
+void CpuL2::purge(Flush& flush, std::uint64_t address, Line* line, Time now) {
+    constexpr auto intent = Coherence::Intent::purge;
+    Transaction& request =
+        line != nullptr && line->dirty != 0
+            ? write_back(*line, intent, now, flush.who.job)
+            : *write_backs_.emplace_back(&make_request(tlm::TLM_READ_COMMAND, address, 0, flush.who, intent));
+    if (line != nullptr) {
+        invalidate(*line, now, flush.who.job);
+    }
+    request.hop().context = &flush;
+    ++flush.unanswered;
+    to_memory.send(request, occupy(flush.who, now));
+}
+
+void CpuL2::reconcile(Transaction& access) {
+    const auto exchange = [&](std::uint8_t* copy) {
+        if (access.is_write()) {
+            access.write_to(copy);
+        } else {
+            access.read_from(copy);
+        }
+    };
+    for (Transaction* write : write_backs_) {
+        if (write->is_write() && write->line() == access.line() &&
+            !write->extension<Coherence>().superseded &&
+            write->get_response_status() == tlm::TLM_INCOMPLETE_RESPONSE) {
+            exchange(write->get_data_ptr());
+        }
+    }
+    if (Line* line = array_.find(access.line()); line != nullptr && (access.is_write() || line->dirty != 0)) {
+        exchange(line->data.data());
+    }
+}
+
+} // namespace durango

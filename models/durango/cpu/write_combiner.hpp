@@ -1,0 +1,75 @@
+/// A core's write-combining buffers. One leaves when its line is full, when another line needs its place, or
+/// at a barrier; time alone never empties it.
+#pragma once
+
+#include <durango/core/transaction.hpp>
+
+#include <optional>
+#include <vector>
+
+namespace durango::detail {
+
+class WriteCombiner {
+public:
+    struct Buffer {
+        std::uint64_t line = 0;
+        ByteMask bytes = 0;
+        Attributes who;
+        LineData data{};
+    };
+
+    explicit WriteCombiner(unsigned buffers) : capacity_(buffers) {}
+
+    /// Returns the buffer that has to leave, if any.
+    std::optional<Buffer> add(const Transaction& write) {
+        auto buffer = find(write.line());
+        if (buffer == buffers_.end()) {
+            buffer = buffers_.insert(buffer, Buffer{write.line(), 0, {}, {}});
+        }
+        write.write_to(buffer->data.data());
+        buffer->bytes |= write.line_mask();
+        buffer->who = write.attributes();
+        if (buffer->bytes == whole_line) {
+            return take(buffer);
+        }
+        return buffers_.size() > capacity_ ? take_oldest() : std::nullopt;
+    }
+
+    bool holds(std::uint64_t line) { return find(line) != buffers_.end(); }
+    std::optional<Buffer> take_line(std::uint64_t line) { return take(find(line)); }
+    std::optional<Buffer> take_oldest() { return take(buffers_.begin()); }
+
+    /// Lays its bytes over a debug read, or takes in a debug write.
+    void reconcile(const Transaction& access) {
+        const auto buffer = find(access.line());
+        if (buffer != buffers_.end() && access.is_write()) {
+            access.write_to(buffer->data.data());
+        } else if (buffer != buffers_.end()) {
+            const unsigned offset = offset_in_line(access.get_address());
+            copy_masked(access.get_data_ptr(), &buffer->data[offset],
+                        access.data_mask() & buffer->bytes >> offset);
+        }
+    }
+
+private:
+    using Position = std::vector<Buffer>::iterator;
+
+    Position find(std::uint64_t line) {
+        return std::find_if(buffers_.begin(), buffers_.end(),
+                            [line](const Buffer& one) { return one.line == line; });
+    }
+
+    std::optional<Buffer> take(Position position) {
+        if (position == buffers_.end()) {
+            return std::nullopt;
+        }
+        const Buffer buffer = *position;
+        buffers_.erase(position);
+        return buffer;
+    }
+
+    std::size_t capacity_;
+    std::vector<Buffer> buffers_; // the oldest first
+};
+
+} // namespace durango::detail

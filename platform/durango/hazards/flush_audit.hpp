@@ -1,0 +1,74 @@
+/// Tells the flushes that a run needed from those that it did not. For each line that a flush drops, it keeps
+/// what the cache would have gone on holding. The flush was needed if a later access would have suffered.
+#pragma once
+
+#include <durango/core/observer.hpp>
+#include <durango/hazards/hazard.hpp>
+#include <durango/hazards/line_map.hpp>
+#include <durango/memory/page_table.hpp>
+#include <durango/runtime/jobs.hpp>
+
+#include <forward_list>
+
+namespace durango {
+
+/// One flush in a scenario, over all the times that it runs.
+struct FlushSite {
+    std::string step;
+    std::string place;
+    std::string agent;
+    std::string name;
+    std::string resource;
+
+    bool operator<(const FlushSite& other) const {
+        return std::tie(place, agent, step, name, resource) <
+               std::tie(other.place, other.agent, other.step, other.name, other.resource);
+    }
+};
+
+struct FlushCost {
+    FlushSite site;
+    std::uint64_t count = 0;
+    Time time;
+};
+
+namespace detail {
+
+class FlushAudit {
+public:
+    explicit FlushAudit(const Jobs& jobs) : jobs_(jobs) {}
+
+    /// For `Job::flush`. It is the same for equal sites, and never 0.
+    std::size_t number_of(const FlushSite& site);
+    void add_time(std::size_t flush, Time time);
+
+    /// Takes an eviction or an invalidation, of which some bytes may be `stale`.
+    void on_drop(const MemoryEvent& event, std::uint64_t line, ByteMask stale);
+    /// Takes an agent's own read or write.
+    void on_access(const MemoryEvent& event, std::uint64_t line, const Page& page);
+
+    std::vector<FlushCost> unneeded() const;
+
+private:
+    struct Entry {
+        FlushCost cost;
+        bool needed = false;
+    };
+
+    /// A line as a cache would hold it without the flush.
+    struct Ghost {
+        ByteMask dirty;
+        ByteMask stale;
+        std::uint32_t flush;
+        AgentId agent;
+        Holder holder;
+    };
+
+    const Jobs& jobs_;
+    std::map<FlushSite, std::size_t> numbers_;
+    std::vector<Entry> entries_;
+    LineMap<std::forward_list<Ghost>> ghosts_;
+};
+
+} // namespace detail
+} // namespace durango

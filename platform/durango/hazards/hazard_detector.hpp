@@ -1,0 +1,32 @@
+/// Watches a whole SoC for hazards. It judges by who wrote last, so equal values hide nothing.
+#pragma once
+
+#include <durango/hazards/flush_audit.hpp>
+#include <durango/hazards/overwrites.hpp>
+#include <durango/hazards/staleness.hpp>
+
+namespace durango {
+
+class HazardDetector final : public Observer {
+public:
+    /// Only requests that name one of `jobs` can be overwritten in use, or count as flushes.
+    HazardDetector(const PageTable& pages, const Jobs& jobs, const IncidentHandler& report)
+        : pages_(pages), report_(report), staleness_(report), overwrites_(jobs, report), flushes_(jobs) {}
+
+    /// Looks for writes to this resource while it is in use.
+    void watch(ResourceId resource) { overwrites_.watch(resource); }
+    detail::FlushAudit& flushes() { return flushes_; }
+
+    void on_event(const MemoryEvent& event) override;
+
+private:
+    const PageTable& pages_;
+
+    IncidentHandler report_;
+    detail::SparseArray<bool, 4096> was_cached_; // for each page
+    detail::Staleness staleness_;
+    detail::Overwrites overwrites_;
+    detail::FlushAudit flushes_;
+};
+
+} // namespace durango

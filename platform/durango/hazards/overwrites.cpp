@@ -1,0 +1,58 @@
+#include <durango/hazards/overwrites.hpp>
+
+#include <durango/soc/agents.hpp>
+
+namespace durango::detail {
+namespace {
+
+bool may_conflict(AgentId one, AgentId other) {
+    const auto is_queue = [](AgentId id) {
+        return agent_with(id) != nullptr && agent_with(id)->kind == AgentKind::queue;
+    };
+    return one != other && !(is_queue(one) && is_queue(other));
+}
+
+} // namespace
+
+void Overwrites::watch(ResourceId resource) {
+    watched_.resize(std::max<std::size_t>(watched_.size(), resource + 1));
+    watched_[resource] = true;
+}
+
+ByteMask Overwrites::on_access(const MemoryEvent& event, std::uint64_t line) {
+    const Attributes& who = event.attributes;
+    const bool writes = event.kind == MemoryEvent::Kind::write;
+    const Job* job = writes ? nullptr : jobs_.find(who.job);
+    if (writes ? jobs_.empty() : job == nullptr) {
+        return 0;
+    }
+    const Party party{who.agent, who.step};
+    std::forward_list<Access>& accesses = lines_[line];
+    ByteMask reported = 0;
+    ByteMask repeated = 0;
+    for (Access& earlier : accesses) {
+        if (!earlier.writes && earlier.job != who.job && jobs_.find(earlier.job) == nullptr) {
+            earlier.bytes = 0;
+        }
+        const ByteMask common = earlier.bytes & event.bytes;
+        if (common != 0 && earlier.writes != writes && (writes || earlier.time > job->since) &&
+            may_conflict(earlier.party.agent, who.agent)) {
+            report_({HazardKind::overwrite_in_use, Fix::wait, line, common,
+                     writes ? event.time : earlier.time, writes ? party : earlier.party,
+                     writes ? earlier.party : party, writes ? event.place.holder : earlier.holder});
+            reported |= common;
+        }
+        if (writes && earlier.writes) {
+            earlier.bytes &= ~event.bytes;
+        } else if (!writes && !earlier.writes && earlier.job == who.job) {
+            repeated = earlier.bytes |= event.bytes;
+        }
+    }
+    accesses.remove_if([](const Access& access) { return access.bytes == 0; });
+    if (repeated == 0) {
+        accesses.push_front({event.bytes, event.time, party, who.job, event.place.holder, writes});
+    }
+    return reported;
+}
+
+} // namespace durango::detail

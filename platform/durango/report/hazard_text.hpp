@@ -1,0 +1,12 @@
+/// Hazards and needless flushes in words.
+#pragma once
+
+#include <durango/analysis/results.hpp>
+
+namespace durango::detail {
+
+/// What happened, and how to mend it.
+std::string explain(const Hazard& hazard);
+std::string explain(const UnneededFlush& flush);
+
+} // namespace durango::detail
