@@ -11,11 +11,15 @@ public:
 
     std::size_t choose(const std::vector<Contender>& contenders) override {
         std::size_t winner = 0;
-        for (std::size_t index = 1; index < contenders.size(); ++index) {
-            winner = outranks(contenders[index], contenders[winner]) ? index : winner;
-        }
-        for (const Contender& contender : contenders) {
-            ++ports_[contender.port].losses;
+        std::uint64_t best = 0;
+        for (std::size_t index = 0; index < contenders.size(); ++index) {
+            Port& port = ports_[contenders[index].port];
+            const std::uint64_t urgency = port.losses++ >= patience_ ? starving : contenders[index].priority;
+            // Urgency first, then the longest time since a grant.
+            if (const std::uint64_t rank = urgency << 55 | (grants_ + 1 - port.last_grant); rank > best) {
+                best = rank;
+                winner = index;
+            }
         }
         ports_[contenders[winner].port] = {++grants_, 0};
         return winner;
@@ -27,16 +31,7 @@ private:
         unsigned losses = 0;
     };
 
-    unsigned urgency(const Contender& contender) const {
-        return ports_[contender.port].losses >= patience_ ? ~0U : contender.priority;
-    }
-
-    bool outranks(const Contender& a, const Contender& b) const {
-        if (urgency(a) != urgency(b)) {
-            return urgency(a) > urgency(b);
-        }
-        return ports_[a.port].last_grant < ports_[b.port].last_grant;
-    }
+    static constexpr std::uint64_t starving = 256;
 
     std::vector<Port> ports_;
     unsigned patience_;

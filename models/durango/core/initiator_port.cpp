@@ -1,6 +1,7 @@
 #include <durango/core/initiator_port.hpp>
 
 #include <durango/core/annotation.hpp>
+#include <durango/core/prefetch.hpp>
 
 namespace durango {
 
@@ -8,6 +9,17 @@ using detail::Path;
 
 InitiatorEnd::InitiatorEnd(sc_core::sc_object& socket)
     : socket_(socket), alarm_(socket, [this] { wake(); }) {}
+
+void InitiatorEnd::connect(tlm::tlm_fw_nonblocking_transport_if<>* forward,
+                           tlm::tlm_transport_dbg_if<>* debug) {
+    forward_ = forward;
+    debug_ = debug;
+    if (const auto* native = dynamic_cast<detail::NativeTarget*>(forward);
+        native != nullptr && &native->end.alarm_.agenda() == &alarm_.agenda()) {
+        partner_ = &native->end;
+        partner_->partner_ = this;
+    }
+}
 
 void InitiatorEnd::send(Transaction& transaction, Time time) {
     // Before simulation starts, the port does not know its target yet.
@@ -34,7 +46,7 @@ void InitiatorEnd::wake() {
         const Dated response = answered_early_.pop();
         on_response_(*response.transaction, std::max(response.time, alarm_.now()));
     }
-    if (progressed) {
+    if (progressed && on_progress_) {
         on_progress_();
     }
 }
@@ -42,6 +54,9 @@ void InitiatorEnd::wake() {
 void InitiatorEnd::send_queued() {
     while (awaiting_end_req_ == nullptr && !queue_.empty()) {
         const Dated request = queue_.pop();
+        if (!queue_.empty()) {
+            detail::prefetch(*queue_.front().transaction);
+        }
         if (forward_ != nullptr) {
             begin_request(*request.transaction, request.time);
         } else {
@@ -53,10 +68,17 @@ void InitiatorEnd::send_queued() {
 
 void InitiatorEnd::begin_request(Transaction& transaction, Time time) {
     detail::Agenda& agenda = alarm_.agenda();
-    tlm::tlm_phase phase = tlm::BEGIN_REQ;
-    sc_core::sc_time delay = annotation_for(agenda, std::max(time, accepted_at_));
     awaiting_end_req_ = &transaction;
     ++unanswered_;
+    if (partner_ != nullptr) {
+        if (const Time ended = partner_->receive_natively(transaction, std::max(time, accepted_at_));
+            ended != never) {
+            end_request(ended);
+        }
+        return;
+    }
+    tlm::tlm_phase phase = tlm::BEGIN_REQ;
+    sc_core::sc_time delay = annotation_for(agenda, std::max(time, accepted_at_));
     const tlm::tlm_sync_enum reply = forward_->nb_transport_fw(transaction, phase, delay);
     if (reply == tlm::TLM_ACCEPTED) {
         return;
@@ -83,6 +105,21 @@ void InitiatorEnd::end_request(Time time) {
     accepted_at_ = time;
 }
 
+void InitiatorEnd::on_end_req(Time time) {
+    end_request(time);
+    if (!queue_.empty()) {
+        alarm_.set(Time{});
+    }
+    if (on_progress_) {
+        on_progress_();
+    }
+}
+
+void InitiatorEnd::on_begin_resp(Transaction& transaction, Time time) {
+    --unanswered_;
+    on_response_(transaction, time);
+}
+
 tlm::tlm_sync_enum InitiatorEnd::receive(tlm::tlm_generic_payload& payload, const tlm::tlm_phase& phase,
                                          const sc_core::sc_time& delay) {
     detail::Agenda& agenda = alarm_.agenda();
@@ -91,11 +128,7 @@ tlm::tlm_sync_enum InitiatorEnd::receive(tlm::tlm_generic_payload& payload, cons
     const bool responds = phase == tlm::BEGIN_RESP;
 
     if (&payload == awaiting_end_req_ && (responds || phase == tlm::END_REQ)) {
-        end_request(time);
-        if (!queue_.empty()) {
-            alarm_.set(Time{});
-        }
-        on_progress_();
+        on_end_req(time);
     } else if (phase == tlm::END_REQ) {
         detail::report_violation(socket_, "phase order: END_REQ came without BEGIN_REQ");
     } else if (phase == tlm::BEGIN_REQ || phase == tlm::END_RESP) {
@@ -109,8 +142,7 @@ tlm::tlm_sync_enum InitiatorEnd::receive(tlm::tlm_generic_payload& payload, cons
         detail::report_violation(socket_, "phase order: BEGIN_RESP came without BEGIN_REQ");
         return tlm::TLM_COMPLETED;
     }
-    --unanswered_;
-    on_response_(*transaction, time);
+    on_begin_resp(*transaction, time);
     return tlm::TLM_COMPLETED;
 }
 

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <durango/core/agenda.hpp>
+#include <durango/core/target_port.hpp>
 #include <durango/core/transaction.hpp>
 
 namespace durango {
@@ -37,14 +38,13 @@ protected:
     explicit InitiatorEnd(sc_core::sc_object& socket);
     ~InitiatorEnd() = default;
 
-    void connect(tlm::tlm_fw_nonblocking_transport_if<>* forward, tlm::tlm_transport_dbg_if<>* debug) {
-        forward_ = forward;
-        debug_ = debug;
-    }
+    void connect(tlm::tlm_fw_nonblocking_transport_if<>* forward, tlm::tlm_transport_dbg_if<>* debug);
     tlm::tlm_sync_enum receive(tlm::tlm_generic_payload& payload, const tlm::tlm_phase& phase,
                                const sc_core::sc_time& delay);
 
 private:
+    friend class TargetEnd;
+
     struct Dated {
         Transaction* transaction;
         Time time;
@@ -54,12 +54,15 @@ private:
     void send_queued();
     void begin_request(Transaction& transaction, Time time);
     void end_request(Time time);
+    void on_end_req(Time time);
+    void on_begin_resp(Transaction& transaction, Time time);
 
     sc_core::sc_object& socket_;
     tlm::tlm_fw_nonblocking_transport_if<>* forward_ = nullptr;
     tlm::tlm_transport_dbg_if<>* debug_ = nullptr;
+    TargetEnd* partner_ = nullptr;
     std::function<void(Transaction&, Time)> on_response_;
-    std::function<void()> on_progress_ = [] {};
+    std::function<void()> on_progress_;
     Alarm alarm_;
 
     detail::Ring<Dated> queue_;

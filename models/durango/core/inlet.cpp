@@ -1,5 +1,7 @@
 #include <durango/core/inlet.hpp>
 
+#include <algorithm>
+
 namespace durango::detail {
 
 Inlet::Inlet(sc_core::sc_object& owner, const std::vector<TargetEnd*>& ports,
@@ -17,14 +19,24 @@ void Inlet::on_offer(std::size_t index) {
     Input& input = inputs_[index];
     input.cause = nullptr;
     input.booked_until = input.port->offer_time();
-    waiting_.push_back(index);
-    for (auto place = waiting_.end() - 1; place != waiting_.begin() && *(place - 1) > index; --place) {
-        std::iter_swap(place, place - 1);
-    }
     if (ahead_ && !serving_) {
-        serve();
-    } else {
+        serving_ = true;
+        const bool taken = take_ahead();
+        serving_ = false;
+        if (taken) {
+            return;
+        }
+    }
+    const Attributes& who = input.port->offer()->attributes();
+    auto place = waiting_.insert(waiting_.end(), Contender{});
+    for (; place != waiting_.begin() && (place - 1)->port > index; --place) {
+        *place = *(place - 1);
+    }
+    *place = {index, who.agent, who.priority, input.port->offer_time()};
+    if (!ahead_ || serving_) {
         alarm_.set(assess(input, alarm_.now()));
+        gate_only_count_ += input.gate_only ? 1 : 0;
+        latest_offer_ = std::max(latest_offer_, input.booked_until);
     }
 }
 
@@ -39,56 +51,76 @@ Time Inlet::assess(Input& input, Time now) const {
     }
     const Admission admission = handlers_.admission(offer);
     input.cause = admission.cause;
+    input.gate_only = admission.gate_only;
     return std::max(admission.from, input.booked_until);
 }
 
 void Inlet::serve() {
     serving_ = true;
-    if (ahead_) {
-        serve_ahead();
-    } else {
+    if (!ahead_) {
         serve_due();
+    } else if (take_ahead()) {
+        waiting_.erase(waiting_.begin());
     }
     serving_ = false;
 }
 
-void Inlet::serve_ahead() {
+/// Returns false if the time for it is not known yet.
+bool Inlet::take_ahead() {
     Input& input = inputs_.front();
     const Time time = assess(input, alarm_.now());
     if (time == never) {
-        return;
+        return false;
     }
-    if (input.cause != nullptr) {
-        input.cause->add(input.port->offer()->attributes(), input.booked_until, time);
-    }
-    grant(0, time);
+    grant(input, time);
+    return true;
 }
 
 void Inlet::serve_due() {
     const Time now = alarm_.now();
     while (!waiting_.empty()) {
-        Time next = never;
-        contenders_.clear();
-        for (const std::size_t index : waiting_) {
-            Input& input = inputs_[index];
-            if (const Time time = assess(input, now); time > now) {
-                next = std::min(next, time);
-            } else {
-                const Attributes& who = input.port->offer()->attributes();
-                contenders_.push_back({index, who.agent, who.priority, input.port->offer_time()});
-            }
-        }
-        if (contenders_.empty()) {
-            alarm_.set(next);
+        if (const Time opens = handlers_.gate ? handlers_.gate() : now; opens > now) {
+            alarm_.set(opens);
             return;
         }
-        grant(inputs_.size() == 1 ? 0 : contenders_.at(arbiter_->choose(contenders_)).port, now);
+        const std::vector<Contender>& due = due_at(now);
+        if (due.empty()) {
+            return;
+        }
+        const std::size_t winner = inputs_.size() == 1 ? 0 : due.at(arbiter_->choose(due)).port;
+        waiting_.erase(std::find_if(waiting_.begin(), waiting_.end(),
+                                    [winner](const Contender& one) { return one.port == winner; }));
+        gate_only_count_ -= inputs_[winner].gate_only ? 1 : 0;
+        grant(inputs_[winner], now);
     }
 }
 
-void Inlet::grant(std::size_t index, Time time) {
-    waiting_.erase(std::find(waiting_.begin(), waiting_.end(), index));
-    handlers_.take(inputs_[index].port->accept(time), time);
+/// If there are none, it sets the alarm for the first.
+const std::vector<Contender>& Inlet::due_at(Time now) {
+    if (gate_only_count_ == waiting_.size() && latest_offer_ <= now) {
+        return waiting_;
+    }
+    Time next = never;
+    contenders_.clear();
+    for (const Contender& offer : waiting_) {
+        Input& input = inputs_[offer.port];
+        if (const Time time = input.gate_only ? input.booked_until : assess(input, now); time > now) {
+            next = std::min(next, time);
+        } else {
+            contenders_.push_back(offer);
+        }
+    }
+    if (contenders_.empty()) {
+        alarm_.set(next);
+    }
+    return contenders_;
+}
+
+void Inlet::grant(const Input& input, Time time) {
+    if (input.cause != nullptr) {
+        input.cause->add(input.port->offer()->attributes(), input.booked_until, time);
+    }
+    handlers_.take(input.port->accept(time), time);
 }
 
 } // namespace durango::detail

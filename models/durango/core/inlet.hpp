@@ -12,11 +12,13 @@ namespace durango::detail {
 struct Admission {
     Time from;
     Cause* cause = nullptr;
+    bool gate_only = false; ///< nothing but the gate will ever hold this request up
 
     /// Adds a condition. The one that lasts longest gets the blame.
     Admission& not_before(Time time, Cause& reason) {
         if (time > from) {
-            *this = {time, &reason};
+            from = time;
+            cause = &reason;
         }
         return *this;
     }
@@ -35,6 +37,9 @@ public:
         std::function<Admission(const Transaction&)> admission;
         std::function<void(Transaction&, Time)> take;
         std::function<bool(Transaction&)> debug;
+        /// The part of the admission that is the same for every request. With many inputs it saves asking
+        /// for each; a wait at the gate is then booked against the cause that it began with.
+        std::function<Time()> gate = {};
     };
 
     Inlet(sc_core::sc_object& owner, const std::vector<TargetEnd*>& ports, const ArbiterFactory& make_arbiter,
@@ -52,18 +57,22 @@ private:
         TargetEnd* port;
         Cause* cause = nullptr;
         Time booked_until;
+        bool gate_only = false;
     };
 
     void on_offer(std::size_t index);
     void serve();
-    void serve_ahead();
+    bool take_ahead();
     void serve_due();
     Time assess(Input& input, Time now) const;
-    void grant(std::size_t index, Time time);
+    const std::vector<Contender>& due_at(Time now);
+    void grant(const Input& input, Time time);
 
     std::vector<Input> inputs_;
-    std::vector<std::size_t> waiting_; // the inputs with an offer, in order
+    std::vector<Contender> waiting_; // the inputs with an offer, in order
     std::vector<Contender> contenders_;
+    std::size_t gate_only_count_ = 0; // of those waiting
+    Time latest_offer_;
     std::unique_ptr<Arbiter> arbiter_;
     Handlers handlers_;
     bool ahead_;

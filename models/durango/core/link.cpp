@@ -25,7 +25,8 @@ Link::Link(sc_core::sc_object& owner, Statistics& statistics, Shape shape,
       inlet_(owner, inputs, shape_.arbiter, Inlet::Pace::ahead,
              {[this](const Transaction& request) { return admission(request); },
               [this](Transaction& request, Time time) { take(request, time); },
-              [this](Transaction& access) { return output_for(access).debug(access); }}) {
+              [this](Transaction& access) { return output_for(access).debug(access); },
+              [this] { return gate(); }}) {
     if (!shape_.shared_lane) {
         inward_busy_.emplace(statistics, "read_path", Role::busy, "The bus carries read data");
     }
@@ -45,8 +46,16 @@ FineTime Link::transfer_time(const Transaction& request) const {
     return (request.is_write() ? shape_.write_beat : shape_.read_beat) * request.beats(shape_.beat);
 }
 
+Time Link::gate() const {
+    const bool is_full = output_full_ && !route_ && outputs_[0]->backlog() >= *shape_.output_depth;
+    return is_full ? never
+                   : std::max({commands_.free_at(), credits_.available_at(),
+                               shape_.shared_lane ? outward_.free_at() : Time{}});
+}
+
 Admission Link::admission(const Transaction& request) {
     Admission admission;
+    admission.gate_only = !shape_.credits && !route_ && !request.is_write();
     admission.not_before(commands_.free_at(), lane_taken_);
     if (request.is_write() || shape_.shared_lane) {
         admission.not_before(outward_.free_at(), lane_taken_);

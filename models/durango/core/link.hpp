@@ -41,6 +41,7 @@ private:
         return *outputs_[route_ ? route_(request.get_address()) : 0];
     }
     FineTime transfer_time(const Transaction& request) const;
+    Time gate() const;
     Admission admission(const Transaction& request);
     void take(Transaction& request, Time time);
     void on_response(Transaction& response, Time time);

@@ -4,6 +4,9 @@
 #include <durango/core/line.hpp>
 #include <durango/core/units.hpp>
 
+#include <algorithm>
+#include <vector>
+
 namespace durango {
 
 /// Memories, the MCT and the CPU give physical addresses, and the GPU's caches and the MCD virtual ones.
@@ -31,6 +34,16 @@ class Observer {
 public:
     virtual ~Observer() = default;
     virtual void on_event(const MemoryEvent& event) = 0;
+
+    /// Spares it the events of one resource.
+    void ignore(ResourceId resource) {
+        ignored_.resize(std::max<std::size_t>(ignored_.size(), resource + 1));
+        ignored_[resource] = 1;
+    }
+    bool ignores(ResourceId resource) const { return resource < ignored_.size() && ignored_[resource] != 0; }
+
+private:
+    std::vector<std::uint8_t> ignored_;
 };
 
 namespace detail {
@@ -45,7 +58,7 @@ public:
 
     void tell(MemoryEvent::Kind kind, std::uint64_t line, ByteMask bytes, Time time, const Attributes& who,
               JobId prompted_by = 0) const {
-        if (observer_ != nullptr) {
+        if (observer_ != nullptr && !observer_->ignores(who.resource)) {
             observer_->on_event({kind, place_, line, bytes, time, who, prompted_by});
         }
     }

@@ -1,6 +1,7 @@
 #include <durango/core/target_port.hpp>
 
 #include <durango/core/annotation.hpp>
+#include <durango/core/initiator_port.hpp>
 
 #include <utility>
 
@@ -75,6 +76,25 @@ tlm::tlm_sync_enum TargetEnd::receive(tlm::tlm_generic_payload& payload, tlm::tl
         detail::report_violation(socket_, "phase direction: a target's phase came on the forward path");
     }
     return tlm::TLM_ACCEPTED; // any other phase is ignorable
+}
+
+Time TargetEnd::receive_natively(Transaction& transaction, Time time) {
+    const detail::PathScope scope(alarm_.agenda(), Path::forward);
+    awaiting_end_req_ = &transaction;
+    receiving_ = true;
+    if (arrivals_.empty() && responses_.size() < max_untaken_responses && can_pass_whole(transaction)) {
+        ++unfinished_;
+        arrivals_.push({&transaction, time});
+        present(transaction, std::max({time, offer_time_, alarm_.now()}));
+    } else {
+        admit(transaction, time);
+    }
+    receiving_ = false;
+    if (end_req_time_ == never) {
+        return never;
+    }
+    awaiting_end_req_ = nullptr;
+    return std::max(std::exchange(end_req_time_, never), alarm_.now());
 }
 
 void TargetEnd::receive_blocking(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
@@ -188,8 +208,15 @@ void TargetEnd::finish(tlm::tlm_generic_payload& payload, Time time) {
             return;
         }
     }
-    responses_.push({&payload, time});
-    send_backward();
+    if (partner_ != nullptr && responses_.empty() && end_req_time_ == never &&
+        awaiting_end_resp_ == nullptr && alarm_.agenda().path != Path::forward) {
+        send_response({&payload, time});
+    } else {
+        responses_.push({&payload, time});
+    }
+    if (!responses_.empty() || end_req_time_ != never) {
+        send_backward();
+    }
 }
 
 void TargetEnd::send_backward() {
@@ -198,7 +225,11 @@ void TargetEnd::send_backward() {
         alarm_.set(Time{});
         return;
     }
-    if (end_req_time_ != never) {
+    if (end_req_time_ != never && partner_ != nullptr) {
+        const detail::PathScope scope(agenda, Path::backward);
+        awaiting_end_req_ = nullptr;
+        partner_->on_end_req(std::max(std::exchange(end_req_time_, never), agenda.now()));
+    } else if (end_req_time_ != never) {
         tlm::tlm_phase phase = tlm::END_REQ;
         sc_core::sc_time delay = annotation_for(agenda, std::exchange(end_req_time_, never));
         tlm::tlm_generic_payload& payload = *std::exchange(awaiting_end_req_, nullptr);
@@ -211,9 +242,17 @@ void TargetEnd::send_backward() {
 
 void TargetEnd::send_response(Dated response) {
     detail::Agenda& agenda = alarm_.agenda();
+    awaiting_end_resp_ = response.payload;
+    if (partner_ != nullptr) {
+        const detail::PathScope scope(agenda, Path::backward);
+        responses_free_at_ = std::max({response.time, responses_free_at_, agenda.now()});
+        partner_->on_begin_resp(static_cast<Transaction&>(*response.payload), responses_free_at_);
+        awaiting_end_resp_ = nullptr;
+        --unfinished_;
+        return;
+    }
     tlm::tlm_phase phase = tlm::BEGIN_RESP;
     sc_core::sc_time delay = annotation_for(agenda, std::max(response.time, responses_free_at_));
-    awaiting_end_resp_ = response.payload;
     const tlm::tlm_sync_enum reply = backward_->nb_transport_bw(*response.payload, phase, delay);
     if (reply == tlm::TLM_COMPLETED || (reply == tlm::TLM_UPDATED && phase == tlm::END_RESP)) {
         end_response(annotated_time(agenda, delay));

@@ -9,6 +9,21 @@
 
 namespace durango {
 
+class InitiatorEnd;
+class TargetEnd;
+
+namespace detail {
+
+/// Lets an initiator port of ours find a target port of ours behind its socket. The two then keep the
+/// protocol's order and times, but call each other without turning those into phases and `sc_time`.
+struct NativeTarget {
+    TargetEnd& end;
+    virtual ~NativeTarget() = default;
+    explicit NativeTarget(TargetEnd& port) : end(port) {}
+};
+
+} // namespace detail
+
 class TargetEnd {
 public:
     TargetEnd(const TargetEnd&) = delete;
@@ -46,6 +61,7 @@ protected:
     unsigned receive_debug(tlm::tlm_generic_payload& payload);
 
 private:
+    friend class InitiatorEnd;
     friend class Transaction;
 
     struct Dated {
@@ -61,6 +77,8 @@ private:
     /// How many responses a slow initiator may leave untaken before the port stops taking its requests.
     static constexpr std::size_t max_untaken_responses = 16;
 
+    /// BEGIN_REQ from `partner_`. Returns the time of END_REQ, or `never` if that comes later.
+    Time receive_natively(Transaction& transaction, Time time);
     void admit(tlm::tlm_generic_payload& payload, Time time);
     void make_offer();
     bool can_pass_whole(const Transaction& transaction) const;
@@ -74,6 +92,7 @@ private:
 
     sc_core::sc_object& socket_;
     tlm::tlm_bw_nonblocking_transport_if<>* backward_ = nullptr;
+    InitiatorEnd* partner_ = nullptr;
     std::function<void()> on_offer_;
     std::function<bool(Transaction&)> on_debug_;
     unsigned granule_ = line_size;
@@ -107,8 +126,8 @@ public:
     }
 
 private:
-    struct Interface final : tlm::tlm_fw_transport_if<Protocol> {
-        explicit Interface(BasicTargetPort& owner) : port(owner) {}
+    struct Interface final : tlm::tlm_fw_transport_if<Protocol>, detail::NativeTarget {
+        explicit Interface(BasicTargetPort& owner) : NativeTarget(owner), port(owner) {}
 
         tlm::tlm_sync_enum nb_transport_fw(tlm::tlm_generic_payload& payload, tlm::tlm_phase& phase,
                                            sc_core::sc_time& delay) override {

@@ -3,15 +3,20 @@
 namespace durango {
 
 Transaction::Transaction() {
-    mark_.owner = this;
+
     set_extension(&extension_);
-    set_extension(&mark_);
 }
 
 Transaction::~Transaction() {
-    // The base class would delete them.
+    // The base class would delete it.
     clear_extension(&extension_);
-    clear_extension(&mark_);
+}
+
+tlm::tlm_extension_base& Transaction::attach(unsigned id, tlm::tlm_extension_base* extension) {
+    attached_ids_.at(attached_count_) = id;
+    attached_[attached_count_++] = extension;
+    set_extension(id, extension);
+    return *extension;
 }
 
 void Transaction::enable_only(ByteMask data_mask) {

@@ -7,6 +7,7 @@
 #include <durango/core/units.hpp>
 
 #include <tlm>
+#include <typeinfo>
 
 namespace durango {
 
@@ -41,25 +42,16 @@ struct Hop {
     void* context;      // the block's own
 };
 
-/// Tells a `Transaction` from a stranger's payload. A copy of the payload does not inherit it.
-struct TransactionMark : tlm::tlm_extension<TransactionMark> {
-    const tlm::tlm_generic_payload* owner = nullptr;
-
-    tlm::tlm_extension_base* clone() const override { return new TransactionMark; }
-    void copy_from(const tlm::tlm_extension_base& /*other*/) override {}
-};
-
 } // namespace detail
 
-class Transaction : public tlm::tlm_generic_payload {
+class Transaction final : public tlm::tlm_generic_payload {
 public:
     Transaction();
     ~Transaction() override;
 
     /// Null if the payload is a stranger's.
     static Transaction* behind(tlm::tlm_generic_payload& payload) {
-        const auto* mark = payload.get_extension<detail::TransactionMark>();
-        return mark != nullptr && mark->owner == &payload ? static_cast<Transaction*>(&payload) : nullptr;
+        return typeid(payload) == typeid(Transaction) ? static_cast<Transaction*>(&payload) : nullptr;
     }
 
     Attributes& attributes() { return extension_.attributes; }
@@ -68,10 +60,19 @@ public:
     /// Attaches one on first use. It stays through recycling, so give each protocol a pool of its own.
     template <class Kind>
     Kind& extension() {
-        if (get_extension<Kind>() == nullptr) {
-            set_extension(new Kind);
+        Kind* found = find<Kind>();
+        return found != nullptr ? *found : static_cast<Kind&>(attach(Kind::ID, new Kind));
+    }
+
+    /// One that `extension` has attached, or null. It is much faster than `get_extension`.
+    template <class Kind>
+    Kind* find() const {
+        for (unsigned index = 0; index < attached_count_; ++index) {
+            if (attached_ids_[index] == Kind::ID) {
+                return static_cast<Kind*>(attached_[index]);
+            }
         }
-        return *get_extension<Kind>();
+        return nullptr;
     }
 
     std::uint64_t line() const { return line_of(get_address()); }
@@ -115,10 +116,16 @@ private:
 
     static constexpr unsigned max_hops = 6;
 
-    AttributesExtension extension_;
-    detail::TransactionMark mark_;
+    static constexpr unsigned max_attached = 3;
+
+    tlm::tlm_extension_base& attach(unsigned id, tlm::tlm_extension_base* extension);
+
     ByteMask enabled_ = 0;
     unsigned depth_ = 0;
+    unsigned attached_count_ = 0;
+    AttributesExtension extension_;
+    std::array<unsigned, max_attached> attached_ids_{};
+    std::array<tlm::tlm_extension_base*, max_attached> attached_{};
     std::array<detail::Hop, max_hops> hops_{};
     LineData data_{};
     LineData byte_enables_{};

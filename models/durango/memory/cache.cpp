@@ -33,7 +33,14 @@ Cache::Cache(sc_core::sc_object& owner, Statistics& statistics, const Shape& sha
               [this](Transaction& request, Time time) { take(request, time); },
               [this](Transaction& access) { return debug(access); }}) {
     for (InitiatorEnd* output : outputs) {
-        output->on_response([this](Transaction& response, Time time) { responses_.push(&response, time); });
+        output->on_response([this](Transaction& response, Time time) {
+            if (response.is_read()) {
+                const auto& line = *static_cast<CacheLine*>(response.hop().context);
+                prefetch(line);
+                prefetch(*static_cast<Transaction*>(line.first_waiter));
+            }
+            responses_.push(&response, time);
+        });
     }
 }
 

@@ -19,6 +19,7 @@ CacheArray::CacheArray(const CacheGeometry& geometry, unsigned slices)
     : ways_(geometry.ways), hashed_(geometry.hashed), set_count_(geometry.lines() / geometry.ways),
       slices_(slices), lines_(geometry.lines()), fingerprints_(geometry.lines()),
       policy_(geometry.replacement ? geometry.replacement() : nullptr) {
+    ages_.resize(policy_ ? lines_.size() : 0);
     order_.reserve(lines_.size());
     for (Index set = 0; set < set_count_.value(); ++set) {
         const Index first = set * ways_;
@@ -70,22 +71,25 @@ void CacheArray::touch(const CacheLine& line) {
     const Index way = index_of(line);
     make_oldest(way);
     sets_[order_[way].set].oldest = order_[way].newer; // turning the ring makes the oldest the newest
-    order_[way].used_at = ++accesses_;
+    if (policy_) {
+        ages_[way].used_at = ++accesses_;
+    }
 }
 
 CacheLine& CacheArray::victim_for(std::uint64_t line, const Attributes& requester) {
     Index way = sets_[set_of(line)].oldest;
     residents_.clear();
     for (unsigned count = 0; count < ways_; ++count, way = order_[way].newer) {
-        CacheLine& one = lines_[way];
-        if (one.locked) {
+        if (order_[way].locked) {
             continue;
         }
+        CacheLine& one = lines_[way];
+        prefetch(lines_[order_[way].newer]);
         if (!policy_ || one.address == CacheLine::vacant) {
             return one;
         }
-        residents_.push_back({one.address, one.owner, one.dirty != 0, accesses_ - order_[way].assigned_at,
-                              accesses_ - order_[way].used_at});
+        residents_.push_back({one.address, one.owner, one.dirty != 0, accesses_ - ages_[way].assigned_at,
+                              accesses_ - ages_[way].used_at});
     }
     return *find(residents_.at(policy_->choose(residents_, requester)).line);
 }
@@ -96,7 +100,9 @@ void CacheArray::assign(CacheLine& way, std::uint64_t line, const Attributes& ow
     way.owner = owner;
     fingerprints_[index_of(way)] = fingerprint_of(line);
     touch(way);
-    order_[index_of(way)].assigned_at = accesses_;
+    if (policy_) {
+        ages_[index_of(way)].assigned_at = accesses_;
+    }
 }
 
 void CacheArray::drop(CacheLine& line) {
@@ -108,7 +114,7 @@ void CacheArray::drop(CacheLine& line) {
 void CacheArray::set_locked(CacheLine& line, bool locked) {
     unsigned& count = sets_[order_[index_of(line)].set].locked;
     count = locked ? count + 1 : count - 1;
-    line.locked = locked;
+    line.locked = order_[index_of(line)].locked = locked;
 }
 
 } // namespace detail

@@ -1,6 +1,7 @@
 /// The tags and bytes of a set-associative cache, without any timing.
 #pragma once
 
+#include <durango/core/prefetch.hpp>
 #include <durango/memory/cache_geometry.hpp>
 #include <durango/memory/interleave.hpp>
 
@@ -32,7 +33,11 @@ public:
     void touch(const CacheLine& line);
 
     /// False if every way of the line's set is locked.
-    bool has_way_for(std::uint64_t line) const { return sets_[set_of(line)].locked < ways_; }
+    bool has_way_for(std::uint64_t line) const {
+        const Set& set = sets_[set_of(line)];
+        prefetch(lines_[set.oldest]);
+        return set.locked < ways_;
+    }
 
     /// The way that `line` should take. The caller deals with what it holds, then calls `assign`.
     CacheLine& victim_for(std::uint64_t line, const Attributes& requester);
@@ -53,6 +58,10 @@ private:
         Index set;
         Index older;
         Index newer;
+        bool locked = false;
+    };
+    /// Only a policy needs these.
+    struct Ages {
         std::uint64_t assigned_at = 0;
         std::uint64_t used_at = 0;
     };
@@ -76,6 +85,7 @@ private:
     std::vector<CacheLine> lines_;
     std::vector<std::uint8_t> fingerprints_; // a byte a way, so that one vector compare searches a set
     std::vector<Order> order_;
+    std::vector<Ages> ages_;
     std::vector<Set> sets_;
     std::uint64_t accesses_ = 0;
     std::unique_ptr<ReplacementPolicy> policy_;

@@ -18,12 +18,12 @@ bool needs_merge(const Transaction& request, ByteMask written) {
 }
 
 Intent intent_of(const Transaction& request) {
-    const auto* coherence = request.get_extension<Coherence>();
+    const auto* coherence = request.find<Coherence>();
     return coherence != nullptr ? coherence->intent : request.is_write() ? Intent::purge : Intent::share;
 }
 
 ByteMask written_by(const Transaction& request) {
-    const auto* coherence = request.get_extension<Coherence>();
+    const auto* coherence = request.find<Coherence>();
     return request.is_write() && (coherence == nullptr || !coherence->superseded) ? request.line_mask() : 0;
 }
 
@@ -102,7 +102,7 @@ void Mct::take(Transaction& request, Time time) {
     claims_.claim(request.line(), claim);
     ++in_flight_;
     entry_free_at_ = clock_.after(time, Cycles{1});
-    if (auto* coherence = request.get_extension<Coherence>()) {
+    if (auto* coherence = request.find<Coherence>()) {
         coherence->ordered = true;
     }
     if (request.attributes().coherent) {
@@ -125,17 +125,17 @@ void Mct::take(Transaction& request, Time time) {
 
 void Mct::send_probes(Job& job, Time time) {
     const Transaction& request = *job.request;
-    job.probes.resize(config_.cpu_modules);
+
     for (std::size_t module = 0; module < config_.cpu_modules; ++module) {
         if (!is_probed(request, module)) {
             continue;
         }
-        job.probes[module] = {};
-        job.probes[module].kind =
+
+        Transaction& probe = probe_pool_.make(tlm::TLM_READ_COMMAND, request.line(), line_size,
+                                              witness_.on_behalf_of(request.attributes()));
+        probe.extension<Probe>() = {};
+        probe.extension<Probe>().kind =
             intent_of(request) == Intent::share ? Probe::Kind::share : Probe::Kind::invalidate;
-        Transaction& probe = pool_.make(tlm::TLM_READ_COMMAND, request.line(), line_size,
-                                        witness_.on_behalf_of(request.attributes()));
-        probe.set_extension(&job.probes[module]);
         probe.hop().context = &job;
         ++job.unanswered_probes;
         probe_count_.add(request.attributes());
@@ -145,7 +145,7 @@ void Mct::send_probes(Job& job, Time time) {
 
 void Mct::on_probe_response(Transaction& response, Time time) {
     Job& job = *static_cast<Job*>(response.hop().context);
-    const Probe& probe = *response.get_extension<Probe>();
+    const Probe& probe = response.extension<Probe>();
     const bool shares = probe.kind == Probe::Kind::share;
     if (probe.dirty != 0) {
         copy_masked(job.line.data(), response.get_data_ptr(), probe.dirty);
@@ -155,11 +155,11 @@ void Mct::on_probe_response(Transaction& response, Time time) {
         who.origin = shares ? who.origin : probe.source;
         witness_.tell(shares ? Event::fill : Event::write, response.line(), probe.dirty, time, who);
     }
-    if (auto* coherence = job.request->get_extension<Coherence>()) {
+    if (auto* coherence = job.request->find<Coherence>()) {
         coherence->shared = coherence->shared || (shares && probe.present);
         coherence->dirty = coherence->dirty || (!shares && probe.dirty != 0);
     }
-    response.clear_extension<Probe>();
+
     response.release();
     if (--job.unanswered_probes == 0) {
         access_dram(job, time);

@@ -47,7 +47,7 @@ private:
     /// A request that needs more than passing on.
     struct Job {
         Transaction* request = nullptr;
-        std::vector<Probe> probes;
+
         unsigned unanswered_probes = 0;
         LineData line{};
         ByteMask newer = 0; // the bytes of `line` that are newer than DRAM's
@@ -77,6 +77,7 @@ private:
     detail::LineClaims claims_;
     detail::Pool<Job> jobs_;
     TransactionPool pool_;
+    TransactionPool probe_pool_;
     detail::Witness witness_{Holder::mct, 0};
 
     Statistics statistics_;

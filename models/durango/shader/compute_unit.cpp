@@ -12,8 +12,7 @@ ComputeUnit::ComputeUnit(const sc_core::sc_module_name& name, const Config& conf
       alarm_(*this, [this] { step(); }),
       inlet_(*this, {&from_cp}, priority_round_robin(), detail::Inlet::Pace::when_due,
              {[this](const Transaction& launch) {
-                  return detail::Admission{}.unless(!has_room_for(*launch.get_extension<GroupLaunch>()),
-                                                    no_room_);
+                  return detail::Admission{}.unless(!has_room_for(*launch.find<GroupLaunch>()), no_room_);
               },
               [this](Transaction& launch, Time time) { start_group(launch, time); },
               {}}) {

@@ -51,9 +51,7 @@ detail::Cache::Hooks Tcc::hooks(const PageTable* pages) {
             return page.location != Location::unmapped && !page.flags.gpu_readonly;
         };
     }
-    hooks.modifies = [](const Transaction& request) {
-        return request.get_extension<AtomicBatch>() != nullptr;
-    };
+    hooks.modifies = [](const Transaction& request) { return request.find<AtomicBatch>() != nullptr; };
     hooks.modify = [this](Transaction& request, LineData& line) { return execute_atomics(request, line); };
     return hooks;
 }

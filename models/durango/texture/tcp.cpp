@@ -296,7 +296,7 @@ void Tcp::on_response(Transaction& response, Time time) {
     } else {
         --writes_in_flight_;
     }
-    if (const auto* batch = response.get_extension<AtomicBatch>()) {
+    if (const auto* batch = response.find<AtomicBatch>()) {
         for (unsigned index = 0; index < batch->count; ++index) {
             const Piece& piece = pieces.all[response.hop().note + index];
             access.set_word(piece.data_offset / word_size, batch->items[index].operand);

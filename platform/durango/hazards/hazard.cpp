@@ -36,13 +36,4 @@ std::string to_text(Holder holder) {
                                     {"DB", Holder::db}});
 }
 
-Fix fix_for(Holder holder) {
-    if (serves_shaders(holder) || holder == Holder::cb || holder == Holder::db) {
-        return Fix::flush_gpu_caches;
-    }
-    return holder == Holder::cpu_cache         ? Fix::flush_cpu_cache
-           : holder == Holder::write_combining ? Fix::write_barrier
-                                               : Fix::wait;
-}
-
 } // namespace durango

@@ -17,12 +17,19 @@ const Choices<HazardKind>& hazard_kinds();
 const Choices<Fix>& fixes();
 std::string to_text(Holder holder);
 
-/// The step that gets bytes out of a holder.
-Fix fix_for(Holder holder);
-
 constexpr bool serves_shaders(Holder holder) {
     return holder == Holder::tcp || holder == Holder::tcc || holder == Holder::scalar_cache ||
            holder == Holder::instruction_cache;
+}
+
+/// The step that gets bytes out of a holder.
+constexpr Fix fix_for(Holder holder) {
+    if (serves_shaders(holder) || holder == Holder::cb || holder == Holder::db) {
+        return Fix::flush_gpu_caches;
+    }
+    return holder == Holder::cpu_cache         ? Fix::flush_cpu_cache
+           : holder == Holder::write_combining ? Fix::write_barrier
+                                               : Fix::wait;
 }
 
 struct Party {

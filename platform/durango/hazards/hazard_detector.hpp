@@ -20,10 +20,19 @@ public:
     void on_event(const MemoryEvent& event) override;
 
 private:
+    /// Of one page.
+    struct History {
+        bool cached = false;
+        bool written = false; // since it was first cached
+        bool flushed = false;
+    };
+
+    void examine(const MemoryEvent& event, std::uint64_t line, bool is_on_gpu, History history);
+
     const PageTable& pages_;
 
     IncidentHandler report_;
-    detail::SparseArray<bool, 4096> was_cached_; // for each page
+    detail::SparseArray<History, 4096> histories_;
     detail::Staleness staleness_;
     detail::Overwrites overwrites_;
     detail::FlushAudit flushes_;

@@ -78,6 +78,7 @@ private:
     Soc::Ports ports_;
     unsigned queues_ = 0;
     std::set<std::size_t> written_by_others_; // resources that something besides GPU queues may write
+    std::set<std::size_t> written_by_queues_;
     std::unique_ptr<Soc> soc_;
     std::optional<Title> title_;
     HazardLog hazards_;

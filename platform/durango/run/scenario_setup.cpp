@@ -132,6 +132,13 @@ void ScenarioRun::prepare_action(const Step& step, Actor& actor) {
         written_by_others_.insert({placement->resource, placement->where.resource});
     } else if (const auto* dispatch = std::get_if<Dispatch>(&step.action)) {
         check_fits(config_.gpu.cu, scenario_.kernels[dispatch->kernel].kernel.needs, dispatch->grid);
+        for (const auto& [resource, is_written] : scenario_.kernels[dispatch->kernel].kernel.buffers) {
+            if (is_written) {
+                written_by_queues_.insert(resource);
+            }
+        }
+    } else if (const auto* fence = std::get_if<Fence>(&step.action)) {
+        written_by_queues_.insert(fence->word.resource);
     }
     if (expects) {
         expect_none("agents." + actor.agent.name + ".wrong_reads", step.place);
@@ -147,6 +154,9 @@ void ScenarioRun::need_port(Actor& actor, Traffic::Way way) {
 void ScenarioRun::expect_resources() {
     for (std::size_t index = 0; index < scenario_.resources.size(); ++index) {
         const Resource& resource = scenario_.resources[index];
+        if (resource.driver) {
+            written_by_others_.insert(index);
+        }
         if (resource.placement) {
             written_by_others_.insert({index, resource.placement->resource});
         }
@@ -158,8 +168,12 @@ void ScenarioRun::expect_resources() {
             expect_none(metric, resource.place);
         }
     }
-    for (const std::size_t resource : written_by_others_) {
-        title_->hazards.watch(TitleMemory::id_of(resource));
+    for (std::size_t resource = 0; resource < scenario_.resources.size(); ++resource) {
+        if (written_by_others_.count(resource) > 0) {
+            title_->hazards.watch(TitleMemory::id_of(resource));
+        } else if (written_by_queues_.count(resource) == 0) {
+            title_->hazards.ignore(TitleMemory::id_of(resource));
+        }
     }
 }
 
