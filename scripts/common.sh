@@ -7,7 +7,8 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 # shellcheck disable=SC2034
 {
     program_packages=(g++ cmake ninja-build ccache pkg-config libsystemc-dev libyaml-cpp-dev
-        libboost-program-options-dev nlohmann-json3-dev libfmt-dev libarchive-dev)
+        libboost-program-options-dev nlohmann-json3-dev libfmt-dev libarchive-dev zlib1g-dev
+        libturbojpeg0-dev libpng-dev)
     test_packages=(libgtest-dev libgmock-dev)
     lint_packages=(clang-format clang-tidy shellcheck)
 }

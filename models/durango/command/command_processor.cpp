@@ -27,7 +27,9 @@ CommandProcessor::CommandProcessor(const sc_core::sc_module_name& name, const Co
       active_(statistics_, "active", Cause::Role::occupied, "A packet has started and not ended"),
       synchronising_(statistics_, "synchronising", Cause::Role::window,
                      "A queue waits for caches to be flushed, or for a fence"),
-      dispatcher_(*this, to_cus, statistics_.clock(), config.wave_interval, config.arbiter(config.queues)),
+      dispatcher_(*this, to_cus, statistics_.clock(), config.wave_interval,
+                  config.arbiter(config.queues + 2)),
+      graphics_waves_{{{vertex_waves, dispatcher_}, {pixel_waves, dispatcher_}}},
       shared_{statistics_.clock(),
               config.packet_time,
               config.poll_interval,
@@ -36,6 +38,7 @@ CommandProcessor::CommandProcessor(const sc_core::sc_module_name& name, const Co
               to_write_back_caches,
               to_read_caches,
               dispatcher_,
+              to_rasteriser,
               packets_,
               active_,
               synchronising_},
@@ -47,6 +50,12 @@ CommandProcessor::CommandProcessor(const sc_core::sc_module_name& name, const Co
     }
     const auto delay = [this](Transaction& response, Time time) { responses_.push(&response, time); };
     to_memory.on_response(delay);
+    to_rasteriser.on_response(delay);
+    to_rasteriser.on_progress([this] {
+        for (CommandQueue& queue : queues_) {
+            queue.on_draw_taken();
+        }
+    });
     for (auto* caches : {&to_write_back_caches, &to_read_caches}) {
         for (CacheControlInitiatorPort& cache : *caches) {
             cache.on_response(delay);

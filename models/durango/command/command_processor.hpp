@@ -3,6 +3,7 @@
 #pragma once
 
 #include <durango/command/command_queue.hpp>
+#include <durango/command/wave_source.hpp>
 
 namespace durango {
 
@@ -29,6 +30,9 @@ public:
 
     InitiatorPort to_memory{"to_memory"};
     sc_core::sc_vector<LaunchInitiatorPort> to_cus;
+    DrawInitiatorPort to_rasteriser{"to_rasteriser"};
+    LaunchTargetPort vertex_waves{"vertex_waves"};
+    LaunchTargetPort pixel_waves{"pixel_waves"};
     sc_core::sc_vector<CacheControlInitiatorPort> to_write_back_caches; ///< only a flush reaches these
     sc_core::sc_vector<CacheControlInitiatorPort> to_read_caches;
 
@@ -38,7 +42,11 @@ public:
 
     /// Returns the handle by which packets name the shader. A dispatch of an unknown handle does nothing.
     std::uint64_t load(Shader& shader) { return shared_.shaders.emplace(++handles_, &shader).first->first; }
-    void unload(std::uint64_t handle) { shared_.shaders.erase(handle); }
+    std::uint64_t load(const DrawCall& draw) { return shared_.draws.emplace(++handles_, &draw).first->first; }
+    void unload(std::uint64_t handle) {
+        shared_.shaders.erase(handle);
+        shared_.draws.erase(handle);
+    }
 
     std::uint64_t groups_launched() const { return dispatcher_.launched(); }
     std::uint64_t groups_in_flight() const { return dispatcher_.in_flight(); }
@@ -51,6 +59,7 @@ private:
     Cause active_;
     Cause synchronising_;
     detail::Dispatcher dispatcher_;
+    std::array<detail::WaveSource, 2> graphics_waves_;
     detail::CommandResources shared_;
     std::uint64_t handles_ = 0;
     std::deque<CommandQueue> queues_;

@@ -31,6 +31,9 @@ double CommandQueue::progress() const {
 
 void CommandQueue::advance() {
     const Time now = alarm_.now();
+    if (held_ && jobs_.back().packet.opcode == Opcode::draw && shared_.rasteriser.backlog() == 0) {
+        held_ = false;
+    }
     while (!halted_ && !held_ && std::max(fetcher_.ready_at(), free_at_) <= now) {
         const Opcode opcode = fetcher_.front().opcode;
         if ((opcode == Opcode::barrier || opcode == Opcode::flush) && !jobs_.empty()) {
@@ -67,6 +70,12 @@ void CommandQueue::start(const Packet& packet) {
     if (packet.opcode == Opcode::dispatch && packet.count > 0 && shader != shared_.shaders.end()) {
         job.shader = shader->second;
         shared_.dispatcher.wake();
+    } else if (packet.opcode == Opcode::draw && shared_.draws.count(packet.address) > 0) {
+        Transaction& message = shared_.draw_messages.make_message(job.who);
+        message.extension<DrawMessage>().call = shared_.draws[packet.address];
+        message.extension<detail::QueueMark>().queue = this;
+        message.hop().context = &job;
+        shared_.rasteriser.send(message, now);
     } else if (packet.opcode == Opcode::barrier || packet.opcode == Opcode::flush) {
         job.issued = packet.opcode == Opcode::barrier ? 1 : 0;
         continue_flush(job);
@@ -84,6 +93,7 @@ bool CommandQueue::has_group() const {
 void* CommandQueue::take_group(GroupLaunch& launch) {
     Job& job = jobs_.back();
     launch.shader = job.shader;
+    launch.io = nullptr;
     launch.grid = {job.packet.count, job.packet.threads};
     launch.group = job.issued++;
     ++job.unanswered;
@@ -143,7 +153,7 @@ void CommandQueue::on_response(Transaction& response, Time time) {
     } else if (job->packet.opcode == Opcode::barrier || job->packet.opcode == Opcode::flush) {
         --job->unanswered;
         continue_flush(*job);
-    } else if (job->packet.opcode == Opcode::fence || word >= job->packet.value) {
+    } else if (job->packet.opcode != Opcode::wait || word >= job->packet.value) {
         end(*job);
     } else {
         listener_->on_failed_poll();
@@ -158,7 +168,8 @@ void CommandQueue::book(Job& job) {
     const Time now = alarm_.now();
     if (!job.ended) {
         shared_.active.add(job.who, job.booked_until, now);
-        if (job.packet.opcode != Opcode::dispatch && job.packet.opcode != Opcode::fence) {
+        if (job.packet.opcode != Opcode::dispatch && job.packet.opcode != Opcode::draw &&
+            job.packet.opcode != Opcode::fence) {
             shared_.synchronising.add(job.who, job.booked_until, now);
         }
     }

@@ -5,6 +5,7 @@
 #include <durango/command/packet_fetcher.hpp>
 #include <durango/core/statistics.hpp>
 #include <durango/links/cache_control.hpp>
+#include <durango/links/draw.hpp>
 
 #include <map>
 
@@ -45,12 +46,15 @@ struct CommandResources {
     Caches& write_back_caches;
     Caches& read_caches;
     Dispatcher& dispatcher;
+    DrawInitiatorPort& rasteriser;
     Counter& packets;
     Cause& active;
     Cause& synchronising;
     std::map<std::uint64_t, Shader*> shaders = {};
+    std::map<std::uint64_t, const DrawCall*> draws = {};
     TransactionPool accesses = {};
     TransactionPool cache_commands = {};
+    TransactionPool draw_messages = {};
 };
 
 } // namespace detail
@@ -78,6 +82,7 @@ public:
 
     /// For the command processor.
     void on_response(Transaction& response, Time time);
+    void on_draw_taken() { alarm_.set(Time{}); }
 
 private:
     struct Job {

@@ -9,6 +9,7 @@ struct Packet {
     enum class Opcode : std::uint16_t {
         nop,
         dispatch, ///< `count` groups of `threads`, of the shader whose handle is `address`
+        draw,     ///< the draw whose handle is `address`
         barrier,  ///< waits for the queue's earlier work, then drops what the L1 caches hold
         flush,    ///< likewise, and writes back and drops the L2's lines; of `count` bytes at `address`
         fence, ///< writes `value` to `address` after the queue's earlier work, without holding up later work

@@ -80,6 +80,12 @@ void Agenda::schedule(Alarm& alarm, Time time) {
     *place = {time, &alarm};
 }
 
+bool Agenda::has_work() const {
+    const auto is_set = [](const Entry& entry) { return entry.alarm->due_ == entry.time; };
+    return !due_.empty() || std::any_of(later_.begin(), later_.end(), is_set) ||
+           sc_core::sc_pending_activity();
+}
+
 void Agenda::wake_at(Time time) {
     process_->wake.notify(sc_core::sc_time::from_value((time - read_kernel_time()).value));
 }

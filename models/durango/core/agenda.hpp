@@ -40,6 +40,9 @@ public:
     /// has anything to do first. Results do not change. Only the caller of `sc_start` knows a safe limit.
     void run_ahead_until(Time limit) { run_ahead_limit_ = limit; }
 
+    /// Whether any alarm is set, or any other process has something to do.
+    bool has_work() const;
+
     void schedule(Alarm& alarm, Time time);
 
     Path path = Path::none;

@@ -28,6 +28,10 @@ constexpr ByteMask first_bytes(unsigned count) {
     return count >= line_size ? whole_line : (ByteMask{1} << count) - 1;
 }
 
+constexpr unsigned count_bytes(ByteMask bytes) {
+    return static_cast<unsigned>(__builtin_popcountll(bytes));
+}
+
 /// The bytes from `first` up to, but not including, `end`. The default is everything.
 struct AddressRange {
     std::uint64_t first = 0;

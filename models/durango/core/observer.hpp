@@ -18,6 +18,7 @@ struct MemoryEvent {
         eviction,     ///< written bytes set out towards memory; the line may stay
         invalidation, ///< the line is dropped
         refusal,      ///< a write that the page forbids
+        concealment,  ///< a write that compression keeps in metadata, so that no copy of the line has it
     };
 
     Kind kind;

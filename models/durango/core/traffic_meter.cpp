@@ -8,9 +8,7 @@ TrafficMeter::TrafficMeter(Statistics& owner, std::optional<Peak> peak)
     : peak_(peak), read_bytes_(owner, "read_bytes", "B", "Bytes read"),
       write_bytes_(owner, "write_bytes", "B", "Bytes written"),
       rate_(owner, "gb_per_s", "GB/s", "Bytes read and written over the elapsed time",
-            [this](const Sample& sample) {
-                return (sample.sum(read_bytes_) + sample.sum(write_bytes_)) / sample.seconds() / 1e9;
-            }) {
+            [this](const Sample& sample) { return bytes(sample) / sample.seconds() / 1e9; }) {
     if (peak) {
         share_.emplace(owner, "share_of_peak", "",
                        peak->shared ? "Reads and writes as a share of the budget that they have in common"

@@ -20,6 +20,7 @@ public:
         (write ? write_bytes_ : read_bytes_).add(who, bytes);
     }
 
+    double bytes(const Sample& sample) const { return sample.sum(read_bytes_) + sample.sum(write_bytes_); }
     /// NaN for a meter without a peak.
     double share_of_peak(const Sample& sample) const;
 

@@ -9,6 +9,7 @@ struct GroupLaunch : Extension<GroupLaunch> {
     Shader* shader = nullptr;
     Grid grid;
     std::uint64_t group = 0;
+    WaveIo* io = nullptr; ///< for a group that is one wave of vertices or pixels
 };
 
 /// The base protocol's phases and rules, with a `GroupLaunch` on every payload in place of data.

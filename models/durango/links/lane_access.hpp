@@ -3,6 +3,7 @@
 
 #include <durango/links/atomic.hpp>
 #include <durango/links/lanes.hpp>
+#include <durango/surface/surface.hpp>
 
 namespace durango {
 
@@ -14,6 +15,19 @@ struct LaneAccess : Extension<LaneAccess> {
         append,  ///< LDS and GDS: adds the count of active lanes to one word, and gives each a number
         consume, ///< the reverse
         barrier, ///< GDS: answered when `waves` waves have arrived at it
+    };
+
+    enum class Filter { none, point, bilinear, trilinear, gather };
+
+    /// Where the lanes are in a surface. Each loads or stores four channels in fixed point.
+    struct Image {
+        const Surface* surface = nullptr; ///< null for a buffer
+        std::uint64_t base = 0;
+        Filter filter = Filter::none;
+        bool is_wanted = false;  ///< if not, the host need not filter
+        Lanes<std::int32_t> u{}; ///< in fixed point from 0 to 1; without a filter, in texels
+        Lanes<std::int32_t> v{};
+        Lanes<std::int32_t> lod{}; ///< in fixed point
     };
 
     static constexpr unsigned largest_size = 16;
@@ -33,6 +47,7 @@ struct LaneAccess : Extension<LaneAccess> {
 
     /// Lane after lane, without gaps. An atomic's operands come back as the old values.
     std::array<std::uint8_t, wave_size * largest_size> data{};
+    Image image;
 
     std::uint8_t* data_of(unsigned lane) { return &data[lane * size]; }
     const std::uint8_t* data_of(unsigned lane) const { return &data[lane * size]; }
@@ -45,6 +60,9 @@ struct LaneAccess : Extension<LaneAccess> {
 
     void set_word(unsigned lane, std::uint32_t value) { std::memcpy(data_of(lane), &value, word_size); }
 
+    unsigned bytes_per_lane() const {
+        return image.surface != nullptr ? image.surface->format().bytes : size;
+    }
     bool reads() const { return kind != Kind::store && kind != Kind::barrier; }
     bool writes() const { return kind != Kind::load && kind != Kind::barrier; }
 };

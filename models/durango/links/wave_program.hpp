@@ -59,11 +59,27 @@ struct Grid {
     unsigned waves_per_group() const { return static_cast<unsigned>(divide_up(threads, wave_size)); }
 };
 
+/// What a wave of vertices or pixels starts with, and where its results go. Real numbers are in fixed point.
+class WaveIo {
+public:
+    enum class Input { x, y, z, u, v, primitive, vertex, attribute };
+    enum class Output { position, attribute, color, depth, discard };
+
+    virtual ~WaveIo() = default;
+    virtual LaneMask lanes() const = 0;
+    /// Without the lanes that only complete a quad, and so must not write to memory.
+    virtual LaneMask covered() const = 0;
+    /// `index` counts attributes, axes, or the channels of one colour target after another.
+    virtual void read(Input input, unsigned index, Lanes<std::uint64_t>& values) const = 0;
+    virtual void write(Output output, unsigned index, LaneMask lanes, const Lanes<std::uint64_t>& values) = 0;
+};
+
 struct WaveIdentity {
     Grid grid;
     std::uint64_t group;
     unsigned wave; ///< in its group
     unsigned slot; ///< no other wave on the GPU has it at the same time
+    WaveIo* io = nullptr;
 };
 
 class Shader {

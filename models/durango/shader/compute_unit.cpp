@@ -85,7 +85,7 @@ void ComputeUnit::start_wave(Group& group, const GroupLaunch& launch, unsigned i
     wave.state = Wave::State::ready;
     wave.code_line = detail::CacheLine::vacant;
     wave.prefetched_until = wave.accesses_ended = 0;
-    wave.program = &group.shader->start({launch.grid, launch.group, index, wave.slot});
+    wave.program = &group.shader->start({launch.grid, launch.group, index, wave.slot, launch.io});
 
     if (!simd->waves.empty() && simd->awaiting_data == simd->waves.size()) {
         simd->statistics.memory_latency.add(simd->waves.front()->group->who,

@@ -9,6 +9,10 @@ struct CodeSize {
     std::uint64_t operator()(const Instruction& instruction) const { return instruction.code_size(); }
     std::uint64_t operator()(const Kernel::Access& /*access*/) const { return Instruction::long_encoding; }
     std::uint64_t operator()(const Kernel::Let& /*let*/) const { return 0; }
+    std::uint64_t operator()(const Kernel::Interpolate& /*interpolate*/) const {
+        return Kernel::Interpolate::instructions * Instruction::short_encoding;
+    }
+    std::uint64_t operator()(const Kernel::Export& /*output*/) const { return Instruction::short_encoding; }
     std::uint64_t operator()(Kernel::Await /*await*/) const { return 0; }
 
     std::uint64_t operator()(Kernel::Loop& loop) const {

@@ -13,10 +13,28 @@ namespace durango {
 
 struct Kernel {
     /// The first registers, which a wave starts with.
-    enum Builtin : Register { thread, lane, group, local, threads, groups, slot, builtins };
+    enum Builtin : Register {
+        thread,
+        lane,
+        group,
+        local,
+        threads,
+        groups,
+        slot,
+        one,
+        first_input,
+        builtins = first_input + static_cast<Register>(WaveIo::Input::attribute)
+    };
 
     struct Operation;
     using Code = std::vector<Operation>;
+
+    struct ImagePosition {
+        LaneAccess::Filter filter;
+        Expression u;
+        Expression v;
+        std::optional<Expression> lod; ///< otherwise it follows from a quad's positions
+    };
 
     struct Access {
         Instruction::Kind unit = Instruction::Kind::vector_memory;
@@ -27,13 +45,27 @@ struct Kernel {
         Expression offset;
         std::vector<Expression> words; ///< to write; the last stands for any that are missing
         Expression compare;
-        std::optional<Register> result; ///< the first of a register for each word
-        std::optional<Register> mapped; ///< becomes 0 where the page is unmapped, and 1 elsewhere
+        std::optional<Register> result;     ///< the first of a register for each word
+        std::optional<Register> mapped;     ///< becomes 0 where the page is unmapped, and 1 elsewhere
+        std::optional<ImagePosition> image; ///< in place of `offset`
     };
 
     struct Let {
         Register target;
         Expression value;
+    };
+
+    struct Interpolate {
+        static constexpr std::uint64_t instructions = 2;
+
+        Register target;
+        unsigned attribute;
+    };
+
+    struct Export {
+        WaveIo::Output what;
+        unsigned first;
+        std::vector<Expression> values;
     };
 
     enum class Await { loads, all };
@@ -57,7 +89,7 @@ struct Kernel {
     };
 
     struct Operation {
-        std::variant<Instruction, Access, Let, Await, Loop, If> what;
+        std::variant<Instruction, Access, Let, Interpolate, Export, Await, Loop, If> what;
         std::uint64_t code_size = 0; ///< set by `measure_code`
     };
 
@@ -76,6 +108,9 @@ struct Kernel {
     std::map<std::size_t, bool> buffers; ///< that it uses, and whether it writes them
     unsigned spilled_registers = 0;      ///< that each wave slot needs scratch memory for
 
+    bool shades_vertices = false;
+    bool shades_pixels = false;
+    bool decides_visibility = false; ///< it exports depth, or discards
     unsigned registers = builtins;
     Code code;
 };
@@ -85,6 +120,7 @@ struct BufferBinding {
     std::uint64_t address;
     std::uint64_t size;
     ResourceId resource;
+    const Surface* surface = nullptr;
 };
 
 /// Sets the size of every operation, and returns their sum. It saturates instead of wrapping.

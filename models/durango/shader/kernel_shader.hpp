@@ -28,7 +28,7 @@ public:
     const Needs& needs() const override { return needs_; }
 
     WaveProgram& start(const WaveIdentity& identity) override {
-        if (identity.group == 0 && identity.wave == 0) {
+        if (shared_.preloaded.empty() || (identity.group == 0 && identity.wave == 0)) {
             shared_.preloaded.clear();
             for (const Kernel::Preload& preload : shared_.kernel.preloads) {
                 shared_.preloaded.push_back(peek_(shared_.buffers[preload.buffer].address + preload.offset));

@@ -34,11 +34,15 @@ void KernelWave::start(Shared& shared, const WaveIdentity& identity) {
     registers_[Kernel::threads].set_linear(identity.grid.threads);
     registers_[Kernel::groups].set_linear(identity.grid.groups);
     registers_[Kernel::slot].set_linear(identity.slot);
+    registers_[Kernel::one].set_linear(fixed_one);
     for (std::size_t index = 0; index < shared.preloaded.size(); ++index) {
         registers_[kernel.preloads[index].target].set_linear(shared.preloaded[index]);
     }
     pending_.assign(kernel.registers, {});
-    lanes_ = all_lanes_ = first_lanes(identity.grid.threads - first);
+    io_ = identity.io;
+    lanes_ = all_lanes_ = io_ != nullptr ? io_->lanes() : first_lanes(identity.grid.threads - first);
+    covered_ = io_ != nullptr ? io_->covered() : lanes_;
+    unloaded_inputs_ = io_ != nullptr ? (1U << Kernel::builtins) - (1U << Kernel::first_input) : 0;
     waves_ = identity.grid.groups * identity.grid.waves_per_group();
     frames_.assign(1,
                    {kernel.code.data(), kernel.code.data() + kernel.code.size(), nullptr, lanes_, 0, 0, 0});
@@ -72,6 +76,9 @@ Instruction KernelWave::emit(Instruction instruction) {
 }
 
 void KernelWave::need(Register index) {
+    if (index < Kernel::builtins && (unloaded_inputs_ >> index & 1) != 0) {
+        load_input(index);
+    }
     needed_.vector = std::max(needed_.vector, pending_[index].vector);
     needed_.other = std::max(needed_.other, pending_[index].other);
 }
@@ -118,6 +125,13 @@ KernelWave::Step KernelWave::run(const Kernel::Access& access) {
     };
     need(access.offset);
     need(access.compare);
+    if (access.image) {
+        need(access.image->u);
+        need(access.image->v);
+        if (access.image->lod) {
+            need(*access.image->lod);
+        }
+    }
     for (const Expression& word : access.words) {
         need(word);
     }

@@ -49,6 +49,8 @@ private:
     Step run(const Instruction& instruction);
     Step run(const Kernel::Access& access);
     Step run(const Kernel::Let& let);
+    Step run(const Kernel::Interpolate& interpolate);
+    Step run(const Kernel::Export& output);
     Step run(Kernel::Await await);
     Step run(const Kernel::Loop& loop);
     Step run(const Kernel::If& choice);
@@ -65,6 +67,8 @@ private:
 
     void place_lanes(const Kernel::Access& what, LaneAccess& access);
     void pack(const Kernel::Access& what, LaneAccess& access);
+    void place_on_image(const Kernel::Access& what, LaneAccess& access);
+    void load_input(Register index);
 
     Shared* shared_ = nullptr;
     std::vector<LaneValues> registers_;
@@ -72,6 +76,9 @@ private:
     std::vector<Frame> frames_;
     LaneMask all_lanes_ = 0;
     LaneMask lanes_ = 0;
+    WaveIo* io_ = nullptr;
+    LaneMask covered_ = 0;
+    std::uint32_t unloaded_inputs_ = 0; // a bit for each register; most kernels use few
     std::uint64_t offset_ = 0;
     std::uint64_t waves_ = 0;
     const Kernel::Access* access_ = nullptr;

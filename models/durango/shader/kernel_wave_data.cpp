@@ -10,8 +10,9 @@ void KernelWave::describe(LaneAccess& access) {
     access.size = what.size;
     access.tag = &what;
     access.waves = waves_;
-    access.active = what.unit == Instruction::Kind::scalar_load ? 1 : lanes_;
-    place_lanes(what, access);
+    access.active =
+        what.unit == Instruction::Kind::scalar_load ? 1 : lanes_ & (access.writes() ? covered_ : lanes_);
+    what.image ? place_on_image(what, access) : place_lanes(what, access);
     pack(what, access);
     if (what.operation == AtomicOperation::compare_exchange) {
         const LaneValues& compare = evaluate(what.compare);
@@ -74,7 +75,8 @@ void KernelWave::deliver(const LaneAccess& access) {
         assign(*what.result + word, [&](unsigned lane) {
             std::uint32_t value = 0;
             std::memcpy(&value, access.data_of(lane) + word * word_size, word_size);
-            return value & used_bits;
+            return what.image ? static_cast<std::uint64_t>(std::int64_t{static_cast<std::int32_t>(value)})
+                              : value & used_bits;
         });
     }
     if (what.mapped) {

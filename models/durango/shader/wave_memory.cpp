@@ -39,6 +39,7 @@ Transaction& ComputeUnit::describe_access(Wave& wave) {
     access.out_of_range = access.unmapped = 0;
     access.resource = 0;
     access.answered = false;
+    access.image.surface = nullptr;
     wave.program->describe(access);
     instruction.attributes().resource = access.resource;
     instruction.hop().context = &wave;
@@ -61,7 +62,7 @@ void ComputeUnit::on_vector_response(Transaction& response, Time time) {
     Wave& wave = *static_cast<Wave*>(response.hop().context);
     auto& access = response.extension<LaneAccess>();
     const Attributes& who = response.attributes();
-    const std::uint64_t bytes = std::uint64_t{count_lanes(access.active)} * access.size;
+    const std::uint64_t bytes = std::uint64_t{count_lanes(access.active)} * access.bytes_per_lane();
     if (access.reads()) {
         statistics_.traffic.add(who, false, bytes);
         statistics_.read_latency.add(who, time - response.hop().accepted);

@@ -5,8 +5,6 @@
 namespace durango::detail {
 namespace {
 
-constexpr unsigned tag_banks = 4;
-
 bool quad_coalesces(const LaneAccess& access, unsigned first) {
     const LaneMask lanes = access.active & first_lanes(lanes_per_beat) << first;
     if (lanes == 0) {
@@ -27,7 +25,8 @@ void add_run(std::uint64_t address, unsigned data_offset, unsigned length, unsig
     while (length > 0) {
         const unsigned part = std::min(length, line_size - offset_in_line(address));
         pieces.all.push_back({address, static_cast<std::uint16_t>(data_offset),
-                              static_cast<std::uint8_t>(part), static_cast<std::uint8_t>(beat), nullptr});
+                              static_cast<std::uint8_t>(part), static_cast<std::uint8_t>(beat), false,
+                              first_bytes(part) << offset_in_line(address)});
         address += part;
         data_offset += part;
         length -= part;
@@ -54,6 +53,8 @@ void cut_into_pieces(const LaneAccess& access, Pieces& pieces) {
     const unsigned width = pieces.coalesced ? lanes_per_coalesced_beat : lanes_per_beat;
     const bool merges = access.kind != LaneAccess::Kind::atomic;
     pieces.beats = wave_size / width;
+    pieces.clocks_per_beat = 1;
+    pieces.is_footprint = false;
     pieces.all.clear();
     for (LaneMask left = access.active; left != 0;) {
         const unsigned first = lowest_bit(left);

@@ -12,16 +12,29 @@ struct Piece {
     std::uint16_t data_offset;
     std::uint8_t length;
     std::uint8_t beat;
-    Piece* next_waiter; // the TCP's own
+    bool unmapped = false;
+    ByteMask bytes = 0;           // of the line, that the lanes use
+    Piece* next_waiter = nullptr; // the TCP's own
 
     std::uint64_t line() const { return line_of(address); }
-    ByteMask bytes() const { return first_bytes(length) << offset_in_line(address); }
+};
+
+/// One texel of a footprint, in the fetched lines.
+struct Tap {
+    std::uint16_t offset;
+    float weight;
 };
 
 struct Pieces : Extension<Pieces> {
     std::vector<Piece> all; // in order of beat
     unsigned beats = 0;
     bool coalesced = false;
+    unsigned clocks_per_beat = 1;
+    // An image fetch has a piece for the first use of each line, and the TD picks the texels out.
+    bool is_footprint = false;
+    std::array<std::uint8_t, 16> lookups{}; // the most lines that each beat wants in one tag bank
+    std::vector<std::uint8_t> texels;
+    std::vector<Tap> taps;
 
     // The TCP's own.
     unsigned unanswered = 0;
@@ -32,6 +45,7 @@ struct Pieces : Extension<Pieces> {
 struct PieceProtocol : tlm::tlm_base_protocol_types {};
 
 constexpr unsigned lanes_per_beat = 4;
+constexpr unsigned tag_banks = 4;
 constexpr unsigned lanes_per_coalesced_beat = 16;
 
 /// A load of at most a word a lane coalesces if each four lanes read one element, or consecutive ones.

@@ -1,6 +1,7 @@
 #include <durango/texture/ta.hpp>
 
 #include <durango/core/parameters.hpp>
+#include <durango/texture/footprint.hpp>
 
 namespace durango {
 
@@ -14,6 +15,7 @@ Ta::Ta(const sc_core::sc_module_name& name, const Config& config)
       instructions_(statistics_, "instructions", "", "Vector memory instructions"),
       coalesced_(statistics_, "coalesced", "", "Loads that coalesced"),
       buffer_cycles_(statistics_, "buffer_cycles", "cycles", "Clocks that buffer instructions take to issue"),
+      image_cycles_(statistics_, "image_cycles", "cycles", "Clocks that image instructions take to issue"),
       coalesced_read_cycles_(statistics_, "coalesced_read_cycles", "cycles", "Those of coalesced loads"),
       addressing_(statistics_, "addressing", Cause::Role::busy, "The TA works out a wave's addresses"),
       held_by_tcp_(statistics_, "tcp", Cause::Role::backpressure,
@@ -32,10 +34,15 @@ Ta::Ta(const sc_core::sc_module_name& name, const Config& config)
 
 void Ta::take(Transaction& instruction, Time time) {
     auto& pieces = instruction.extension<detail::Pieces>();
-    cut_into_pieces(instruction.extension<LaneAccess>(), pieces);
+    auto& access = instruction.extension<LaneAccess>();
+    const bool is_image = access.image.surface != nullptr;
+    if (is_image && access.writes()) {
+        detail::convert_store(access);
+    }
+    is_image&& access.reads() ? find_footprint(access, pieces) : cut_into_pieces(access, pieces);
     const Attributes& who = instruction.attributes();
     instructions_.add(who);
-    buffer_cycles_.add(who, pieces.beats);
+    (is_image ? image_cycles_ : buffer_cycles_).add(who, pieces.beats * pieces.clocks_per_beat);
     if (pieces.coalesced) {
         coalesced_.add(who);
         coalesced_read_cycles_.add(who, pieces.beats);

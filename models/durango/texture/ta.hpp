@@ -1,5 +1,6 @@
 /// TA, the texture addressing block of one CU. It works out a wave's addresses, sixteen lanes a clock, and
-/// coalesces them. The TCP then takes four lanes a clock, or sixteen that have coalesced.
+/// coalesces them. The TCP then takes four lanes a clock, or sixteen that have coalesced. It also finds the
+/// texels of an image fetch, and converts a typed store.
 #pragma once
 
 #include <durango/core/credits.hpp>
@@ -46,6 +47,7 @@ private:
     Counter instructions_;
     Counter coalesced_;
     Counter buffer_cycles_;
+    Counter image_cycles_;
     Counter coalesced_read_cycles_;
     Cause addressing_;
     Cause held_by_tcp_;

@@ -10,14 +10,22 @@ using detail::Piece;
 using Role = Cause::Role;
 using Event = MemoryEvent::Kind;
 
-void mark_unmapped(const Piece& piece, LaneAccess& access) {
+void mark_unmapped(Piece& piece, LaneAccess& access) {
+    piece.unmapped = true;
+    if (access.image.surface != nullptr) {
+        return;
+    }
     const unsigned end = (piece.data_offset + piece.length - 1) / access.size + 1;
     access.unmapped |= first_lanes(end) & ~first_lanes(piece.data_offset / access.size);
     std::fill_n(&access.data[piece.data_offset], piece.length, 0);
 }
 
-void read_piece(const Piece& piece, const std::uint8_t* line, LaneAccess& access) {
-    std::memcpy(&access.data[piece.data_offset], line + offset_in_line(piece.address), piece.length);
+void read_piece(const Piece& piece, const std::uint8_t* line, detail::Pieces& pieces, LaneAccess& access) {
+    if (!pieces.is_footprint) {
+        std::memcpy(&access.data[piece.data_offset], line + offset_in_line(piece.address), piece.length);
+    } else if (access.image.is_wanted) {
+        std::memcpy(&pieces.texels[piece.data_offset], line, line_size);
+    }
 }
 
 } // namespace
@@ -101,7 +109,9 @@ bool Tcp::run_beat() {
         Piece* const first = work_.beat_end;
         work_.beat_end = std::find_if(first, all.data() + all.size(),
                                       [this](const Piece& piece) { return piece.beat > work_.beat; });
-        work_.cost = beat_cost(first, work_.beat_end);
+        const unsigned lookups =
+            work_.pieces->is_footprint ? work_.pieces->lookups[work_.beat] : beat_cost(first, work_.beat_end);
+        work_.cost = std::max(lookups, work_.pieces->clocks_per_beat);
     }
     while (work_.next < work_.beat_end) {
         if (!(work_.access->writes() ? write() : load(*work_.next))) {
@@ -109,7 +119,7 @@ bool Tcp::run_beat() {
         }
     }
     cycle_ += Cycles{work_.cost};
-    work_.conflicts += Cycles{std::exchange(work_.cost, 0) - 1};
+    work_.conflicts += Cycles{std::exchange(work_.cost, 0) - work_.pieces->clocks_per_beat};
     ++work_.beat;
     return true;
 }
@@ -118,7 +128,8 @@ void Tcp::end() {
     Transaction& instruction = *std::exchange(work_.instruction, nullptr);
     const Time time = clock_.time_of(cycle_);
     const Cycles conflicts_from = cycle_ - work_.conflicts;
-    lookup_.add(instruction.attributes(), clock_.time_of(conflicts_from - Cycles{work_.beat}),
+    lookup_.add(instruction.attributes(),
+                clock_.time_of(conflicts_from - Cycles{work_.beat} * work_.pieces->clocks_per_beat),
                 clock_.time_of(conflicts_from));
     (work_.access->writes() ? write_conflict_ : read_conflict_)
         .add(instruction.attributes(), clock_.time_of(conflicts_from), time);
@@ -162,8 +173,8 @@ bool Tcp::load(Piece& piece) {
     if (line->locked) {
         piece.next_waiter = static_cast<Piece*>(std::exchange(line->first_waiter, &piece));
     } else {
-        read_piece(piece, line->data.data(), *work_.access);
-        witness_.tell(Event::read, line->address, piece.bytes(), clock_.time_of(cycle_), who);
+        read_piece(piece, line->data.data(), *work_.pieces, *work_.access);
+        witness_.tell(Event::read, line->address, piece.bytes, clock_.time_of(cycle_), who);
     }
     array_.touch(*line);
     hits_.add(who);
@@ -228,7 +239,7 @@ Transaction& Tcp::make_store(const Piece* end) {
     for (const Piece* piece = work_.next; piece != end; ++piece) {
         std::memcpy(&data[offset_in_line(piece->address)], &work_.access->data[piece->data_offset],
                     piece->length);
-        bytes |= piece->bytes();
+        bytes |= piece->bytes;
     }
     Transaction& store = pool_.make_in_line(tlm::TLM_WRITE_COMMAND, work_.next->line(), bytes,
                                             witness_.on_behalf_of(work_.instruction->attributes()));
@@ -259,7 +270,7 @@ void Tcp::update_line(const Transaction& store, CacheLine* line) {
 Transaction& Tcp::make_atomic(const Piece* end) {
     ByteMask bytes = 0;
     std::for_each(static_cast<const Piece*>(work_.next), end,
-                  [&](const Piece& piece) { bytes |= piece.bytes(); });
+                  [&](const Piece& piece) { bytes |= piece.bytes; });
     Transaction& request = atomic_pool_.make_in_line(tlm::TLM_READ_COMMAND, work_.next->line(), bytes,
                                                      work_.instruction->attributes());
     auto& batch = request.extension<AtomicBatch>();
@@ -298,7 +309,7 @@ void Tcp::on_response(Transaction& response, Time time) {
     }
     if (const auto* batch = response.find<AtomicBatch>()) {
         for (unsigned index = 0; index < batch->count; ++index) {
-            const Piece& piece = pieces.all[response.hop().note + index];
+            Piece& piece = pieces.all[response.hop().note + index];
             access.set_word(piece.data_offset / word_size, batch->items[index].operand);
             if (response.is_response_error()) {
                 mark_unmapped(piece, access);
@@ -322,8 +333,8 @@ void Tcp::fill(const Transaction& response, Transaction& instruction, Time time)
     response.write_to(line.data.data());
     witness_.tell(Event::fill, line.address, whole_line, time, response.attributes());
     for (auto* piece = static_cast<Piece*>(line.first_waiter); piece != nullptr; piece = piece->next_waiter) {
-        read_piece(*piece, line.data.data(), access);
-        witness_.tell(Event::read, line.address, piece->bytes(), time, instruction.attributes());
+        read_piece(*piece, line.data.data(), instruction.extension<detail::Pieces>(), access);
+        witness_.tell(Event::read, line.address, piece->bytes, time, instruction.attributes());
         if (response.is_response_error()) {
             mark_unmapped(*piece, access);
         }

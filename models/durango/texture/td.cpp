@@ -1,6 +1,7 @@
 #include <durango/texture/td.hpp>
 
 #include <durango/core/parameters.hpp>
+#include <durango/texture/footprint.hpp>
 #include <durango/texture/pieces.hpp>
 
 namespace durango {
@@ -8,6 +9,8 @@ namespace durango {
 void Td::Config::declare(Parameters& parameters) {
     parameters.add("gpu.td.latency", latency, {Cycles{0}, Cycles{10'000}}, Provenance::assumed,
                    "GPU clocks in the pipelines of TA, TCP and TD, which every instruction passes");
+    parameters.add("gpu.td.sampler_latency", sampler_latency, {Cycles{0}, Cycles{10'000}},
+                   Provenance::assumed, "GPU clocks that a Sample takes longer than a Load");
 }
 
 Td::Td(const sc_core::sc_module_name& name, const Config& config)
@@ -26,13 +29,20 @@ void Td::forward() {
 }
 
 void Td::on_response(Transaction& instruction, Time time) {
-    if (const auto& access = instruction.extension<LaneAccess>(); access.reads()) {
+    if (auto& access = instruction.extension<LaneAccess>(); access.reads()) {
+        const auto& pieces = instruction.extension<detail::Pieces>();
+        if (pieces.is_footprint) {
+            filter_texels(pieces, access);
+        }
         // Two words a lane are measured at 18 clocks a wave, where other sizes take 16.
         const unsigned clocks =
-            instruction.extension<detail::Pieces>().beats + (access.size == 2 * word_size ? 2 : 0);
+            pieces.beats * pieces.clocks_per_beat + (access.size == 2 * word_size ? 2 : 0);
         const Time start = return_path_.occupy(time, clock_.period() * clocks);
         time = return_path_.free_at();
         returning_.add(instruction.attributes(), start, time);
+        if (pieces.is_footprint && access.image.filter != LaneAccess::Filter::none) {
+            time = clock_.after(time, config_.sampler_latency);
+        }
     }
     instruction.respond(clock_.after(time, config_.latency));
 }

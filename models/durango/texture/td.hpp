@@ -1,5 +1,5 @@
 /// TD, the texture data block of one CU. It notes each instruction on its way to the TA, and returns what
-/// the TCP has read to the wave, at the pace at which the addresses went out.
+/// the TCP has read to the wave, at the pace at which the addresses went out. It converts and filters texels.
 #pragma once
 
 #include <durango/core/lane.hpp>
@@ -15,6 +15,7 @@ public:
     struct Config {
         Frequency clock = xbox_one_gpu_clock;
         Cycles latency{100};
+        Cycles sampler_latency{32};
 
         void declare(Parameters& parameters);
     };

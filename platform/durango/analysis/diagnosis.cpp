@@ -52,7 +52,8 @@ private:
                                "conflicts in the TCP are the limit.",
                                by_tcr, conflicts);
         }
-        if (percent("TA_PERF_SEL_BUFFER_TOTAL_CYCLES") >= busy_percent) {
+        if (percent("TA_PERF_SEL_BUFFER_TOTAL_CYCLES") >= busy_percent ||
+            value("ta.image_cycles") >= value("tcp.busy_cycles.lookup") / 2) {
             return "The rate at which it takes lanes is the limit.";
         }
         return fmt::format("The TCP stalls it for {:.0f}%, mostly while it waits for lines in flight.",
@@ -62,7 +63,7 @@ private:
     std::string coalescing() const {
         const double all = value("ta.instructions");
         const double coalesced = value("ta.coalesced");
-        if (all == 0 || value("shader.read_bytes") == 0) {
+        if (value("ta.buffer_cycles") == 0 || value("shader.read_bytes") == 0) {
             return "";
         }
         return coalesced == 0 ? " Nothing coalesced."

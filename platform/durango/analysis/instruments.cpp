@@ -21,23 +21,6 @@ std::vector<Reading> time_and_metrics(const StatisticsList& blocks, Time elapsed
     return metrics;
 }
 
-/// Gives a GPU queue the metrics that every agent has.
-void add_queue_traffic(const Agent& agent, const StatisticsList& blocks, Time elapsed, Selection selection,
-                       std::vector<Reading>& metrics) {
-    StatisticsList shaders;
-    std::copy_if(blocks.begin(), blocks.end(), std::back_inserter(shaders), [&](const Statistics* block) {
-        return agent.kind == AgentKind::queue && block->group() == "shader";
-    });
-    selection.agent = agent.id;
-    for (Reading& reading : measure(shaders, elapsed, selection)) {
-        const std::string name = reading.name.substr(reading.name.find('.') + 1);
-        if (name.rfind("read_", 0) == 0 || name == "write_bytes" || name == "gb_per_s") {
-            reading.name = "agents." + agent.name + "." + name;
-            metrics.push_back(std::move(reading));
-        }
-    }
-}
-
 void add_iterations(const NamedStep::Iterations& iterations, std::vector<Reading>& metrics) {
     const auto add = [&](const std::string& statistic, double value) {
         metrics.push_back({"iteration_ns." + statistic, "ns",
@@ -81,6 +64,33 @@ std::vector<Agent> Instruments::agents() const {
     return all;
 }
 
+/// Gives an agent without a generator the metrics that every agent has.
+void Instruments::add_traffic(const Agent& agent, Time elapsed, Selection selection,
+                              std::vector<Reading>& metrics) const {
+    StatisticsList parts;
+    std::copy_if(blocks_.begin(), blocks_.end(), std::back_inserter(parts), [&](const Statistics* block) {
+        return groups_.count(agent.id) > 0 && block->group() == groups_.at(agent.id);
+    });
+    selection.agent = agent.id;
+    std::copy_if(blocks_.begin(), blocks_.end(), std::back_inserter(parts), [&](const Statistics* block) {
+        return agent.kind == AgentKind::queue && block->group() == "rb";
+    });
+    std::vector<Reading> own;
+    for (Reading& reading : measure(parts, elapsed, selection)) {
+        const std::string name = reading.name.substr(reading.name.find('.') + 1);
+        reading.name = "agents." + agent.name + "." + name;
+        const auto known = std::find_if(own.begin(), own.end(),
+                                        [&](const Reading& one) { return one.name == reading.name; });
+        if (known != own.end()) {
+            known->value =
+                known->value ? std::optional(*known->value + reading.value.value_or(0)) : std::nullopt;
+        } else if (name.rfind("read_", 0) == 0 || name == "write_bytes" || name == "gb_per_s") {
+            own.push_back(std::move(reading));
+        }
+    }
+    metrics.insert(metrics.end(), own.begin(), own.end());
+}
+
 Measurements Instruments::read(Time now) const {
     Measurements all;
     all.overall.metrics = time_and_metrics(blocks_and_sources([](const Source&) { return true; }), now, {});
@@ -92,7 +102,7 @@ Measurements Instruments::read(Time now) const {
     }
     for (const Agent& agent : agents()) {
         all.agents.push_back(agent.name);
-        add_queue_traffic(agent, blocks_, now, {}, all.overall.metrics);
+        add_traffic(agent, now, {}, all.overall.metrics);
         for (Reading& reading : measure(blocks_, now, {agent.id, std::nullopt})) {
             reading.name = "agents." + agent.name + "." + reading.name;
             all.overall.metrics.push_back(std::move(reading));
@@ -119,7 +129,7 @@ StepResult Instruments::read_step(const NamedStep& step, Time now) const {
     result.diagnosis = diagnose_shaders(result);
     for (const Agent& agent : agents()) {
         if (contains(step.agents, agent.name)) {
-            add_queue_traffic(agent, blocks_, step.elapsed(now), selection, result.metrics);
+            add_traffic(agent, step.elapsed(now), selection, result.metrics);
         }
     }
     if (step.iterations) {

@@ -17,8 +17,11 @@ public:
     /// What holds back a source of background work does not hold back the run.
     void add_source(const Agent& agent, const Statistics& statistics, bool background);
 
-    /// An agent whose traffic is that of its shaders.
-    void add_queue(const Agent& agent) { sources_.push_back({agent, nullptr, false}); }
+    /// An agent whose traffic is its part in a group of blocks.
+    void add_part(const Agent& agent, const std::string& group) {
+        sources_.push_back({agent, nullptr, false});
+        groups_[agent.id] = group;
+    }
     /// A metric of the whole run that no block counts.
     void add_gauge(Reading heading, std::function<std::uint64_t()> read) {
         gauges_.emplace_back(std::move(heading), std::move(read));
@@ -31,7 +34,7 @@ public:
 private:
     struct Source {
         Agent agent;
-        const Statistics* statistics; // null for a queue
+        const Statistics* statistics; // null for a part
         bool background;
     };
 
@@ -39,9 +42,12 @@ private:
     StatisticsList blocks_and_sources(Filter includes) const;
     std::vector<Agent> agents() const;
     StepResult read_step(const NamedStep& step, Time now) const;
+    void add_traffic(const Agent& agent, Time elapsed, Selection selection,
+                     std::vector<Reading>& metrics) const;
 
     StatisticsList blocks_;
     std::vector<Source> sources_;
+    std::map<AgentId, std::string> groups_;
     std::vector<std::pair<Reading, std::function<std::uint64_t()>>> gauges_;
     StepBook steps_;
 };

@@ -77,6 +77,8 @@ std::vector<Reading> pix_counters(const StatisticsList& blocks, const Selection&
         100 * each("shader.wave_cycles.issuing_access").sum() / lifetimes);
     add("WaitingVMCounter", "%", "The part of their lives in which waves wait for one to end",
         100 * each("shader.wave_cycles.awaiting_access").sum() / lifetimes);
+    add("HUBRead", "", "Reads of the CBs and DBs through the hub", each("rb.hub_reads").sum());
+    add("HUBWrite", "", "Their writes through the hub", each("rb.hub_writes").sum());
     add("GarlicReadMem", "B", "Bytes read over GARLIC", each("garlic.read_bytes").sum());
     add("GarlicWriteMem", "B", "Bytes written over GARLIC", each("garlic.write_bytes").sum());
     add("OnionReadMem", "B", "Bytes read over ONION", each("onion.read_bytes").sum());

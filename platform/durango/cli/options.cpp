@@ -51,6 +51,7 @@ po::options_description options_of(Command command) {
         add("dry-run", "validate the input without simulating");
     }
     if (command == Command::run) {
+        add("screenshot", text("FILE"), "write the last frame that the display scanned out, as PNG");
         add("no-hazards", "do not look for hazards or needless flushes");
         add("dump", po::value<std::vector<std::string>>()->value_name("RESOURCE=FILE"),
             "write a resource's bytes after the run; may be repeated");
@@ -135,6 +136,7 @@ void take_values(const po::variables_map& values, Options& options) {
     options.detect_hazards = values.count("no-hazards") == 0;
     options.dry_run = values.count("dry-run") > 0;
     options.json = parsed("json", as_text);
+    options.screenshot = parsed("screenshot", as_text);
     options.into = parsed("into", as_text).value_or("");
     options.format = parsed("format", as_text);
     options.trace_clock = parsed("trace-clock", parse_frequency);

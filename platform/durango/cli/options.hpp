@@ -21,6 +21,7 @@ struct Options {
     bool detect_hazards = true;
     bool dry_run = false;
     std::optional<std::string> json;
+    std::optional<std::string> screenshot;
     std::vector<Setting> dumps; // resources, and the files for them
 
     std::string into;

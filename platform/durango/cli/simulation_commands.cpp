@@ -4,6 +4,7 @@
 #include <durango/cli/progress_line.hpp>
 #include <durango/report/json_report.hpp>
 #include <durango/report/output_file.hpp>
+#include <durango/report/png.hpp>
 #include <durango/report/text_report.hpp>
 #include <durango/run/replay_run.hpp>
 #include <durango/run/scenario_run.hpp>
@@ -104,6 +105,9 @@ ExitStatus run_scenario(const Options& options) {
     const SocConfig config = configure(options, scenario);
     const std::optional<OutputFile> json = open_json(options);
     const auto dumps = open_dumps(options, scenario);
+    const auto screenshot = options.screenshot
+                                ? std::optional(open_output(options, "--screenshot", *options.screenshot))
+                                : std::nullopt;
     ScenarioRun workload("durango", scenario, config, {options.seed, options.check, options.detect_hazards});
     std::vector<Expectation> expectations = workload.implied_expectations();
     expectations.insert(expectations.end(), scenario.expectations.begin(), scenario.expectations.end());
@@ -112,6 +116,9 @@ ExitStatus run_scenario(const Options& options) {
         return declare_valid(options);
     }
 
+    if (screenshot) {
+        workload.soc().display().keep_pictures();
+    }
     Results results = run(workload, options, config);
     results.scenario = scenario.name;
     results.preset = preset_name(options, scenario);
@@ -127,6 +134,12 @@ ExitStatus run_scenario(const Options& options) {
     }
     for (const auto& [resource, file] : dumps) {
         file.write(workload.bytes_of(resource));
+    }
+    if (const Display::Picture& picture = workload.soc().display().picture(); !picture.pixels.empty()) {
+        screenshot->write(png_of(picture));
+    } else if (screenshot) {
+        results.warnings.emplace_back(
+            "there is no screenshot, since the display ended no frame; expected 'flip' and 'scan_out'");
     }
     return publish(results, json);
 }

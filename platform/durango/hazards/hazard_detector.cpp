@@ -16,7 +16,8 @@ void HazardDetector::on_event(const MemoryEvent& event) {
     History& history = histories_[line / page_size];
     history.cached = history.cached || fix_for(at) != Fix::wait || fix_for(who.origin.holder) != Fix::wait;
     // Nothing can be stale in a page that only memory has held, however much is written to it.
-    history.written = history.written || (history.cached && event.kind == Kind::write);
+    history.written =
+        history.written || (history.cached && (event.kind == Kind::write || event.kind == Kind::concealment));
     history.flushed = history.flushed || event.prompted_by != 0;
     if (event.kind == Kind::refusal) {
         report_({HazardKind::readonly_write,
@@ -36,9 +37,9 @@ void HazardDetector::examine(const MemoryEvent& event, std::uint64_t line, bool 
     const Attributes& who = event.attributes;
     const Page page = pages_.page_of(VirtualAddress{line});
     const bool will_be_refused =
-        is_on_gpu && page.flags.gpu_readonly && (event.kind == Kind::write || event.kind == Kind::eviction);
-    if (page.location == Location::unmapped || will_be_refused ||
-        (event.kind == Kind::read && (who.polls || event.bytes == 0))) {
+        is_on_gpu && (page.flags.gpu_readonly || page.location == Location::unmapped) &&
+        event.kind != Kind::invalidation && event.kind != Kind::fill && event.kind != Kind::read;
+    if (will_be_refused || (event.kind == Kind::read && (who.polls || event.bytes == 0))) {
         return;
     }
     ByteMask excused = 0;
@@ -46,7 +47,7 @@ void HazardDetector::examine(const MemoryEvent& event, std::uint64_t line, bool 
         if (event.prompted_by != 0) {
             flushes_.on_drop(event, line, staleness_.stale_in(event.place, line) & event.bytes);
         }
-    } else if (who.origin.holder == Holder::none) {
+    } else if (who.origin.holder == Holder::none && event.kind != Kind::concealment) {
         if (history.flushed) {
             flushes_.on_access(event, line, page);
         }

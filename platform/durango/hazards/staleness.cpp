@@ -21,7 +21,8 @@ bool reaches(Holder reader, Holder newer, const Page& page) {
 
 void Staleness::on_event(const MemoryEvent& event, std::uint64_t line, const Page& page, ByteMask excused) {
     using Kind = MemoryEvent::Kind;
-    if (event.kind == Kind::write && event.attributes.origin.holder == Holder::none) {
+    if (event.kind == Kind::concealment ||
+        (event.kind == Kind::write && event.attributes.origin.holder == Holder::none)) {
         note_write(records_[line], event);
         return;
     }
@@ -127,8 +128,11 @@ void Staleness::note_write(Record& record, const MemoryEvent& event) {
         copy.missed_in = Holder::none;
     }
     record.stale_in_memory |= event.bytes;
-    (is_memory(event.place.holder) ? record.stale_in_memory
-                                   : listed(record, event.place, Copy::State::held).stale) &= ~event.bytes;
+    if (event.kind == MemoryEvent::Kind::write) {
+        (is_memory(event.place.holder) ? record.stale_in_memory
+                                       : listed(record, event.place, Copy::State::held).stale) &=
+            ~event.bytes;
+    }
 
     for (Write& write : record.earlier) {
         write.bytes &= ~event.bytes;

@@ -21,8 +21,10 @@ public:
     CommandRing(const CommandRing&) = delete;
     CommandRing& operator=(const CommandRing&) = delete;
 
+    /// Half of the ring is left for the packets of one step.
+    bool has_room() const { return packets_.empty() || announced_ - packets_.begin()->first < capacity / 2; }
+
     /// Puts a packet into the ring, in no time, and submits it.
-    /// The caller keeps within `capacity` packets of the oldest that has not ended.
     void submit(const Packet& packet, StepHandlers handlers = {}, JobId job = 0) {
         const VirtualAddress address = base_ + VirtualAddress{announced_ % capacity * sizeof(Packet)};
         memory_.back_door().write(address, &packet, sizeof(Packet));

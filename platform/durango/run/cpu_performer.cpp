@@ -9,15 +9,9 @@ constexpr unsigned lines_copied_at_a_time = 16;
 } // namespace
 
 CpuPerformer::CpuPerformer(sc_core::sc_object& owner, const Role& role, Random random, Generators generators,
-                           CpuCore& core, std::function<void(const InputError&)> on_error)
+                           CpuCore& core)
     : TrafficPerformer(role, random, std::move(generators)), core_(core), clock_(core.statistics().clock()),
-      on_error_(std::move(on_error)), alarm_(owner, [this] {
-          try {
-              at_place(step_->place, std::exchange(next_, {}));
-          } catch (const InputError& error) {
-              on_error_(error);
-          }
-      }) {}
+      alarm_(owner, [this] { this->role().title.attempt(*step_, std::exchange(next_, {})); }) {}
 
 void CpuPerformer::perform(const Step& step, StepId account, StepHandlers handlers) {
     step_ = &step;

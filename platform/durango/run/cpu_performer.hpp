@@ -17,7 +17,7 @@ public:
     };
 
     CpuPerformer(sc_core::sc_object& owner, const Role& role, Random random, Generators generators,
-                 CpuCore& core, std::function<void(const InputError&)> on_error);
+                 CpuCore& core);
 
     /// `strand` is the one that this performer serves.
     void add_context(AgentId queue, const Context& context, const Strand& strand) {
@@ -67,7 +67,7 @@ private:
 
     CpuCore& core_;
     Clock clock_;
-    std::function<void(const InputError&)> on_error_;
+
     std::map<AgentId, Context> contexts_;
     const Strand* strand_ = nullptr;
 

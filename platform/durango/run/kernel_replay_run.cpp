@@ -17,7 +17,7 @@ KernelReplayRun::KernelReplayRun(const sc_core::sc_module_name& name, const std:
               }),
       handle_(soc_.gpu().command_processor().load(shader_)) {
     instruments().add_blocks(soc_.statistics());
-    instruments().add_queue(agent_);
+    instruments().add_part(agent_, "shader");
     count_groups_of(soc_.gpu().command_processor());
 }
 

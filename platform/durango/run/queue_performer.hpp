@@ -13,7 +13,7 @@ public:
         : role_(role), ring_(queue, role.who, role.title.memory, std::move(on_failed_poll)),
           agenda_(Agenda::of(owner)) {}
 
-    bool has_room() const override { return true; }
+    bool has_room() const override { return ring_.has_room(); }
     void perform(const Step& step, StepId account, StepHandlers handlers) override;
     void stop() override { ring_.queue().halt(); }
     double progress() const override { return ring_.queue().progress(); }
@@ -24,17 +24,21 @@ public:
     CommandQueue& queue() const { return ring_.queue(); }
 
 private:
-    /// A step's packet, and the job that stands for it until it has ended.
+    /// A packet, and the job that stands for it until it has ended.
     struct Work {
         Packet packet;
         JobId job = 0;
+        StepHandlers handlers = {};
     };
 
-    Work work_for(const Step& step);
+    std::vector<Work> work_for(const Step& step);
     Work work_for(const Dispatch& dispatch);
-    Work work_for(const Step& step, const GpuFlush& flush);
+    Work work_for(const Draw& draw);
+    Work work_for(const Fence& fence);
+    Work work_for(const Step& step, const EsramMapping& mapping);
+    std::vector<Work> work_for(const Step& step, const GpuFlush& flush);
     Packet packet_at(Packet::Opcode opcode, const Extent& extent) const;
-    void emit(const Packet& packet, StepHandlers handlers, JobId job);
+    void emit(const Step& step, const Work& work, const StepHandlers& handlers);
 
     Role role_;
     CommandRing ring_;

@@ -62,6 +62,7 @@ void ScenarioRun::end_if_stuck() {
         return;
     }
     end_measurement();
+    soc_->display().stop();
     for (Actor& actor : actors_) {
         if (actor.part == Actor::Part::background) {
             actor.strand->stop();

@@ -27,6 +27,7 @@ public:
     const std::vector<Expectation>& implied_expectations() const { return implied_expectations_; }
     /// The newest bytes of a resource, after the run.
     std::string bytes_of(std::size_t resource) { return title_->memory.bytes_of(resource); }
+    Soc& soc() const { return *soc_; }
 
 private:
     /// A strand with its performer: a stream, a background step, or a queue that a stream submits to.
@@ -56,6 +57,7 @@ private:
     void prepare_action(const Step& step, Actor& actor);
     void need_port(Actor& actor, Traffic::Way way = Traffic::Way::direct);
     void expect_resources();
+    void watch_resources();
     void cast(Actor& actor);
     std::unique_ptr<Performer> make_performer(Actor& actor, const Role& role);
     void expect_none(const std::string& metric, const std::string& place);
@@ -77,8 +79,6 @@ private:
     Random random_;
     Soc::Ports ports_;
     unsigned queues_ = 0;
-    std::set<std::size_t> written_by_others_; // resources that something besides GPU queues may write
-    std::set<std::size_t> written_by_queues_;
     std::unique_ptr<Soc> soc_;
     std::optional<Title> title_;
     HazardLog hazards_;

@@ -3,6 +3,9 @@
 #include <durango/run/scenario_run.hpp>
 
 #include <durango/run/cpu_performer.hpp>
+#include <durango/run/display_performer.hpp>
+#include <durango/run/dma_performer.hpp>
+#include <durango/run/resource_survey.hpp>
 
 namespace durango::detail {
 namespace {
@@ -39,15 +42,18 @@ ScenarioRun::ScenarioRun(const sc_core::sc_module_name& name, const Scenario& sc
     const unsigned back_door = ports_[Soc::Entry::l2]++;
     soc_ = std::make_unique<Soc>("soc", config_, ports_, wiring, std::exchange(queues_, 0));
     title_.emplace(
-        scenario, *soc_, config_, back_door, random_.fork("resources"), [this](const Incident& incident) {
+        scenario, *soc_, config_, back_door, random_.fork("resources"),
+        [this](const Incident& incident) {
             if (const auto where = title_->memory.locate(incident.line + lowest_bit(incident.bytes))) {
                 hazards_.add(incident, *where);
             }
-        });
+        },
+        [this](const InputError& error) { give_up(error); });
     instruments().add_blocks(soc_->statistics());
     instruments().add_blocks({&title_->driver});
     count_groups_of(soc_->gpu().command_processor());
     expect_resources();
+    watch_resources();
     for (Actor& actor : actors_) {
         cast(actor);
     }
@@ -118,27 +124,15 @@ void ScenarioRun::prepare_action(const Step& step, Actor& actor) {
     if (const auto* traffic = std::get_if<Traffic>(&step.action)) {
         need_port(actor, traffic->way);
         expects = traffic->expected.has_value();
-        if (traffic->pattern.write_share > 0) {
-            written_by_others_.insert(traffic->resource);
-        }
     } else if (const auto* access = std::get_if<CpuAccess>(&step.action)) {
         expects = !access->writes && access->word;
-        if (access->writes) {
-            written_by_others_.insert(access->extent.resource);
-        }
-    } else if (const auto* copy = std::get_if<CpuCopy>(&step.action)) {
-        written_by_others_.insert(copy->to.resource);
-    } else if (const auto* placement = std::get_if<SetPlacement>(&step.action)) {
-        written_by_others_.insert({placement->resource, placement->where.resource});
     } else if (const auto* dispatch = std::get_if<Dispatch>(&step.action)) {
         check_fits(config_.gpu.cu, scenario_.kernels[dispatch->kernel].kernel.needs, dispatch->grid);
-        for (const auto& [resource, is_written] : scenario_.kernels[dispatch->kernel].kernel.buffers) {
-            if (is_written) {
-                written_by_queues_.insert(resource);
-            }
+    } else if (const auto* draw = std::get_if<Draw>(&step.action)) {
+        for (const std::optional<std::size_t>& kernel : {draw->vertex_kernel, draw->pixel_kernel}) {
+            check_fits(config_.gpu.cu, kernel ? scenario_.kernels[*kernel].kernel.needs : Shader::Needs{},
+                       {});
         }
-    } else if (const auto* fence = std::get_if<Fence>(&step.action)) {
-        written_by_queues_.insert(fence->word.resource);
     }
     if (expects) {
         expect_none("agents." + actor.agent.name + ".wrong_reads", step.place);
@@ -154,12 +148,6 @@ void ScenarioRun::need_port(Actor& actor, Traffic::Way way) {
 void ScenarioRun::expect_resources() {
     for (std::size_t index = 0; index < scenario_.resources.size(); ++index) {
         const Resource& resource = scenario_.resources[index];
-        if (resource.driver) {
-            written_by_others_.insert(index);
-        }
-        if (resource.placement) {
-            written_by_others_.insert({index, resource.placement->resource});
-        }
         if (resource.expected) {
             const std::string metric = "resources." + resource.name + ".wrong_words";
             instruments().add_gauge(
@@ -168,11 +156,16 @@ void ScenarioRun::expect_resources() {
             expect_none(metric, resource.place);
         }
     }
+}
+
+void ScenarioRun::watch_resources() {
+    const ResourceSurvey survey(scenario_);
+    title_->read_uncompressed = survey.read_uncompressed;
     for (std::size_t resource = 0; resource < scenario_.resources.size(); ++resource) {
-        if (written_by_others_.count(resource) > 0) {
-            title_->hazards.watch(TitleMemory::id_of(resource));
-        } else if (written_by_queues_.count(resource) == 0) {
+        if (survey.written.count(resource) == 0) {
             title_->hazards.ignore(TitleMemory::id_of(resource));
+        } else if (survey.contested.count(resource) > 0) {
+            title_->hazards.watch(TitleMemory::id_of(resource));
         }
     }
 }
@@ -203,12 +196,21 @@ void ScenarioRun::cast(Actor& actor) {
 
 std::unique_ptr<Performer> ScenarioRun::make_performer(Actor& actor, const Role& role) {
     if (actor.agent.kind == AgentKind::queue) {
-        instruments().add_queue(actor.agent);
+        instruments().add_part(actor.agent, "shader");
         return std::make_unique<QueuePerformer>(*this, role, soc_->gpu().command_processor().queue(queues_++),
                                                 [this, &actor] {
                                                     ++actor.failed_polls;
                                                     end_if_stuck();
                                                 });
+    }
+    if (actor.agent.kind == AgentKind::dma) {
+        instruments().add_part(actor.agent, "dma");
+        return std::make_unique<DmaPerformer>(*this, role, soc_->dma_engine(actor.agent.unit),
+                                              [this](const Violation& violation) { report(violation); });
+    }
+    if (actor.agent.kind == AgentKind::display) {
+        instruments().add_part(actor.agent, "display");
+        return std::make_unique<DisplayPerformer>(*this, role, config_.display);
     }
     const bool is_core = actor.agent.kind == AgentKind::core;
     TrafficPerformer::Generators generators;
@@ -220,8 +222,7 @@ std::unique_ptr<Performer> ScenarioRun::make_performer(Actor& actor, const Role&
     }
     if (is_core) {
         return std::make_unique<CpuPerformer>(*this, role, actor.random, generators,
-                                              soc_->cpu().core(actor.agent.unit),
-                                              [this](const InputError& error) { give_up(error); });
+                                              soc_->cpu().core(actor.agent.unit));
     }
     return std::make_unique<TrafficPerformer>(role, actor.random, generators);
 }

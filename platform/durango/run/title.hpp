@@ -2,6 +2,7 @@
 #pragma once
 
 #include <durango/hazards/hazard_detector.hpp>
+#include <durango/run/draw_builder.hpp>
 #include <durango/run/shader_library.hpp>
 #include <durango/run/title_memory.hpp>
 #include <durango/runtime/mapping.hpp>
@@ -25,10 +26,21 @@ struct DriverStatistics : Statistics {
 struct Title {
     /// Throws `InputError` if the resources or kernels do not fit.
     Title(const Scenario& played, Soc& machine, const SocConfig& config, unsigned back_door, Random random,
-          const IncidentHandler& report)
+          const IncidentHandler& report, std::function<void(const InputError&)> on_error)
         : scenario(played), soc(machine), memory(machine, config, back_door, random, played.resources),
-          shaders(played, config.gpu, memory, machine.gpu().command_processor()),
-          hazards(machine.page_table(), jobs, report), driver(Clock(config.cpu.clock)) {}
+          shaders(played, config.gpu, memory),
+          draws(played, memory, shaders, machine.gpu().command_processor()),
+          hazards(machine.page_table(), jobs, report), driver(Clock(config.cpu.clock)),
+          give_up(std::move(on_error)) {}
+
+    /// Does a part of a step from inside the simulation, through which no exception can pass.
+    void attempt(const Step& step, const std::function<void()>& action) const {
+        try {
+            at_place(step.place, action);
+        } catch (const InputError& error) {
+            give_up(error);
+        }
+    }
 
     /// Opens the job of a flush step.
     JobId open_flush(const std::string& kind, const Step& step, AgentId agent,
@@ -49,10 +61,13 @@ struct Title {
     Soc& soc;
     TitleMemory memory;
     ShaderLibrary shaders;
+    DrawBuilder draws;
     Jobs jobs;
     Mappings mappings{jobs};
     HazardDetector hazards;
     DriverStatistics driver;
+    std::function<void(const InputError&)> give_up;
+    std::set<std::size_t> read_uncompressed;
 };
 
 } // namespace durango::detail

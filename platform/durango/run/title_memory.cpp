@@ -1,5 +1,6 @@
 #include <durango/run/title_memory.hpp>
 
+#include <durango/run/painter.hpp>
 #include <durango/runtime/placement.hpp>
 #include <durango/soc/soc.hpp>
 
@@ -27,6 +28,8 @@ struct PageFiller {
         }
     }
 
+    void operator()(const ColorFill& /*fill*/) const {} // painted whole, and not by the page
+
     void operator()(RandomFill fill) const {
         Random own = random.fork(offset);
         for (std::uint32_t& word : words) {
@@ -52,6 +55,9 @@ TitleMemory::TitleMemory(Soc& soc, const SocConfig& config, unsigned l2_port, Ra
       random_(random), back_door_(soc, l2_port) {
     for (const Resource& resource : resources) {
         placed_.push_back(at_place(resource.place + ": " + resource.name, [&] { return place(resource); }));
+        if (resource.surface) {
+            placed_.back().surface = std::make_unique<Surface>(*resource.surface, config.gpu.render_backends);
+        }
     }
 }
 
@@ -70,8 +76,12 @@ TitleMemory::Placed TitleMemory::place(const Resource& resource) {
         flags.gpu_coherent = flags.gpu_coherent || flags_of(driver_.default_memory).gpu_coherent;
     }
     Placed placed{&resource, {}};
+    std::vector<Location> pages = resource.pages;
+    if (resource.is_transient) {
+        std::replace(pages.begin(), pages.end(), Location::esram, Location::unmapped);
+    }
     while (placed.buffers.size() < resource.buffers) {
-        const std::uint64_t base = allocator_.allocate(resource.pages, flags).value;
+        const std::uint64_t base = allocator_.allocate(pages, flags).value;
         placed.buffers.push_back({base, base + resource.size.value});
     }
     return placed;
@@ -91,6 +101,20 @@ AddressRange TitleMemory::range_of(std::size_t resource, std::uint64_t swaps) co
     const Placed& placed = placed_[resource];
     return placed.set != nullptr ? placed.set->current().range
                                  : placed.buffers[swaps % placed.buffers.size()];
+}
+
+std::uint64_t TitleMemory::metadata_of(std::size_t resource, std::uint64_t base) {
+    if (metadata_.count(base) == 0) {
+        const Surface& surface = *surface_of(resource);
+        const std::uint64_t pages =
+            divide_up(metadata_size(surface.width(), surface.height(), surface.metadata_bits()), page_size);
+        metadata_[base] = allocator_.allocate(std::vector(pages, placed_[resource].resource->metadata)).value;
+    }
+    return metadata_[base];
+}
+
+void TitleMemory::remap_esram(std::size_t resource, VirtualAddress base, bool maps) {
+    allocator_.remap_esram(base, placed_[resource].resource->pages, placed_[resource].resource->flags, maps);
 }
 
 std::vector<AddressRange> TitleMemory::cacheable_ranges() const {
@@ -131,15 +155,20 @@ std::optional<HazardLog::Where> TitleMemory::locate(std::uint64_t address) const
 
 /// Visits the mapped pages with what `fill` puts there.
 template <class Visitor>
-void TitleMemory::for_each_page(const Placed& placed, const Fill& fill, Visitor visit) const {
+void TitleMemory::for_each_page(const Placed& placed, const Fill& fill, Visitor visit) {
     const Resource& resource = *placed.resource;
     PageWords words(page_size / word_size);
-    for (std::uint64_t offset = 0; offset < resource.size.value; offset += page_size) {
-        if (resource.pages[offset / page_size] == Location::unmapped) {
-            continue;
+    for (const AddressRange buffer : placed.ranges()) {
+        std::optional<Fill> painted;
+        if (const auto* colors = std::get_if<ColorFill>(&fill)) {
+            painted = FileFill{bytes_at(buffer)};
+            paint(*placed.surface, *colors, std::get<FileFill>(*painted).bytes);
         }
-        std::visit(PageFiller{words, offset, random_.fork(resource.name)}, fill);
-        for (const AddressRange buffer : placed.ranges()) {
+        for (std::uint64_t offset = 0; offset < resource.size.value; offset += page_size) {
+            if (resource.pages[offset / page_size] == Location::unmapped) {
+                continue;
+            }
+            std::visit(PageFiller{words, offset, random_.fork(resource.name)}, painted ? *painted : fill);
             visit(VirtualAddress{buffer.first + offset}, words,
                   static_cast<unsigned>(std::min(page_size, resource.size.value - offset)));
         }
@@ -174,11 +203,16 @@ std::uint64_t TitleMemory::count_wrong_words(std::size_t resource) {
 std::string TitleMemory::bytes_of(std::size_t resource) {
     std::string bytes;
     for (const AddressRange buffer : placed_[resource].ranges()) {
-        for (std::uint64_t address = buffer.first; address < buffer.end; address += page_size) {
-            const auto length = static_cast<unsigned>(std::min(page_size, buffer.end - address));
-            bytes.resize(bytes.size() + length);
-            back_door_.read(VirtualAddress{address}, &bytes[bytes.size() - length], length);
-        }
+        bytes += bytes_at(buffer);
+    }
+    return bytes;
+}
+
+std::string TitleMemory::bytes_at(AddressRange range) {
+    std::string bytes(range.end - range.first, '\0');
+    for (std::uint64_t offset = 0; offset < bytes.size(); offset += page_size) {
+        back_door_.read(VirtualAddress{range.first + offset}, &bytes[offset],
+                        static_cast<unsigned>(std::min(page_size, bytes.size() - offset)));
     }
     return bytes;
 }

@@ -31,6 +31,11 @@ public:
     /// Of the buffer that is reached after so many swaps; for a driver's set, of its current one.
     AddressRange range_of(std::size_t resource, std::uint64_t swaps = 0) const;
     BufferSet& driver_set(std::size_t resource) const { return *placed_[resource].set; }
+    /// Null for a buffer.
+    const Surface* surface_of(std::size_t resource) const { return placed_[resource].surface.get(); }
+    /// The metadata of the surface at `base`. This and the next throw `InputError` if there is no room.
+    std::uint64_t metadata_of(std::size_t resource, std::uint64_t base);
+    void remap_esram(std::size_t resource, VirtualAddress base, bool maps);
     /// Every buffer that the CPU can cache.
     std::vector<AddressRange> cacheable_ranges() const;
     /// The smallest resource that holds the address.
@@ -47,13 +52,15 @@ private:
         const Resource* resource;
         std::vector<AddressRange> buffers;
         BufferSet* set = nullptr;
+        std::unique_ptr<Surface> surface = {};
 
         std::vector<AddressRange> ranges() const;
     };
 
     Placed place(const Resource& resource);
+    std::string bytes_at(AddressRange range);
     template <class Visitor>
-    void for_each_page(const Placed& placed, const Fill& fill, Visitor visit) const;
+    void for_each_page(const Placed& placed, const Fill& fill, Visitor visit);
 
     const PageTable& pages_;
     DriverConfig driver_;
@@ -62,6 +69,7 @@ private:
     BackDoor back_door_;
     std::deque<BufferSet> sets_;
     std::vector<Placed> placed_;
+    std::map<std::uint64_t, std::uint64_t> metadata_;
 };
 
 /// The flags of shader code and command buffers.

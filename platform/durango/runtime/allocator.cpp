@@ -41,6 +41,15 @@ bool Allocator::Frames::overflows() const {
     return false;
 }
 
+void Allocator::Frames::check(const Frames& before) const {
+    if (overflows()) {
+        const auto size = [](std::uint64_t count) { return to_text(Bytes{count * page_size}); };
+        throw InputError("it needs " + size(used() - before.used()) + " of " + name +
+                         ", in pages of 64 KiB; expected at most the " + size(capacity - before.used()) +
+                         " that is left of " + size(capacity));
+    }
+}
+
 Allocator::Allocator(PageTable& table, const Limits& limits)
     : table_(table), dram_{"the title's DRAM", limits.dram.value / page_size,
                            std::vector<std::uint64_t>(period_in_pages(limits.dram_channels))},
@@ -64,16 +73,8 @@ VirtualAddress Allocator::allocate(const std::vector<Location>& pages, const Pag
             entries[index] = {pages[index], flags, PhysicalAddress{frame * page_size}};
         }
     }
-    for (const auto& [before, after] : {std::pair{&dram_, &dram}, std::pair{&esram_, &esram}}) {
-        if (after->overflows()) {
-            const auto size = [](std::uint64_t count) { return to_text(Bytes{count * page_size}); };
-            throw InputError("it needs " + size(after->used() - before->used()) + " of " + before->name +
-                             ", in pages of 64 KiB; expected at most the " +
-                             size(before->capacity - before->used()) + " that is left of " +
-                             size(before->capacity));
-        }
-    }
-
+    dram.check(dram_);
+    esram.check(esram_);
     dram_ = dram;
     esram_ = esram;
     for (std::size_t index = 0; index < pages.size(); ++index) {
@@ -81,6 +82,30 @@ VirtualAddress Allocator::allocate(const std::vector<Location>& pages, const Pag
     }
     next_page_ = first + pages.size();
     return VirtualAddress{first * page_size};
+}
+
+void Allocator::remap_esram(VirtualAddress base, const std::vector<Location>& pages, const PageFlags& flags,
+                            bool maps) {
+    std::vector<VirtualAddress> changing;
+    for (std::size_t index = 0; index < pages.size(); ++index) {
+        const VirtualAddress address = base + VirtualAddress{index * page_size};
+        if (pages[index] == Location::esram &&
+            (table_.page_of(address).location == Location::unmapped) == maps) {
+            changing.push_back(address);
+        }
+    }
+    Frames after = esram_;
+    for (std::size_t count = 0; maps && count < changing.size(); ++count) {
+        after.take(0);
+    }
+    after.check(esram_);
+    for (const VirtualAddress address : changing) {
+        if (maps) {
+            table_.map(address, {Location::esram, flags, PhysicalAddress{esram_.take(0) * page_size}});
+        } else {
+            release(address, Bytes{page_size});
+        }
+    }
 }
 
 void Allocator::release(VirtualAddress base, Bytes size) {

@@ -24,6 +24,10 @@ public:
     VirtualAddress allocate(Bytes size, const PageFlags& flags = {}) {
         return allocate(std::vector(divide_up(size.value, page_size), Location::dram), flags);
     }
+    /// Gives ESRAM to those `pages` of an allocation that are meant for it, or takes it back.
+    /// Throws `InputError`, and changes nothing, if there is too little.
+    void remap_esram(VirtualAddress base, const std::vector<Location>& pages, const PageFlags& flags,
+                     bool maps);
     /// Unmaps an allocation and takes its frames back. No cache may still hold dirty lines of it.
     void release(VirtualAddress base, Bytes size);
     Bytes used(Location location) const {
@@ -41,6 +45,8 @@ private:
         std::uint64_t take(std::uint64_t virtual_page);
         std::uint64_t used() const;
         bool overflows() const;
+        /// Throws `InputError` if this, which `before` has become, overflows.
+        void check(const Frames& before) const;
     };
 
     PageTable& table_;

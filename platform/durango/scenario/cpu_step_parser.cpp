@@ -102,7 +102,7 @@ SetPlacement read_set_placement(const Fields& fields, const Scenario& scenario) 
     if (scenario.resources[resource].driver) {
         fields["resource"].fail("the driver places its own buffers");
     }
-    return {resource, read_placement(fields, scenario.resources, scenario.resources[resource].size)};
+    return {resource, read_placement(fields, scenario.resources, scenario.resources[resource])};
 }
 
 } // namespace durango::detail

@@ -59,9 +59,10 @@ public:
 
     /// Applies a parser from <durango/core/quantity.hpp>, or any like it.
     template <class Parser>
-    auto parse(Parser parser) const {
+    decltype(auto) parse(Parser parser) const {
         const std::string written = text();
-        return at_place(place() + ": " + key_, [&] { return parser(written); });
+        return at_place(place() + ": " + key_,
+                        [&]() -> decltype(parser(written)) { return parser(written); });
     }
 
     template <class Value>
@@ -90,6 +91,7 @@ public:
     /// Fails if the key is missing.
     Field operator[](const std::string& key) const;
 
+    [[noreturn]] void fail(const std::string& cause) const { map_.fail(cause); }
     /// Fails for this `reason` if any of the keys is there.
     void refuse(const std::vector<std::string>& keys, const std::string& reason) const;
 

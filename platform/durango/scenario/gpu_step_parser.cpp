@@ -15,6 +15,10 @@ constexpr std::uint64_t most_threads = 1024;
 Dispatch read_dispatch(const Fields& fields, const Scenario& scenario) {
     Dispatch dispatch;
     dispatch.kernel = find_named("kernel", fields["kernel"], scenario.kernels);
+    if (const Kernel& kernel = scenario.kernels[dispatch.kernel].kernel;
+        kernel.shades_pixels || kernel.shades_vertices) {
+        fields["kernel"].fail("it exports, so it needs a 'draw'");
+    }
     dispatch.grid.groups = read_constant(fields["groups"], 0, most_groups);
     if (const auto threads = fields.find("threads")) {
         dispatch.grid.threads = static_cast<unsigned>(read_constant(*threads, 1, most_threads));

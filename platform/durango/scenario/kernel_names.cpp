@@ -12,7 +12,13 @@ constexpr std::string_view components = "xyzw";
 
 KernelNames::KernelNames()
     : symbols_{{"thread", Kernel::thread}, {"lane", Kernel::lane},       {"group", Kernel::group},
-               {"local", Kernel::local},   {"threads", Kernel::threads}, {"groups", Kernel::groups}} {}
+               {"local", Kernel::local},   {"threads", Kernel::threads}, {"groups", Kernel::groups},
+               {"one", Kernel::one}} {
+    Register input = Kernel::first_input;
+    for (const char* name : {"pixel.x", "pixel.y", "pixel.z", "pixel.u", "pixel.v", "primitive", "vertex"}) {
+        symbols_[name] = input++;
+    }
+}
 
 Register KernelNames::unnamed(const Field& where, unsigned words) {
     if (registers_ + words > most_registers) {

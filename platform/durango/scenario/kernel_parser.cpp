@@ -2,6 +2,7 @@
 
 #include <durango/core/quantity.hpp>
 #include <durango/scenario/access_parser.hpp>
+#include <durango/scenario/graphics_op_parser.hpp>
 #include <durango/scenario/resource_parser.hpp>
 
 namespace durango::detail {
@@ -11,11 +12,11 @@ constexpr Bytes largest_kernel = mebibytes(256);
 /// Some operations take no simulated time, so they would escape `--max-time`.
 constexpr std::uint64_t most_operations = 20'000'000;
 
-/// Reads a kernel's arithmetic and control flow, and hands the rest to an `AccessParser`.
+/// Reads a kernel's arithmetic and control flow, and hands the rest on.
 class KernelParser {
 public:
     KernelParser(Kernel& kernel, const std::vector<Resource>& resources)
-        : kernel_(kernel), accesses_(kernel, names_, resources) {}
+        : kernel_(kernel), accesses_(kernel, names_, resources), graphics_(kernel, names_, resources) {}
 
     void read(const Field& list) {
         const Kernel::Code own = read_code(list, 1);
@@ -34,6 +35,9 @@ private:
     Kernel::Code read_code(const Field& list, std::uint64_t copies) {
         std::vector<std::string> kinds = AccessParser::kinds();
         kinds.insert(kinds.end(), {"alu", "scalar", "let", "wait", "barrier", "loop", "if"});
+        for (const std::string& kind : GraphicsOpParser::kinds()) {
+            kinds.push_back(kind);
+        }
         operations_ += copies * std::max<std::size_t>(list.list_items("operations").size(), 1);
         if (operations_ > most_operations) {
             list.fail("unrolled, it passes the limit of " + std::to_string(most_operations) +
@@ -65,7 +69,7 @@ private:
             code.push_back({read_loop(body, copies)});
         } else if (kind == "if") {
             code.push_back({read_if(body, copies)});
-        } else {
+        } else if (!graphics_.read(body, code)) {
             accesses_.read(body, code);
         }
     }
@@ -125,6 +129,7 @@ private:
     Kernel& kernel_;
     KernelNames names_;
     AccessParser accesses_;
+    GraphicsOpParser graphics_;
     std::uint64_t operations_ = 0;
 };
 

@@ -3,6 +3,7 @@
 #include <durango/core/quantity.hpp>
 #include <durango/runtime/memory_types.hpp>
 #include <durango/runtime/placement.hpp>
+#include <durango/scenario/surface_parser.hpp>
 
 #include "durango/scenario/expression_parser.hpp"
 #include <cmath>
@@ -63,11 +64,17 @@ FileFill read_file_fill(const Field& field, Bytes size) {
     return fill;
 }
 
-Fill read_fill(const Field& field, Bytes size) {
+Fill read_fill(const Field& field, const Resource& resource) {
     constexpr std::uint64_t any_word = std::uint64_t{1} << 32;
     if (field.is_map()) {
-        const Field body = field.tagged("fill", {"random", "file"}).first;
-        return body.key() == "file" ? Fill(read_file_fill(body, size))
+        const Field body = field.tagged("fill", {"random", "file", "color"}).first;
+        if (body.key() == "color") {
+            if (!resource.surface) {
+                body.fail("only a surface has colours");
+            }
+            return read_color_fill(body);
+        }
+        return body.key() == "file" ? Fill(read_file_fill(body, resource.size))
                                     : RandomFill{read_constant(body, 1, any_word)};
     }
     if (field.text() == "random") {
@@ -102,6 +109,10 @@ void read_memory(const Fields& fields, Resource& resource) {
     }
     if (const auto unmapped = fields.find("unmapped")) {
         place_pages(*unmapped, Location::unmapped, resource.pages);
+    }
+    resource.is_transient = fields.parse("transient", parse_flag).value_or(false);
+    if (resource.is_transient) {
+        fields.refuse({"init"}, "a transient resource has no memory at the start");
     }
 }
 
@@ -146,12 +157,21 @@ Bytes read_size(const Field& field, Bytes min, Bytes max) {
 }
 
 Resource read_resource(const Field& entry, const std::vector<Resource>& earlier) {
-    const Fields fields = entry.fields({"size", "memory", "flags", "init", "expect", "esram", "unmapped",
-                                        "usage", "buffers", "in", "offset", "driver", "write_only"});
+    std::vector<std::string> keys = surface_keys();
+    keys.insert(keys.end(), {"size", "memory", "flags", "init", "expect", "esram", "unmapped", "transient",
+                             "usage", "buffers", "in", "offset", "driver", "write_only"});
+    const Fields fields = entry.fields(keys);
     Resource resource;
     resource.name = entry.key();
     resource.place = entry.place();
-    resource.size = read_size(fields["size"], Bytes{1}, largest_resource);
+    if (fields.find("size") || !fields.find("width")) {
+        resource.size = read_size(fields["size"], Bytes{1}, largest_resource);
+        fields.refuse(surface_keys(),
+                      "a resource has either a 'size', or the 'width' and 'height' of a surface");
+    } else {
+        fields.refuse({"driver"}, "the driver's buffers are not surfaces");
+        read_surface(fields, resource);
+    }
     resource.usage =
         fields.choice<Usage>("usage", {{"default", Usage::default_usage}, {"dynamic", Usage::dynamic}});
     resource.pages.assign(divide_up(resource.size.value, page_size), Location::dram);
@@ -159,11 +179,12 @@ Resource read_resource(const Field& entry, const std::vector<Resource>& earlier)
         resource.buffers = static_cast<unsigned>(buffers->count(1, most_buffers));
     }
     if (fields.find("in")) {
-        fields.refuse({"memory", "flags", "esram", "unmapped", "buffers", "driver", "write_only"},
-                      "a placement resource has the memory that it is in");
-        resource.placement = read_placement(fields, earlier, resource.size);
+        fields.refuse(
+            {"memory", "flags", "esram", "unmapped", "buffers", "driver", "write_only", "transient"},
+            "a placement resource has the memory that it is in");
+        resource.placement = read_placement(fields, earlier, resource);
     } else if (fields.find("driver")) {
-        fields.refuse({"flags", "esram", "unmapped", "offset", "usage"},
+        fields.refuse({"flags", "esram", "unmapped", "offset", "usage", "transient"},
                       "the driver decides that for its buffers");
         resource.driver = read_driver_buffers(fields, resource);
     } else {
@@ -172,16 +193,17 @@ Resource read_resource(const Field& entry, const std::vector<Resource>& earlier)
         read_memory(fields, resource);
     }
     if (const auto init = fields.find("init")) {
-        resource.init = read_fill(*init, resource.size);
+        resource.init = read_fill(*init, resource);
     }
     if (const auto expected = fields.find("expect")) {
-        resource.expected = read_fill(*expected, resource.size);
+        resource.expected = read_fill(*expected, resource);
     }
     return resource;
 }
 
 Extent read_extent(const Fields& fields, const std::vector<Resource>& resources,
-                   const std::string& resource_key, const std::string& offset_key) {
+                   const std::string& resource_key, const std::string& offset_key,
+                   const std::string& size_key) {
     Extent extent{find_resource(fields[resource_key], resources), 0, {}, true};
     const Resource& resource = resources[extent.resource];
     const Bytes most = resource.driver ? largest_resource : resource.size;
@@ -189,24 +211,26 @@ Extent read_extent(const Fields& fields, const std::vector<Resource>& resources,
         extent.offset = read_size(*offset, Bytes{0}, most - Bytes{1}).value;
     }
     extent.size = most - Bytes{extent.offset};
-    if (const auto bytes = fields.find("bytes")) {
+    if (const auto bytes = fields.find(size_key)) {
         extent.size = read_size(*bytes, Bytes{1}, extent.size);
         extent.to_end = false;
     }
     return extent;
 }
 
-Extent read_placement(const Fields& fields, const std::vector<Resource>& resources, Bytes size) {
+Extent read_placement(const Fields& fields, const std::vector<Resource>& resources, const Resource& placed) {
+    const Bytes size = placed.size;
     const std::optional<Field> offset = fields.find("offset");
     const Extent extent{find_resource(fields["in"], resources),
                         offset ? read_size(*offset, Bytes{0}, largest_resource).value : 0, size};
     const Resource& heap = resources[extent.resource];
-    if (heap.driver || heap.placement ||
+    if (heap.driver || heap.placement || heap.is_transient ||
         std::count(heap.pages.begin(), heap.pages.end(), Location::unmapped) > 0) {
         fields["in"].fail("expected a resource with memory of its own, all of it mapped");
     }
-    if (extent.offset % word_size != 0) {
-        offset->fail("expected a multiple of 4");
+    if (const std::uint64_t alignment = placed.surface ? Layout::alignment : word_size;
+        extent.offset % alignment != 0) {
+        offset->fail("expected a multiple of " + std::to_string(alignment));
     }
     at_place(fields["in"].place(), [&] { return place_in({0, heap.size.value}, extent.offset, size); });
     return extent;

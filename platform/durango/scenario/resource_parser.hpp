@@ -28,10 +28,11 @@ inline std::size_t find_resource(const Field& name, const std::vector<Resource>&
 
 /// The keys `resource`, `offset` and `bytes`. By default it reaches to the resource's end.
 Extent read_extent(const Fields& fields, const std::vector<Resource>& resources,
-                   const std::string& resource_key = "resource", const std::string& offset_key = "offset");
+                   const std::string& resource_key = "resource", const std::string& offset_key = "offset",
+                   const std::string& size_key = "bytes");
 
-/// The keys `in` and `offset`, for a resource of `size`.
-Extent read_placement(const Fields& fields, const std::vector<Resource>& resources, Bytes size);
+/// The keys `in` and `offset`, for the resource that is `placed` there.
+Extent read_placement(const Fields& fields, const std::vector<Resource>& resources, const Resource& placed);
 
 /// Fails at `field` if some of the extent is in ESRAM, which `who` cannot reach.
 void check_outside_esram(const Field& field, const std::string& who, const std::vector<Resource>& resources,

@@ -5,6 +5,7 @@
 #include <durango/memory/page_table.hpp>
 #include <durango/runtime/buffer_set.hpp>
 #include <durango/runtime/mapping.hpp>
+#include <durango/scenario/graphics_steps.hpp>
 #include <durango/soc/agents.hpp>
 #include <durango/stimulus/pattern.hpp>
 
@@ -34,20 +35,19 @@ struct FileFill {
     std::string bytes; // zeros follow them
 };
 
+/// The pixels of a surface, in fixed point.
+struct ColorFill {
+    enum Input : Register { x, y, mip, one, inputs };
+
+    std::array<Expression, 4> channels;
+};
+
 /// The 32-bit words of a resource. An expression reads the registers below.
-using Fill = std::variant<Expression, RandomFill, FileFill>;
+using Fill = std::variant<Expression, RandomFill, FileFill, ColorFill>;
 constexpr Register word_index = 0;
 constexpr Register word_offset = 1;
 
 constexpr Bytes largest_resource = gibibytes(256);
-
-/// Some bytes of one resource.
-struct Extent {
-    std::size_t resource = 0;
-    std::uint64_t offset = 0;
-    Bytes size;
-    bool to_end = false; // of the buffer, which the driver may have made larger
-};
 
 struct Resource {
     std::string name;
@@ -57,6 +57,10 @@ struct Resource {
     bool has_default_memory = false; // so the driver's choice adds to its flags
     Usage usage = Usage::default_usage;
     std::vector<Location> pages;
+    bool is_transient = false; // its ESRAM pages are mapped only between two steps
+    std::optional<Surface::Description> surface;
+    bool is_compressible = false;
+    Location metadata = Location::dram;
     unsigned buffers = 1;
     std::optional<Extent> placement;
     std::optional<BufferSet::Description> driver;
@@ -165,9 +169,9 @@ struct Submit {
 };
 
 struct Step {
-    using Action =
-        std::variant<Traffic, Dispatch, GpuBarrier, GpuFlush, Fence, CpuAccess, CpuCopy, CpuFlush,
-                     WriteBarrier, Map, Unmap, Submit, Swap, SetPlacement, Signal, Wait, Delay, Repeat>;
+    using Action = std::variant<Traffic, Dispatch, GpuBarrier, GpuFlush, Fence, CpuAccess, CpuCopy, CpuFlush,
+                                WriteBarrier, Map, Unmap, Submit, Swap, SetPlacement, Draw, EsramMapping,
+                                DmaStep, Flip, ScanOut, Signal, Wait, Delay, Repeat>;
 
     std::string place;
     std::string name;

@@ -2,8 +2,7 @@
 
 #include <durango/core/quantity.hpp>
 #include <durango/scenario/cpu_step_parser.hpp>
-#include <durango/scenario/resource_parser.hpp>
-#include <durango/scenario/traffic_parser.hpp>
+#include <durango/scenario/step_kinds.hpp>
 
 #include "durango/scenario/gpu_step_parser.hpp"
 #include <algorithm>
@@ -23,80 +22,6 @@ struct Context {
     bool background = false;
     std::optional<std::uint64_t> outside_submit = {}; // the executions of the `submit` that it is in
 };
-
-using Keys = std::vector<std::string>;
-
-struct StepKind {
-    std::string name;
-    std::optional<Keys> keys;      // none if its body is a single value
-    std::vector<AgentKind> agents; // empty for all
-    /// None for the kinds that the parser reads itself.
-    std::function<Step::Action(const Fields&, const Scenario&, const Agent&)> read = {};
-};
-
-template <class Reader, class... Extra>
-auto reading(Reader reader, Extra... extra) {
-    return [=](const Fields& fields, const Scenario& scenario, const Agent& /*agent*/) -> Step::Action {
-        return reader(fields, scenario, extra...);
-    };
-}
-
-template <class Action>
-Action bare(const Fields& /*fields*/, const Scenario& /*scenario*/) {
-    return {};
-}
-
-Unmap read_unmap(const Fields& fields, const Scenario& scenario) {
-    return {find_resource(fields["resource"], scenario.resources)};
-}
-
-const std::vector<StepKind>& step_kinds() {
-    const Keys extent{"resource", "offset", "bytes"};
-    const std::vector<AgentKind> queues{AgentKind::queue};
-    const std::vector<AgentKind> cores{AgentKind::core};
-    static const std::vector<StepKind> all{
-        {"traffic",
-         traffic_keys(),
-         {AgentKind::generator, AgentKind::device, AgentKind::core},
-         [](const Fields& fields, const Scenario& scenario, const Agent& agent) {
-             return read_traffic(fields, agent, scenario.resources);
-         }},
-        {"dispatch", Keys{"kernel", "groups", "threads", "isolate"}, queues, reading(read_dispatch)},
-        {"barrier", Keys{}, queues, reading(bare<GpuBarrier>)},
-        {"flush_gpu_caches", extent, queues, reading(read_gpu_flush)},
-        {"fence", Keys{"resource", "offset", "value"}, queues, reading(read_fence, false)},
-        {"wait_fence", Keys{"resource", "offset", "value"}, queues, reading(read_fence, true)},
-        {"read", Keys{"resource", "offset", "bytes", "expect"}, cores, reading(read_cpu_access, false)},
-        {"write", Keys{"resource", "offset", "bytes", "value"}, cores, reading(read_cpu_access, true)},
-        {"copy", Keys{"from", "to", "from_offset", "to_offset", "bytes"}, cores, reading(read_cpu_copy)},
-        {"flush_cpu_cache", extent, cores, reading(read_cpu_flush)},
-        {"write_barrier", Keys{}, cores, reading(bare<WriteBarrier>)},
-        {"map", Keys{"resource", "type", "allow_default", "context"}, cores, reading(read_map)},
-        {"unmap", Keys{"resource"}, cores, reading(read_unmap)},
-        {"submit", Keys{"queue", "commands", "vertices", "next_vertex_size", "steps"}, cores},
-        {"swap", Keys{"resource"}, {}, reading(read_swap)},
-        {"set_placement", Keys{"resource", "in", "offset"}, {}, reading(read_set_placement)},
-        {"signal", std::nullopt, {}},
-        {"wait", std::nullopt, {}},
-        {"delay", std::nullopt, {}},
-        {"repeat", Keys{"count", "var", "values", "warmup", "steps"}, {}},
-    };
-    return all;
-}
-
-bool is_for(const StepKind& kind, AgentKind agent) {
-    return kind.agents.empty() || std::count(kind.agents.begin(), kind.agents.end(), agent) > 0;
-}
-
-std::vector<std::string> steps_of(std::optional<AgentKind> agent) {
-    std::vector<std::string> names;
-    for (const StepKind& kind : step_kinds()) {
-        if ((!agent || is_for(kind, *agent)) && std::count(names.begin(), names.end(), kind.name) == 0) {
-            names.push_back(kind.name);
-        }
-    }
-    return names;
-}
 
 class StepParser {
 public:
@@ -173,8 +98,8 @@ private:
         if (context.outside_submit && (context.background || is_one_of({"wait", "delay"}))) {
             body.fail("a command buffer cannot hold a wait, a delay or a background step");
         }
-        if (context.background &&
-            is_one_of({"signal", "wait", "fence", "wait_fence", "map", "unmap", "submit"})) {
+        if (context.background && is_one_of({"signal", "wait", "fence", "wait_fence", "map", "unmap",
+                                             "submit", "flip", "scan_out"})) {
             body.fail("a background step cannot signal or wait, since it repeats without end");
         }
     }

@@ -15,12 +15,15 @@ struct Family {
     unsigned count = 0;
 };
 
-constexpr std::array<Family, 6> families{{{"southbridge", AgentKind::device},
+constexpr std::array<Family, 9> families{{{"southbridge", AgentKind::device},
                                           {"audio", AgentKind::device},
                                           {"gen", AgentKind::generator, 0, 64},
                                           {"graphics", AgentKind::queue},
                                           {"compute", AgentKind::queue, 0, 16},
-                                          {"cpu", AgentKind::core, 0, 64}}};
+                                          {"cpu", AgentKind::core, 0, 64},
+                                          {"dma", AgentKind::dma, 1, 4},
+                                          {"system", AgentKind::dma, 4},
+                                          {"display", AgentKind::display}}};
 
 const std::vector<Agent>& all_agents() {
     static const std::vector<Agent> all = [] {

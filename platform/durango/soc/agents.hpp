@@ -12,13 +12,15 @@ enum class AgentKind {
     device,    ///< `southbridge` and `audio`: clients of the MCT
     queue,     ///< `graphics` and `compute0`..: a queue of the command processor
     core,      ///< `cpu0`..
+    dma,       ///< `dma1` to `dma4`, and `system`, which shares engine 4
+    display,
 };
 
 struct Agent {
     std::string name;
     AgentKind kind;
     AgentId id;    ///< never 0, which is a stranger's
-    unsigned unit; ///< the number in its name
+    unsigned unit; ///< which core or engine
 };
 
 /// Throws `InputError` with the nearest valid name.

@@ -18,7 +18,8 @@ Gpu::Gpu(const sc_core::sc_module_name& name, const GpuConfig& config, const Sha
     CommandProcessor::Config cp = clocked(config_.cp, shape.clock);
     cp.queues = shape.queues;
     cp.compute_units = config_.compute_units;
-    cp.write_back_caches = shape.slices + clusters(); // a barrier leaves the instruction caches alone too
+    cp.write_back_caches = shape.slices + clusters() +
+                           config_.render_backends; // a barrier leaves the instruction caches alone too
     cp.read_caches = config_.compute_units + clusters();
     cp_ = std::make_unique<CommandProcessor>("cp", cp);
 
@@ -27,6 +28,7 @@ Gpu::Gpu(const sc_core::sc_module_name& name, const GpuConfig& config, const Sha
     for (unsigned index = 0; index < config_.compute_units; ++index) {
         build_compute_unit(index);
     }
+    build_graphics();
 }
 
 unsigned Gpu::clusters() const {
@@ -93,6 +95,29 @@ void Gpu::build_compute_unit(unsigned index) {
     connect_to_l2(tcr.to_slices);
 }
 
+void Gpu::build_graphics() {
+    config_.raster.backends = config_.rb.backends = config_.render_backends;
+    config_.rb.channels = shape_.slices;
+    rasteriser_ = std::make_unique<Rasteriser>("rasteriser", clocked(config_.raster, shape_.clock));
+    wiring_.bind(cp_->to_rasteriser, rasteriser_->from_cp);
+    wiring_.bind(rasteriser_->vertex_waves, cp_->vertex_waves);
+    wiring_.bind(rasteriser_->pixel_waves, cp_->pixel_waves);
+    for (unsigned index = 0; index < config_.render_backends; ++index) {
+        config_.rb.instance = index;
+        RenderBackend& rb = add_block(rbs_, "rb", clocked(config_.rb, shape_.clock));
+        wiring_.bind(rasteriser_->to_depth[index], rb.depth_tiles);
+        wiring_.bind(rasteriser_->to_color[index], rb.color_tiles);
+        wiring_.bind(cp_->to_write_back_caches[shape_.slices + clusters() + index], rb.control);
+    }
+}
+
+void Gpu::reconcile(Transaction& read) const {
+    slice(Interleave(shape_.slices).channel_of(read.get_address())).reconcile(read);
+    for (const auto& rb : rbs_) {
+        rb->reconcile(read);
+    }
+}
+
 void Gpu::connect_to_l2(TextureInitiatorPorts& client) {
     for (unsigned slice = 0; slice < shape_.slices; ++slice) {
         wiring_.bind(client[slice],
@@ -115,11 +140,16 @@ StatisticsList Gpu::statistics() const {
         }
     }
     detail::append_statistics(all, tccs_);
+    all.push_back(&rasteriser_->statistics());
+    for (const auto& rb : rbs_) {
+        const StatisticsList parts = rb->statistics();
+        all.insert(all.end(), parts.begin(), parts.end());
+    }
     return all;
 }
 
 void Gpu::observe(Observer* observer) {
-    detail::observe_all(observer, instruction_caches_, scalar_caches_, tcps_, tccs_);
+    detail::observe_all(observer, instruction_caches_, scalar_caches_, tcps_, tccs_, rbs_);
 }
 
 } // namespace durango

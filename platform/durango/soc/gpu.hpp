@@ -7,7 +7,8 @@
 
 namespace durango {
 
-/// The GPU from its command processor down to the L2, assembled. This file only wires blocks together.
+/// The GPU from its command processor down to the L2 and the render back ends, assembled. This file only
+/// wires blocks together.
 class Gpu : public sc_core::sc_module {
 public:
     struct Shape {
@@ -22,6 +23,10 @@ public:
 
     CommandProcessor& command_processor() const { return *cp_; }
     Tcc& slice(unsigned index) const { return *tccs_.at(index); }
+    Rasteriser& rasteriser() const { return *rasteriser_; }
+    RenderBackend& render_backend(unsigned index) const { return *rbs_.at(index); }
+    /// Lays the bytes that are still in its caches over a debug read within one line.
+    void reconcile(Transaction& read) const;
     StatisticsList statistics() const;
     void observe(Observer* observer);
 
@@ -29,6 +34,7 @@ private:
     void build_l2(const PageTable& pages);
     void build_shared_blocks();
     void build_compute_unit(unsigned index);
+    void build_graphics();
     void connect_to_l2(TextureInitiatorPorts& client);
     unsigned clusters() const;
 
@@ -49,6 +55,8 @@ private:
     detail::Blocks<Tcr> tcrs_;
     detail::Blocks<Tca> tcas_;
     detail::Blocks<Tcc> tccs_;
+    std::unique_ptr<Rasteriser> rasteriser_;
+    detail::Blocks<RenderBackend> rbs_;
 };
 
 } // namespace durango

@@ -9,6 +9,8 @@ void GpuConfig::declare(Parameters& parameters) {
                    "Compute units, each with a TA, TD, TCP and TCR");
     parameters.add("gpu.cus_per_shader_cache", cus_per_shader_cache, {1, 128}, Provenance::proxy,
                    "CUs that share an instruction cache and a scalar cache");
+    parameters.add("gpu.render_backends", render_backends, powers_of_two(1U, 8U), Provenance::vendor,
+                   "Render back ends, two to a shader engine");
     cp.declare(parameters);
     cu.declare(parameters);
     gds.declare(parameters);
@@ -20,6 +22,8 @@ void GpuConfig::declare(Parameters& parameters) {
     tcr.declare(parameters);
     tca.declare(parameters);
     tcc.declare(parameters);
+    raster.declare(parameters);
+    rb.declare(parameters);
 }
 
 void GpuConfig::validate() const {

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <durango/command/command_processor.hpp>
+#include <durango/render/rasteriser.hpp>
+#include <durango/render/render_backend.hpp>
 #include <durango/shader/compute_unit_config.hpp>
 #include <durango/shader/gds.hpp>
 #include <durango/shader/shader_cache.hpp>
@@ -17,6 +19,7 @@ namespace durango {
 struct GpuConfig {
     unsigned compute_units = 12;
     unsigned cus_per_shader_cache = 4;
+    unsigned render_backends = 4;
 
     CommandProcessor::Config cp;
     ComputeUnitConfig cu;
@@ -29,6 +32,8 @@ struct GpuConfig {
     Tcr::Config tcr;
     Tca::Config tca;
     Tcc::Config tcc;
+    Rasteriser::Config raster;
+    RenderBackend::Config rb;
 
     void declare(Parameters& parameters);
     void validate() const;

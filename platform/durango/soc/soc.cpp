@@ -4,6 +4,8 @@ namespace durango {
 namespace {
 
 constexpr unsigned channels_per_mcd = 2;
+/// The command processor, the index fetch, the two DMA paths and the display.
+constexpr unsigned fixed_hub_clients = 5;
 
 using detail::add_block;
 using detail::clocked;
@@ -20,6 +22,8 @@ Soc::Soc(const sc_core::sc_module_name& name, const SocConfig& config, Ports por
     wire(wiring);
     attach_gpu(wiring, gpu_queues);
     attach_cpu(wiring);
+    attach_render_backends(wiring);
+    attach_dma_and_display(wiring);
 }
 
 void Soc::build_memories() {
@@ -60,13 +64,16 @@ void Soc::build_northbridge() {
 
 void Soc::build_gpu_side() {
     Mcd::Config mcd = clocked(config_.mcd, config_.gpu_clock);
-    mcd.clients = 2 + ports_[Entry::direct]; // the hub and the L2 come first
+    const unsigned backends = config_.gpu.render_backends;
+    // The hub, the L2, the direct ports, and the render back ends that own the channel.
+    mcd.clients = 2 + ports_[Entry::direct] + backends / std::gcd(backends, config_.dram_channels);
     for (unsigned first = 0; first < config_.dram_channels; first += channels_per_mcd) {
         mcd.channels = std::min(channels_per_mcd, config_.dram_channels - first);
         add_block(mcds_, "mcd", mcd, page_table_);
     }
     Hub::Config hub = clocked(config_.hub, config_.gpu_clock);
-    hub.clients = ports_[Entry::hub] + 1; // the command processor comes last
+    hub_ports_used_ = ports_[Entry::hub];
+    hub.clients = hub_ports_used_ + fixed_hub_clients + backends;
 
     hub.channels = config_.dram_channels;
     hub_ = std::make_unique<Hub>("hub", hub);
@@ -103,7 +110,8 @@ void Soc::wire(Wiring& wiring) {
 void Soc::attach_gpu(Wiring& wiring, unsigned queues) {
     const Gpu::Shape shape{config_.gpu_clock, config_.dram_channels, queues, ports_[Entry::l2]};
     gpu_ = std::make_unique<Gpu>("gpu", config_.gpu, shape, page_table_, wiring);
-    wiring.bind(gpu_->command_processor().to_memory, hub_->from_clients[ports_[Entry::hub]]);
+    wiring.bind(gpu_->command_processor().to_memory, next_hub_port());
+    wiring.bind(gpu_->rasteriser().to_memory, next_hub_port());
     while (l2_fanouts_.size() < shape.plain_inputs) {
         add_block(l2_fanouts_, "l2_fanout", shape.clock, shape.slices);
     }
@@ -121,6 +129,35 @@ void Soc::attach_cpu(Wiring& wiring) {
         inputs[core] = ports_[{Entry::cpu, core}];
     }
     cpu_ = std::make_unique<Cpu>("cpu", config_.cpu, inputs, page_table_, *mct_, wiring);
+}
+
+void Soc::attach_render_backends(Wiring& wiring) {
+    std::vector<unsigned> next_client(config_.dram_channels, 2 + ports_[Entry::direct]);
+    for (unsigned index = 0; index < config_.gpu.render_backends; ++index) {
+        RenderBackend& rb = gpu_->render_backend(index);
+        wiring.bind(rb.to_hub, next_hub_port());
+        for (unsigned channel = 0; channel < config_.dram_channels; ++channel) {
+            if (rb.owns(channel)) {
+                wiring.bind(rb.to_channels[channel],
+                            mcd_channel(channel).from_clients[next_client[channel]++]);
+            }
+        }
+    }
+}
+
+void Soc::attach_dma_and_display(Wiring& wiring) {
+    DmaPath& reads = add_block(dma_paths_, "dma_path", clocked(config_.dma_path, config_.gpu_clock));
+    DmaPath& writes = add_block(dma_paths_, "dma_path", clocked(config_.dma_path, config_.gpu_clock));
+    wiring.bind(reads.to_hub, next_hub_port());
+    wiring.bind(writes.to_hub, next_hub_port());
+    DmaEngine::Config dma = clocked(config_.dma, config_.gpu_clock);
+    for (dma.number = 1; dma.number <= DmaEngine::count; ++dma.number) {
+        DmaEngine& engine = add_block(dma_engines_, "dma", dma);
+        wiring.bind(engine.reads, reads.inputs[dma.number - 1]);
+        wiring.bind(engine.writes, writes.inputs[dma.number - 1]);
+    }
+    display_ = std::make_unique<Display>("display", clocked(config_.display, config_.gpu_clock));
+    wiring.bind(display_->to_memory, next_hub_port());
 }
 
 McdChannel& Soc::mcd_channel(unsigned channel) const {
@@ -152,7 +189,7 @@ void Soc::reconcile(Transaction& read) const {
         cpu_->reconcile(read);
         read.set_address(address.value);
     }
-    gpu_->slice(Interleave(config_.dram_channels).channel_of(address.value)).reconcile(read);
+    gpu_->reconcile(read);
 }
 
 StatisticsList Soc::statistics() const {
@@ -169,6 +206,8 @@ StatisticsList Soc::statistics() const {
     for (const StatisticsList& part : {gpu_->statistics(), cpu_->statistics()}) {
         all.insert(all.end(), part.begin(), part.end());
     }
+    detail::append_statistics(all, dma_engines_, dma_paths_);
+    all.push_back(&display_->statistics());
     return all;
 }
 

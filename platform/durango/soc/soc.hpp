@@ -41,6 +41,9 @@ public:
 
     Gpu& gpu() const { return *gpu_; }
     Cpu& cpu() const { return *cpu_; }
+    /// From 1 to 4.
+    DmaEngine& dma_engine(unsigned number) const { return *dma_engines_.at(number - 1); }
+    Display& display() const { return *display_; }
     TargetPort& port(Door door, unsigned index);
 
     PageTable& page_table() { return page_table_; }
@@ -59,6 +62,9 @@ private:
     void wire(Wiring& wiring);
     void attach_gpu(Wiring& wiring, unsigned queues);
     void attach_cpu(Wiring& wiring);
+    void attach_render_backends(Wiring& wiring);
+    void attach_dma_and_display(Wiring& wiring);
+    TargetPort& next_hub_port() { return hub_->from_clients[hub_ports_used_++]; }
     McdChannel& mcd_channel(unsigned channel) const;
     unsigned onion_of(unsigned channel) const;
 
@@ -78,6 +84,10 @@ private:
     std::unique_ptr<Gpu> gpu_;
     std::unique_ptr<Cpu> cpu_;
     Blocks<ChannelFanout> l2_fanouts_;
+    Blocks<DmaEngine> dma_engines_;
+    Blocks<DmaPath> dma_paths_;
+    std::unique_ptr<Display> display_;
+    unsigned hub_ports_used_ = 0;
 };
 
 } // namespace durango

@@ -27,6 +27,9 @@ void SocConfig::declare(Parameters& parameters) {
     esram.declare(parameters);
     mcd.declare(parameters);
     hub.declare(parameters);
+    dma_path.declare(parameters);
+    dma.declare(parameters);
+    display.declare(parameters);
     generator.declare(parameters);
     driver.declare(parameters);
     for (auto& [agent, priority] : priorities) {

@@ -1,6 +1,9 @@
 #pragma once
 
 #include <durango/core/parameters.hpp>
+#include <durango/display/display.hpp>
+#include <durango/dma/dma_engine.hpp>
+#include <durango/dma/dma_path.hpp>
 #include <durango/dram/dct.hpp>
 #include <durango/esram/esram.hpp>
 #include <durango/gmc/hub.hpp>
@@ -34,6 +37,9 @@ struct SocConfig {
     Esram::Config esram;
     McdConfig mcd;
     Hub::Config hub;
+    DmaEngine::Config dma;
+    DmaPath::Config dma_path;
+    Display::Config display;
     TrafficGenerator::Config generator;
     DriverConfig driver;
 

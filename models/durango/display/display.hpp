@@ -1,0 +1,104 @@
+/// The display controller: two planes of the title's and, on top, one of the system's. It scales them
+/// bilinearly, blends them, and scans out in real time, on virtual addresses. A row whose bytes have not come
+/// is an underrun, and lacks that plane. It starts with the first flip, and stops when nothing else is left
+/// that could happen.
+#pragma once
+
+#include <durango/core/delay_line.hpp>
+#include <durango/core/initiator_port.hpp>
+#include <durango/core/traffic_meter.hpp>
+#include <durango/display/plane_reader.hpp>
+
+#include <map>
+
+namespace durango {
+
+class Parameters;
+
+class Display : public sc_core::sc_module {
+public:
+    struct Config {
+        unsigned width = 1920;
+        unsigned height = 1080;
+        unsigned blank_lines = 45;
+        Frequency refresh_rate{60};
+        bool stereo = false;
+        unsigned buffered_rows = 4;
+        unsigned outstanding = 16;
+        Frequency clock = xbox_one_gpu_clock; ///< only for the metrics
+
+        void declare(Parameters& parameters);
+    };
+
+    /// Three bytes a pixel. In stereo, the right eye's rows follow the left's.
+    struct Picture {
+        unsigned width = 0;
+        unsigned height = 0;
+        std::vector<std::uint8_t> pixels;
+    };
+
+    static constexpr unsigned planes = 3;
+    static constexpr unsigned system_plane = 2;
+    /// For each plane that changes, what it shows from then on.
+    using Flip = std::map<unsigned, std::optional<Plane>>;
+
+    InitiatorPort to_memory{"to_memory"};
+
+    Display(const sc_core::sc_module_name& name, const Config& config);
+
+    /// Whose its requests are from now on.
+    void work_for(const Attributes& who) { who_ = who; }
+    /// Takes effect at the next vertical blank, and then calls `on_shown`.
+    void flip(const Flip& changes, std::function<void()> on_shown);
+    /// Calls `action` when so many more frames have ended.
+    void after_frames(std::uint64_t frames, std::function<void()> action);
+    void stop();
+
+    /// Composing costs host time, so it is off until this is called.
+    void keep_pictures() { keeps_pictures_ = true; }
+    /// The last whole frame; empty if there has been none.
+    const Picture& picture() const { return picture_; }
+
+    const Statistics& statistics() const { return statistics_; }
+
+private:
+    void start();
+    void step();
+    void begin_eye(Time now);
+    void scan_row(unsigned row, Time now);
+    bool end_frame();
+    void fetch(detail::PlaneReader& reader, Time now);
+
+    Config config_;
+    unsigned eyes_;
+    Clock line_clock_;
+    Attributes who_;
+    TransactionPool pool_;
+    std::vector<detail::PlaneReader> readers_;
+    std::array<std::optional<Plane>, planes> shown_;
+    Flip pending_;
+    std::vector<std::function<void()>> on_shown_;
+    std::multimap<std::uint64_t, std::function<void()>> after_frames_;
+    std::optional<std::uint64_t> last_title_flip_; // the frame
+    bool is_running_ = false;
+    Time started_;
+    Cycles line_; // since then
+    std::uint64_t frame_ = 0;
+    bool keeps_pictures_ = false;
+    Picture picture_;
+    Picture next_picture_;
+    std::vector<Color> row_;
+    double least_slack_ = std::numeric_limits<double>::infinity();
+
+    Statistics statistics_;
+    detail::TrafficMeter traffic_;
+    Latency read_latency_;
+    Counter frames_;
+    Counter missed_frames_;
+    Counter underruns_;
+    Formula min_slack_;
+    Alarm alarm_;
+    detail::DelayLine<Transaction*> responses_;
+};
+
+} // namespace durango

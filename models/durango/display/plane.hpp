@@ -1,0 +1,26 @@
+#pragma once
+
+#include <durango/core/attributes.hpp>
+#include <durango/surface/surface.hpp>
+
+namespace durango {
+
+/// What one of the display's planes shows. It is scaled to its window, which may reach beyond the screen.
+struct Plane {
+    struct Window {
+        unsigned x;
+        unsigned y;
+        unsigned width;
+        unsigned height;
+    };
+
+    const Surface* surface = nullptr;     ///< of one sample, and without blocks
+    std::array<std::uint64_t, 2> bases{}; ///< for the left eye and the right
+    std::array<ResourceId, 2> resources{};
+    Window window{};
+    float opacity = 1;
+    bool uses_alpha = true; ///< of its pixels
+    JobId job = 0;
+};
+
+} // namespace durango

@@ -1,0 +1,71 @@
+/// Copies and fills: of bytes, and of rectangles between any two tilings.
+#pragma once
+
+#include <durango/dma/transfer.hpp>
+#include <durango/surface/surface.hpp>
+
+namespace durango {
+
+class ByteCopy final : public Transfer {
+public:
+    ByteCopy(std::uint64_t from, AddressRange to) : from_(from), to_(to) {}
+    /// A fill of every aligned word.
+    ByteCopy(AddressRange to, std::uint32_t word) : to_(to), word_(word) {}
+
+    Next next_batch(Parts& reads) override;
+    std::uint64_t process(const Parts& read, Parts& writes) override;
+
+private:
+    std::uint64_t batch_length(std::uint64_t done) const;
+
+    std::optional<std::uint64_t> from_;
+    AddressRange to_;
+    std::uint32_t word_ = 0;
+    std::uint64_t read_ = 0;
+    std::uint64_t written_ = 0;
+};
+
+class RectangleCopy final : public Transfer {
+public:
+    /// Where a rectangle's top left element is.
+    struct Corner {
+        std::uint64_t base;
+        const Layout* layout; ///< null for rows that follow each other without gaps
+        unsigned x = 0;
+        unsigned y = 0;
+    };
+
+    /// In elements. It lies inside both of its surfaces.
+    struct Rectangle {
+        std::optional<Corner> from; ///< none for a fill
+        Corner to;
+        unsigned width;
+        unsigned height;
+    };
+
+    using Element = std::array<std::uint8_t, Format::largest>;
+
+    RectangleCopy(std::vector<Rectangle> rectangles, unsigned element_size, const Element& fill = {})
+        : rectangles_(std::move(rectangles)), size_(element_size), fill_(fill) {}
+
+    Next next_batch(Parts& reads) override;
+    std::uint64_t process(const Parts& read, Parts& writes) override;
+
+private:
+    struct Cursor {
+        std::size_t rectangle = 0;
+        unsigned x = 0;
+        unsigned y = 0;
+    };
+
+    template <class Visitor>
+    void visit_batch(Cursor& cursor, Visitor visit) const;
+
+    std::vector<Rectangle> rectangles_;
+    unsigned size_;
+    Element fill_;
+    Cursor reading_;
+    Cursor writing_;
+};
+
+} // namespace durango

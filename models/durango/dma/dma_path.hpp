@@ -1,0 +1,32 @@
+/// One direction of the path that all DMA engines share: one carries their reads, and another their writes.
+#pragma once
+
+#include <durango/core/link.hpp>
+
+namespace durango {
+
+class Parameters;
+
+class DmaPath : public sc_core::sc_module {
+public:
+    struct Config {
+        Frequency clock = xbox_one_gpu_clock;
+        Bytes width{32};
+        unsigned inputs = 4;
+
+        void declare(Parameters& parameters);
+    };
+
+    TargetPorts inputs;
+    InitiatorPort to_hub{"to_hub"};
+
+    DmaPath(const sc_core::sc_module_name& name, const Config& config);
+
+    const Statistics& statistics() const { return statistics_; }
+
+private:
+    Statistics statistics_;
+    detail::Link link_;
+};
+
+} // namespace durango

@@ -1,0 +1,31 @@
+/// DB, the depth block. It tests a quad of up to four samples a pixel in a clock.
+/// With metadata, it knows the range of each tile's depths, which can decide the whole tile in one clock; and
+/// a tile that is cleared, or that one primitive covers, is stored as no line or as one. Stencil is never
+/// compressed.
+#pragma once
+
+#include <durango/render/tile_unit.hpp>
+
+namespace durango::detail {
+
+class DepthUnit final : public TileUnit {
+public:
+    DepthUnit(sc_core::sc_object& owner, const Clock& clock, const Shape& shape, TargetEnd& input,
+              const TileCache::Send& send)
+        : TileUnit(owner, "db", clock, shape, input, send) {}
+
+private:
+    const RenderTarget* target_of(const RenderState& state, unsigned index) const override {
+        return index == 0 ? &*state.depth : nullptr;
+    }
+    void plan(TileWork& work) override;
+    unsigned execute(TileWork& work) override;
+
+    Counter rejected_{statistics_, "hiz_rejected_tiles", "", "Tiles that Hi-Z rejected whole"};
+    Counter failed_{statistics_, "failed_quads", "",
+                    "Other quads in which every sample failed the depth or stencil test"};
+    Counter compressed_{statistics_, "compressed_tiles", "", "Tiles written as a clear or as one plane"};
+    Counter expanded_{statistics_, "expanded_tiles", "", "Tiles that lost their compression"};
+};
+
+} // namespace durango::detail

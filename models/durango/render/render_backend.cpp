@@ -1,0 +1,91 @@
+#include <durango/render/render_backend.hpp>
+
+#include <durango/core/parameters.hpp>
+
+namespace durango {
+
+void RenderBackend::Config::declare(Parameters& parameters) {
+    // The least sizes hold one tile of the largest format, with eight samples.
+    parameters.add("gpu.rb.color_cache", color_cache, {kibibytes(9), mebibytes(1)}, Provenance::proxy,
+                   "Capacity of a CB's cache");
+    parameters.add("gpu.rb.depth_cache", depth_cache, {kibibytes(3), mebibytes(1)}, Provenance::proxy,
+                   "Capacity of a DB's cache");
+    parameters.add("gpu.rb.metadata_cache", metadata_cache, {Bytes{line_size}, mebibytes(1)},
+                   Provenance::assumed, "Capacity of the cache that each of them has for its metadata");
+    parameters.add("gpu.rb.queue_depth", queue_depth, {1, 4096}, Provenance::assumed,
+                   "Tiles that a CB or DB fetches ahead");
+    parameters.add("gpu.rb.write_back_limit", write_back_limit, {1, 4096}, Provenance::assumed,
+                   "Write-backs that each of their caches keeps in flight");
+}
+
+RenderBackend::RenderBackend(const sc_core::sc_module_name& name, const Config& config)
+    : sc_module(name), to_channels("to_channels", config.channels),
+      control("control",
+              [this](AddressRange range, const Attributes& who, CacheControlPort::Done done) {
+                  flush_ = {range, who.job, std::move(done)};
+                  flush_alarm_.set(Time{});
+              }),
+      config_(checked(config)), interleave_(config.channels), statistics_("rb", Clock(config.clock)),
+      traffic_(statistics_), hub_reads_(statistics_, "hub_reads", "", "Reads that had to go through the hub"),
+      hub_writes_(statistics_, "hub_writes", "", "Writes that had to go through the hub"),
+      hub_bytes_(statistics_, "hub_bytes", "B", "Their bytes"),
+      hub_share_(statistics_, "hub_share", "", "Those as a share of all that the render back ends moved",
+                 [this](const Sample& sample) { return sample.sum(hub_bytes_) / traffic_.bytes(sample); }),
+      flush_alarm_(*this, [this] { continue_flush(); }),
+      responses_(*this,
+                 [this](Transaction* response, Time time) {
+                     static_cast<detail::TileCache*>(response->hop().context)->on_response(*response, time);
+                     color_.advance();
+                     depth_.advance();
+                 }),
+      color_(*this, statistics_.clock(), shape_of(config.color_cache, Holder::cb), color_tiles,
+             [this](Transaction& request, Time time) { send(request, time); }),
+      depth_(*this, statistics_.clock(), shape_of(config.depth_cache, Holder::db), depth_tiles,
+             [this](Transaction& request, Time time) { send(request, time); }) {
+    for (unsigned channel = 0; channel < config.channels; ++channel) {
+        ways_.push_back(owns(channel) ? &to_channels[channel] : &to_hub);
+        ways_.back()->on_response(
+            [this](Transaction& response, Time time) { responses_.push(&response, time); });
+    }
+    color_.on_drained([this] { flush_alarm_.set(Time{}); });
+    depth_.on_drained([this] { flush_alarm_.set(Time{}); });
+}
+
+detail::TileUnit::Shape RenderBackend::shape_of(Bytes cache_size, Holder holder) const {
+    return {cache_size,          config_.metadata_cache,
+            config_.queue_depth, config_.write_back_limit,
+            config_.backends,    {holder, static_cast<std::uint8_t>(config_.instance)}};
+}
+
+void RenderBackend::send(Transaction& request, Time time) {
+    InitiatorPort& way = *ways_[interleave_.channel_of(request.get_address())];
+    traffic_.add(request.attributes(), request.is_write(), request.get_data_length());
+    if (&way == &to_hub) {
+        (request.is_write() ? hub_writes_ : hub_reads_).add(request.attributes());
+        hub_bytes_.add(request.attributes(), request.get_data_length());
+    }
+    way.send(request, time);
+}
+
+void RenderBackend::continue_flush() {
+    if (!flush_) {
+        return;
+    }
+    flush_->color_is_done = flush_->color_is_done || color_.flush(flush_->range, flush_->job);
+    flush_->depth_is_done = flush_->depth_is_done || depth_.flush(flush_->range, flush_->job);
+    if (flush_->color_is_done && flush_->depth_is_done) {
+        std::exchange(flush_, std::nullopt)->done(flush_alarm_.now());
+    }
+}
+
+void RenderBackend::reconcile(const Transaction& read) {
+    color_.reconcile(read);
+    depth_.reconcile(read);
+}
+
+void RenderBackend::observe(Observer* observer) {
+    color_.observe(observer);
+    depth_.observe(observer);
+}
+
+} // namespace durango

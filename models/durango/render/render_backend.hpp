@@ -1,0 +1,86 @@
+/// RB, a render back end: a CB and a DB with their caches, which bypass the L2. It reaches its own channels
+/// directly, and any other only through the hub. Under 2D tiling, all of its pixels lie in its own.
+#pragma once
+
+#include <durango/core/delay_line.hpp>
+#include <durango/core/initiator_port.hpp>
+#include <durango/core/traffic_meter.hpp>
+#include <durango/links/cache_control.hpp>
+#include <durango/memory/interleave.hpp>
+#include <durango/render/color_unit.hpp>
+#include <durango/render/depth_unit.hpp>
+
+#include <numeric>
+
+namespace durango {
+
+class Parameters;
+
+class RenderBackend : public sc_core::sc_module {
+public:
+    struct Config {
+        Frequency clock = xbox_one_gpu_clock;
+        Bytes color_cache = kibibytes(16);
+        Bytes depth_cache = kibibytes(4);
+        Bytes metadata_cache = kibibytes(1);
+        unsigned queue_depth = 64;
+        unsigned write_back_limit = 128;
+        unsigned instance = 0;
+        unsigned backends = 4;
+        unsigned channels = 4;
+
+        void declare(Parameters& parameters);
+    };
+
+    TileTargetPort depth_tiles{"depth_tiles"};
+    TileTargetPort color_tiles{"color_tiles"};
+    InitiatorPorts to_channels; ///< only those that it owns are used
+    InitiatorPort to_hub{"to_hub"};
+    CacheControlPort control;
+
+    RenderBackend(const sc_core::sc_module_name& name, const Config& config);
+
+    /// Whether a channel holds any of this back end's pipe.
+    bool owns(unsigned channel) const {
+        return (channel + config_.backends - config_.instance) %
+                   std::gcd(config_.backends, config_.channels) ==
+               0;
+    }
+
+    /// Lays the bytes that memory lacks over a debug read.
+    void reconcile(const Transaction& read);
+    std::vector<const Statistics*> statistics() const {
+        return {&statistics_, &color_.statistics(), &depth_.statistics()};
+    }
+    void observe(Observer* observer);
+
+private:
+    struct Flush {
+        AddressRange range;
+        JobId job;
+        CacheControlPort::Done done;
+        bool color_is_done = false;
+        bool depth_is_done = false;
+    };
+
+    detail::TileUnit::Shape shape_of(Bytes cache_size, Holder holder) const;
+    void send(Transaction& request, Time time);
+    void continue_flush();
+
+    Config config_;
+    Interleave interleave_;
+    std::vector<InitiatorPort*> ways_; // to each channel
+    std::optional<Flush> flush_;
+    Statistics statistics_;
+    detail::TrafficMeter traffic_;
+    Counter hub_reads_;
+    Counter hub_writes_;
+    Counter hub_bytes_;
+    Formula hub_share_;
+    Alarm flush_alarm_;
+    detail::DelayLine<Transaction*> responses_;
+    detail::ColorUnit color_;
+    detail::DepthUnit depth_;
+};
+
+} // namespace durango

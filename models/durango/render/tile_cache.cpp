@@ -1,0 +1,109 @@
+#include <durango/render/tile_cache.hpp>
+
+namespace durango::detail {
+
+TileCache::TileCache(Bytes size, unsigned write_back_limit, Place place, Send send)
+    : array_({Bytes{line_of(size.value)}, static_cast<unsigned>(size.value / line_size)}),
+      states_(size.value / line_size), witness_(place.holder, place.instance), send_(std::move(send)),
+      write_back_limit_(write_back_limit) {}
+
+CacheLine* TileCache::claim(std::uint64_t line, ByteMask wanted, ByteMask supplied, const Attributes& who,
+                            Time now) {
+    CacheLine* way = array_.find(line);
+    if (way == nullptr) {
+        if (!array_.has_way_for(line) || !vacate(*(way = &array_.victim_for(line, who)), now)) {
+            return nullptr;
+        }
+        array_.assign(*way, line, who);
+        states_[array_.index_of(*way)] = {};
+    } else {
+        array_.touch(*way);
+    }
+    State& state = states_[array_.index_of(*way)];
+    if (state.claims++ == 0) {
+        array_.set_locked(*way, true);
+    }
+    if ((wanted & ~state.promised) != 0) {
+        state.promised = whole_line;
+        state.is_fetching = true;
+        Transaction& read = pool_.make(tlm::TLM_READ_COMMAND, line, line_size, witness_.on_behalf_of(who));
+        read.hop().context = this;
+        read.hop().note = array_.index_of(*way);
+        send_(read, now);
+    }
+    state.promised |= supplied;
+    return way;
+}
+
+void TileCache::release(CacheLine& line, ByteMask read, ByteMask written, const Attributes& who, Time now) {
+    if (read != 0) {
+        witness_.tell(MemoryEvent::Kind::read, line.address, read, now, who);
+    }
+    if (written != 0) {
+        line.valid |= written;
+        line.dirty |= written;
+        line.owner = who;
+        witness_.tell(MemoryEvent::Kind::write, line.address, written, now, who);
+    }
+    if (--states_[array_.index_of(line)].claims == 0) {
+        array_.set_locked(line, false);
+    }
+}
+
+void TileCache::announce(std::uint64_t line, const Attributes& who, Time now) const {
+    witness_.tell(MemoryEvent::Kind::concealment, line, whole_line, now, who);
+}
+
+/// Returns false if its write-back has to wait.
+bool TileCache::vacate(CacheLine& line, Time now, JobId flush) {
+    if (line.dirty != 0) {
+        if (write_backs_ == write_back_limit_) {
+            return false;
+        }
+        ++write_backs_;
+        witness_.tell(MemoryEvent::Kind::eviction, line.address, line.dirty, now, line.owner, flush);
+        Transaction& write = pool_.make_in_line(tlm::TLM_WRITE_COMMAND, line.address, line.dirty,
+                                                witness_.on_behalf_of(line.owner));
+        write.read_from(line.data.data());
+        write.hop().context = this;
+        send_(write, now);
+    }
+    if (line.valid != 0) {
+        witness_.tell(MemoryEvent::Kind::invalidation, line.address, line.valid, now, line.owner, flush);
+    }
+    return true;
+}
+
+bool TileCache::flush(AddressRange range, JobId job, Time now) {
+    for (CacheLine& line : array_.lines()) {
+        if (line.address != CacheLine::vacant && range.touches_line(line.address)) {
+            if (!vacate(line, now, job)) {
+                return false;
+            }
+            array_.drop(line);
+        }
+    }
+    return write_backs_ == 0;
+}
+
+void TileCache::on_response(Transaction& response, Time now) {
+    if (response.is_write()) {
+        --write_backs_;
+    } else {
+        CacheLine& line = array_.lines()[response.hop().note];
+        copy_masked(line.data.data(), response.get_data_ptr(), ~line.valid);
+        witness_.tell(MemoryEvent::Kind::fill, line.address, ~line.valid, now, response.attributes());
+        line.valid = whole_line;
+        states_[response.hop().note].is_fetching = false;
+    }
+    response.release();
+}
+
+void TileCache::reconcile(const Transaction& read) {
+    if (const CacheLine* line = array_.find(read.line())) {
+        const unsigned offset = offset_in_line(read.get_address());
+        copy_masked(read.get_data_ptr(), &line->data[offset], read.data_mask() & line->dirty >> offset);
+    }
+}
+
+} // namespace durango::detail

@@ -1,0 +1,183 @@
+#include <durango/render/tile_unit.hpp>
+
+#include <cstring>
+
+namespace durango::detail {
+namespace {
+
+/// The bits of a work's metadata in their aligned word.
+std::uint32_t metadata_mask(const TileWork& work) {
+    return static_cast<std::uint32_t>(first_bytes(work.target->surface->metadata_bits())
+                                      << work.metadata_bit % 32);
+}
+
+std::uint8_t* metadata_word(const TileWork& work) {
+    return &work.metadata->data[offset_in_line(work.metadata_bit / 32 * 4)];
+}
+
+} // namespace
+
+std::uint32_t TileWork::metadata_value() const {
+    std::uint32_t word = 0;
+    if (metadata != nullptr) {
+        std::memcpy(&word, metadata_word(*this), sizeof(word));
+    }
+    return (word & metadata_mask(*this)) >> metadata_bit % 32;
+}
+
+void TileWork::set_metadata(std::uint32_t value) {
+    if (metadata != nullptr && value != metadata_value()) {
+        std::uint32_t word = 0;
+        std::memcpy(&word, metadata_word(*this), sizeof(word));
+        word = (word & ~metadata_mask(*this)) | value << metadata_bit % 32;
+        std::memcpy(metadata_word(*this), &word, sizeof(word));
+        changes_metadata = true;
+    }
+}
+
+TileUnit::TileUnit(sc_core::sc_object& owner, const std::string& group, const Clock& clock,
+                   const Shape& shape, TargetEnd& input, const TileCache::Send& send)
+    : statistics_(group, clock), shape_(shape), clock_(clock), input_(input),
+      cache_(shape.cache_size, shape.write_back_limit, shape.place, send),
+      metadata_cache_(shape.metadata_cache_size, shape.write_back_limit, {}, send),
+      busy_(statistics_, "quad_rate", Cause::Role::busy, "A render back end works on quads"),
+      memory_(statistics_, "memory", Cause::Role::window,
+              "A render back end waits for its cache to fill or drain"),
+      alarm_(owner, [this] { advance(); }) {
+    input.on_offer([this] { alarm_.set(input_.offer_time()); });
+}
+
+void TileUnit::advance() {
+    const Time now = alarm_.now();
+    for (bool moved = true; moved;) {
+        moved = finish(now);
+        moved = claim_lines(now) || moved;
+        moved = accept(now) || moved;
+    }
+    if (awaiting_metadata_.empty() && awaiting_lines_.empty()) {
+        if (is_flushing_) {
+            on_drained_();
+        }
+    } else if (free_at_ > now) {
+        alarm_.set(free_at_);
+    } else {
+        starved_since_ = std::min(starved_since_, now);
+    }
+}
+
+bool TileUnit::accept(Time now) {
+    Transaction* message = input_.offer();
+    if (message == nullptr || (is_flushing_ && next_target_ == 0) ||
+        awaiting_metadata_.size() + awaiting_lines_.size() >= shape_.queue_depth) {
+        return false;
+    }
+    if (input_.offer_time() > now) {
+        alarm_.set(input_.offer_time());
+        return false;
+    }
+    Tile& tile = *message->extension<TileMessage>().tile;
+    const RenderTarget& target = *target_of(*tile.state, next_target_);
+    Attributes who = message->attributes();
+    who.resource = target.resource;
+    CacheLine* metadata = nullptr;
+    std::uint64_t bit = 0;
+    if (target.metadata) {
+        bit = *target.metadata * 8 + metadata_bit_of(tile.x, tile.y, target.surface->width(),
+                                                     target.surface->metadata_bits(), shape_.pipes);
+        metadata = metadata_cache_.claim(line_of(bit / 8), whole_line, 0, who, now);
+        if (metadata == nullptr) {
+            return false;
+        }
+    }
+    TileWork& work = pool_.take();
+    work.needs.clear();
+    work = {nullptr, &tile, &target, next_target_, who, metadata, bit, false, 0, 0, std::move(work.needs)};
+    if (target_of(*tile.state, ++next_target_) == nullptr) {
+        next_target_ = 0;
+        work.message = &input_.accept(now);
+    }
+    awaiting_metadata_.push(&work);
+    return true;
+}
+
+bool TileUnit::claim_lines(Time now) {
+    if (awaiting_metadata_.empty()) {
+        return false;
+    }
+    TileWork& work = *awaiting_metadata_.front();
+    if (!claimed_) {
+        if (work.metadata != nullptr && !metadata_cache_.is_ready(*work.metadata)) {
+            return false;
+        }
+        plan(work);
+        claimed_ = 0;
+    }
+    for (std::size_t& index = *claimed_; index < work.needs.size(); ++index) {
+        TileWork::Need& need = work.needs[index];
+        need.way = cache_.claim(need.line, need.wanted, need.supplied, work.who, now);
+        if (need.way == nullptr) {
+            return false;
+        }
+    }
+    claimed_.reset();
+    awaiting_lines_.push(awaiting_metadata_.pop());
+    return true;
+}
+
+bool TileUnit::finish(Time now) {
+    if (awaiting_lines_.empty() || free_at_ > now) {
+        return false;
+    }
+    TileWork& work = *awaiting_lines_.front();
+    if (!std::all_of(work.needs.begin(), work.needs.end(),
+                     [this](const TileWork::Need& need) { return cache_.is_ready(*need.way); })) {
+        return false;
+    }
+    awaiting_lines_.pop();
+    memory_.add(work.who, std::exchange(starved_since_, never), now);
+    free_at_ = clock_.after(now, Cycles{execute(work)});
+    busy_.add(work.who, now, free_at_);
+    for (const TileWork::Need& need : work.needs) {
+        cache_.release(*need.way, need.read, need.written, work.who, now);
+    }
+    if (work.metadata != nullptr) {
+        metadata_cache_.release(*work.metadata, 0, work.changes_metadata ? whole_line : 0, work.who, now);
+    }
+    if (work.message != nullptr) {
+        work.message->respond(free_at_, tlm::TLM_OK_RESPONSE);
+    }
+    pool_.give(work);
+    return true;
+}
+
+void TileUnit::conceal(const TileWork& work) const {
+    const Layout& layout = work.target->surface->level();
+    for (unsigned pixel = 0; pixel < pixels_per_tile; pixel += line_size / layout.shape().bytes) {
+        cache_.announce(work.address_of(layout, pixel), work.who, alarm_.now());
+    }
+}
+
+bool TileUnit::has_more_for(const TileWork& work) const {
+    for (std::size_t index = 0; index < awaiting_lines_.size(); ++index) {
+        if (awaiting_lines_[index]->metadata_bit == work.metadata_bit) {
+            return true;
+        }
+    }
+    return claimed_ && awaiting_metadata_.front()->metadata_bit == work.metadata_bit;
+}
+
+bool TileUnit::flush(AddressRange range, JobId job) {
+    const Time now = alarm_.now();
+    is_flushing_ = true;
+    if (!awaiting_metadata_.empty() || !awaiting_lines_.empty() || next_target_ != 0) {
+        return false;
+    }
+    const bool has_metadata_gone = metadata_cache_.flush({}, job, now);
+    is_flushing_ = !(cache_.flush(range, job, now) && has_metadata_gone);
+    if (!is_flushing_) {
+        alarm_.set(now);
+    }
+    return !is_flushing_;
+}
+
+} // namespace durango::detail

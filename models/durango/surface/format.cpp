@@ -1,0 +1,194 @@
+#include <durango/surface/format.hpp>
+
+#include <durango/core/names.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+
+namespace durango {
+namespace {
+
+using Encoding = Format::Encoding;
+using Channels = std::array<Format::Channel, 4>;
+
+constexpr Channels even(unsigned count, unsigned bits) {
+    Channels channels{};
+    for (unsigned index = 0; index < count; ++index) {
+        channels[index] = {static_cast<std::uint8_t>(index * bits), static_cast<std::uint8_t>(bits)};
+    }
+    return channels;
+}
+
+template <class To, class From>
+To bits_as(From from) {
+    To to{};
+    std::memcpy(&to, &from, sizeof(to));
+    return to;
+}
+
+/// Floats of 16, 11 and 10 bits have five bits of exponent, and only the first has a sign.
+constexpr unsigned mantissa_shift(unsigned bits) {
+    return 23 - (bits == 16 ? 10 : bits - 5);
+}
+
+float decode_real(std::uint32_t raw, unsigned bits) {
+    if (bits == 32) {
+        return bits_as<float>(raw);
+    }
+    const float size = bits_as<float>((raw & 0x7FFF) << mantissa_shift(bits)) * 0x1p112F;
+    return raw >> 15 != 0 ? -size : size;
+}
+
+std::uint32_t encode_real(float value, unsigned bits) {
+    if (bits == 32) {
+        return bits_as<std::uint32_t>(value);
+    }
+    const unsigned shift = mantissa_shift(bits);
+    const float size = bits == 16 ? std::fabs(value) : std::max(value, 0.0F);
+    const std::uint32_t largest_finite = (31U << (23 - shift)) - 1;
+    const std::uint32_t raw = (bits_as<std::uint32_t>(size * 0x1p-112F) + (1U << (shift - 1))) >> shift;
+    return std::min(raw, largest_finite) | (bits == 16 && value < 0 ? 0x8000 : 0);
+}
+
+/// The linear value of each sRGB code, and of the point half way to the next.
+const std::array<float, 512>& srgb_table() {
+    static const std::array<float, 512> table = [] {
+        std::array<float, 512> values{};
+        for (std::size_t half = 0; half < values.size(); ++half) {
+            const double code = static_cast<double>(half) / 510;
+            values[half] =
+                static_cast<float>(code <= 0.04045 ? code / 12.92 : std::pow((code + 0.055) / 1.055, 2.4));
+        }
+        return values;
+    }();
+    return table;
+}
+
+std::uint32_t encode_srgb(float value) {
+    const std::array<float, 512>& table = srgb_table();
+    std::uint32_t code = 0;
+    for (std::uint32_t step = 128; step > 0; step /= 2) {
+        code += value >= table[2 * (code + step) - 1] ? step : 0;
+    }
+    return code;
+}
+
+constexpr std::uint32_t largest_in(unsigned bits) {
+    return static_cast<std::uint32_t>((std::uint64_t{1} << bits) - 1);
+}
+
+} // namespace
+
+std::int32_t to_fixed(float value) {
+    const float scaled = value * fixed_one;
+    return std::fabs(scaled) < 0x1p31F ? static_cast<std::int32_t>(scaled + std::copysign(0.5F, scaled))
+           : scaled < 0                ? INT32_MIN
+                                       : INT32_MAX;
+}
+
+unsigned Format::filtered_bits() const {
+    return encoding != Encoding::blocks ? bytes * 8 : std::string_view(name) == "bc6h" ? 64 : 32;
+}
+
+Color Format::decode(const std::uint8_t* pixel) const {
+    Color color{0, 0, 0, 1};
+    if (channels[0].bits == 32) {
+        std::memcpy(color.data(), pixel, bytes);
+        return color;
+    }
+    std::uint64_t word = 0;
+    bytes == 4 ? std::memcpy(&word, pixel, 4) : std::memcpy(&word, pixel, std::min(bytes, 8U));
+    for (unsigned index = 0; index < 4 && channels[index].bits != 0; ++index) {
+        const std::uint32_t most = largest_in(channels[index].bits);
+        const std::uint32_t raw = static_cast<std::uint32_t>(word >> channels[index].shift) & most;
+        color[index] = encoding == Encoding::real ? decode_real(raw, channels[index].bits)
+                       : encoding == Encoding::srgb && index < 3
+                           ? srgb_table()[2 * raw]
+                           : static_cast<float>(raw) / static_cast<float>(most);
+    }
+    return color;
+}
+
+void Format::encode(const Color& color, std::uint8_t* pixel) const {
+    if (channels[0].bits == 32) {
+        std::memcpy(pixel, color.data(), bytes);
+        return;
+    }
+    std::array<std::uint64_t, 2> words{};
+    for (unsigned index = 0; index < 4 && channels[index].bits != 0; ++index) {
+        const float unit = color[index] > 0 ? std::min(color[index], 1.0F) : 0;
+        const std::uint64_t raw =
+            encoding == Encoding::real ? encode_real(color[index], channels[index].bits)
+            : encoding == Encoding::srgb && index < 3
+                ? encode_srgb(unit)
+                : static_cast<std::uint64_t>(double{unit} * 2 * largest_in(channels[index].bits) + 1) / 2;
+        words[0] |= raw << channels[index].shift;
+    }
+    bytes == 4 ? std::memcpy(pixel, words.data(), 4) : std::memcpy(pixel, words.data(), bytes);
+}
+
+std::uint32_t Format::bytes_of(unsigned channel_mask) const {
+    std::uint32_t chosen = 0;
+    std::uint32_t others = 0;
+    for (unsigned index = 0; index < 4 && channels[index].bits != 0; ++index) {
+        const unsigned end = (channels[index].shift + channels[index].bits + 7U) / 8;
+        ((channel_mask >> index & 1) != 0 ? chosen : others) |=
+            largest_in(end) & ~largest_in(channels[index].shift / 8U);
+    }
+    return (chosen & others) != 0 ? 0 : largest_in(bytes) & ~others;
+}
+
+const std::vector<Format>& formats() {
+    using Use = Format::Use;
+    constexpr Channels bgra{{{16, 8}, {8, 8}, {0, 8}, {24, 8}}};
+    static const std::vector<Format> all{
+        {"r8", "R8_UNORM", 1, Encoding::unorm, even(1, 8)},
+        {"rg8", "R8G8_UNORM", 2, Encoding::unorm, even(2, 8)},
+        {"b5g6r5", "B5G6R5_UNORM", 2, Encoding::unorm, {{{11, 5}, {5, 6}, {0, 5}}}},
+        {"r16", "R16_UNORM", 2, Encoding::unorm, even(1, 16)},
+        {"r16f", "R16_FLOAT", 2, Encoding::real, even(1, 16)},
+        {"rgba8", "R8G8B8A8_UNORM", 4, Encoding::unorm, even(4, 8)},
+        {"rgba8_srgb", "R8G8B8A8_UNORM_SRGB", 4, Encoding::srgb, even(4, 8)},
+        {"bgra8", "B8G8R8A8_UNORM", 4, Encoding::unorm, bgra},
+        {"bgra8_srgb", "B8G8R8A8_UNORM_SRGB", 4, Encoding::srgb, bgra},
+        {"rgb10a2", "R10G10B10A2_UNORM", 4, Encoding::unorm, {{{0, 10}, {10, 10}, {20, 10}, {30, 2}}}},
+        {"r11g11b10f", "R11G11B10_FLOAT", 4, Encoding::real, {{{0, 11}, {11, 11}, {22, 10}}}},
+        {"rg16", "R16G16_UNORM", 4, Encoding::unorm, even(2, 16)},
+        {"rg16f", "R16G16_FLOAT", 4, Encoding::real, even(2, 16)},
+        {"r32f", "R32_FLOAT", 4, Encoding::real, even(1, 32)},
+        {"rgba16", "R16G16B16A16_UNORM", 8, Encoding::unorm, even(4, 16)},
+        {"rgba16f", "R16G16B16A16_FLOAT", 8, Encoding::real, even(4, 16)},
+        {"rg32f", "R32G32_FLOAT", 8, Encoding::real, even(2, 32)},
+        {"rgba32f", "R32G32B32A32_FLOAT", 16, Encoding::real, even(4, 32)},
+        {"d16", "D16_UNORM", 2, Encoding::unorm, even(1, 16), Use::depth},
+        {"d32f", "D32_FLOAT", 4, Encoding::real, even(1, 32), Use::depth},
+        {"d24s8", "D24_UNORM_S8_UINT", 4, Encoding::unorm, even(1, 24), Use::depth_and_stencil},
+        {"d32fs8", "D32_FLOAT_S8X24_UINT", 4, Encoding::real, even(1, 32), Use::depth_and_stencil},
+        {"bc1", "BC1_UNORM", 8, Encoding::blocks, even(4, 8)},
+        {"bc2", "BC2_UNORM", 16, Encoding::blocks, even(4, 8)},
+        {"bc3", "BC3_UNORM", 16, Encoding::blocks, even(4, 8)},
+        {"bc4", "BC4_UNORM", 8, Encoding::blocks, even(1, 8)},
+        {"bc5", "BC5_UNORM", 16, Encoding::blocks, even(2, 8)},
+        {"bc6h", "BC6H_UF16", 16, Encoding::blocks, even(3, 8)},
+        {"bc7", "BC7_UNORM", 16, Encoding::blocks, even(4, 8)},
+    };
+    return all;
+}
+
+const Format& find_format(std::string_view name) {
+    Choices<const Format*> choices;
+    for (const Format& format : formats()) {
+        for (const std::string& dxgi :
+             {std::string(format.dxgi_name), "DXGI_FORMAT_" + std::string(format.dxgi_name)}) {
+            choices.emplace_back(dxgi, &format);
+            if (format.encoding == Encoding::blocks) {
+                choices.emplace_back(dxgi + "_SRGB", &format);
+            }
+        }
+        choices.emplace_back(format.name, &format);
+    }
+    return *detail::choose("format", name, choices);
+}
+
+} // namespace durango

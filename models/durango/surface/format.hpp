@@ -1,0 +1,59 @@
+/// Pixel formats, and the conversion between their bytes and colours.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+namespace durango {
+
+/// Red, green, blue and alpha.
+using Color = std::array<float, 4>;
+
+/// Kernels compute in integers, so they see real numbers in 16.16 fixed point.
+constexpr std::int32_t fixed_one = 1 << 16;
+std::int32_t to_fixed(float value);
+constexpr float from_fixed(std::int64_t value) {
+    return static_cast<float>(value) / fixed_one;
+}
+
+struct Format {
+    enum class Encoding : std::uint8_t {
+        unorm,
+        srgb,
+        real,
+        blocks, ///< of 4x4 texels. They are not decoded: a block's first four bytes stand for its colour
+    };
+    enum class Use : std::uint8_t { color, depth, depth_and_stencil };
+    struct Channel {
+        std::uint8_t shift = 0;
+        std::uint8_t bits = 0; ///< 0 if the format has no such channel
+    };
+
+    static constexpr unsigned largest = 16;
+
+    const char* name;
+    const char* dxgi_name; ///< without DXGI_FORMAT_
+    unsigned bytes;        ///< of a pixel, or of a block. Stencil is stored apart
+    Encoding encoding;
+    std::array<Channel, 4> channels;
+    Use use = Use::color;
+
+    /// The shift from texels to blocks.
+    unsigned block_shift() const { return encoding == Encoding::blocks ? 2 : 0; }
+    /// What a texel takes on its way through the filter.
+    unsigned filtered_bits() const;
+
+    /// Missing channels read as 0, and a missing alpha as 1.
+    Color decode(const std::uint8_t* pixel) const;
+    void encode(const Color& color, std::uint8_t* pixel) const;
+    /// The bytes that hold just the chosen channels, one bit for each; 0 if those share bytes with others.
+    std::uint32_t bytes_of(unsigned channel_mask) const;
+};
+
+const std::vector<Format>& formats();
+/// By its short name or by DXGI's, in any letter case. Throws `InputError`.
+const Format& find_format(std::string_view name);
+
+} // namespace durango
