@@ -2,6 +2,7 @@ find_package(Boost REQUIRED COMPONENTS program_options)
 find_package(fmt REQUIRED)
 find_package(GTest REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(PNG REQUIRED)
 include(GoogleTest)
 
 function(durango_test_code target)
@@ -17,7 +18,8 @@ endfunction()
 
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(durango_test_support OBJECT ${sources})
-target_link_libraries(durango_test_support PUBLIC Durango::platform GTest::gmock nlohmann_json::nlohmann_json)
+target_link_libraries(durango_test_support PUBLIC Durango::platform GTest::gmock nlohmann_json::nlohmann_json
+    PkgConfig::TurboJpeg PNG::PNG ZLIB::ZLIB)
 durango_test_code(durango_test_support)
 
 foreach(level unit block system)

@@ -88,9 +88,9 @@ kernels:
       - export: {color: [base.x / 24, base.y / 32, 0, 0]}
   smoke:
     code:
-      - sample: {from: puff, uv: [pixel.u * 12, pixel.v * 7], as: density}
+      - sample: {from: puff, uv: [pixel.u * 12, pixel.v * 7], filter: point, as: density}
       - alu: 4
-      - export: {color: [density.x, density.y, density.z, density.w / 2]}
+      - export: {color: [density.x, density.y, density.z, density.w / 4]}
   shrink:
     code:
       - let: {x: "group % ((${width} + 31) / 32) * 8 + lane % 8", y: "group / ((${width} + 31) / 32) * 8 + lane / 8"}
@@ -169,9 +169,8 @@ streams:
           - map_esram: {resource: lit}
           - draw: {name: lighting, target: lit, pixel_kernel: sun}
           - draw: {name: lighting, target: lit, pixel_kernel: lamp, blend: add, geometry: {points: 60, overdraw: 1, seed: 3}}
-          - draw:
-              {name: particles, target: lit, depth: depth, depth_write: false, pixel_kernel: smoke, blend: alpha,
-               geometry: {points: 2000, overdraw: 8, seed: 4}}
+          - barrier
+          - draw: {name: particles, target: lit, pixel_kernel: smoke, blend: alpha, geometry: {points: 2000, overdraw: 7, seed: 4}}
           - flush_gpu_caches: {name: particles, resource: lit}
           - signal: lit
 

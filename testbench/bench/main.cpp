@@ -99,6 +99,10 @@ void run_all(const Settings& settings) {
         print(name,
               paired_runs(streaming_kernel(), peer_for(replay_of("seq_read"), settings), settings.pairs));
     }
+    if (const std::string name = "deferred frame"; name.find(settings.only) != std::string::npos) {
+        print(name, paired_runs({DURANGO_PROGRAM, "run", DURANGO_ROOT "/scenarios/frame/deferred_1080p.yaml"},
+                                {}, settings.pairs));
+    }
     if (const std::string name = "hazards: on against off"; name.find(settings.only) != std::string::npos) {
         print(name, paired_runs(shared_memory(), without_hazards(shared_memory()), settings.pairs));
     }

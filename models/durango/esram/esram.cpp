@@ -23,7 +23,7 @@ void Esram::Config::declare(Parameters& parameters) {
     parameters.add("esram.modules", modules, {1, 256}, Provenance::vendor,
                    "Modules in a channel; each either reads or writes");
     parameters.add("esram.module_interleave", module_interleave, powers_of_two(Bytes{64}, gibibytes(1)),
-                   Provenance::assumed, "Consecutive bytes of a channel that share a module");
+                   Provenance::fitted, "Consecutive bytes of a channel that share a module");
     parameters.add("esram.write_period", write_period, {0, 1024}, Provenance::vendor,
                    "One cycle in this many moves no write data; 0 for none");
     parameters.add("esram.latency", latency, {Cycles{0}, Cycles{10'000}}, Provenance::assumed,

@@ -23,7 +23,7 @@ public:
         unsigned channels = 4;
         Bytes width{32};
         unsigned modules = 8;
-        Bytes module_interleave{256};
+        Bytes module_interleave = kibibytes(32);
         unsigned write_period = 8;
         Cycles latency{40};
         unsigned queue_depth = 16;

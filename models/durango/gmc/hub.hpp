@@ -14,7 +14,7 @@ public:
         Frequency clock = xbox_one_gpu_clock;
         Bytes width{32};
         Cycles latency{60};
-        unsigned credits = 256;
+        unsigned credits = 512;
         ArbiterFactory arbiter = priority_round_robin();
 
         unsigned clients = 1;

@@ -12,6 +12,7 @@ protected:
 
     static Esram::Config one_channel() {
         Esram::Config config;
+        config.module_interleave = Bytes{256};
         config.channels = 1;
         config.inputs = 2;
         return config;

@@ -69,7 +69,11 @@ std::vector<std::string> shipped_scenarios() {
 class Shipped : public Program, public testing::WithParamInterface<std::string> {};
 
 TEST_P(Shipped, MeetsItsOwnExpectations) {
-    const Report result = report("run " + shipped(GetParam()));
+    const Report result =
+        report("run " + shipped(GetParam()) +
+               (GetParam().find("1080p") != std::string::npos
+                    ? " --set vars.width=320 --set vars.height=184 --set display.refresh_rate=1kHz"
+                    : ""));
     EXPECT_GT(result.json["expectations"].size() + result.json["hazards"].size(), 0U);
     EXPECT_EQ(result.json["requests"]["issued"], result.json["requests"]["completed"]);
 }

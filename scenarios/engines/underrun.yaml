@@ -1,0 +1,28 @@
+version: 1
+name: underrun
+description: >
+  The display scans out a plane of 64-bit pixels while the CPU and the GPU load DRAM. At the same priority as
+  they have, its line buffer runs dry. Run it again with --set qos.display.priority=1, and no row is late.
+
+platform:
+  set: {display.height: 54, display.blank_lines: 2, display.refresh_rate: 1205 Hz} # a twentieth of 1080p60's rows
+
+resources:
+  screen: {width: 1920, height: 54, format: rgba16f, tiling: display}
+  work: {size: 256 MiB}
+  heap: {size: 64 MiB, memory: cached_coherent}
+
+kernels:
+  scatter:
+    code:
+      - load: {from: work, offset: hash(thread) % 4194304 * 64}
+      - store: {to: work, offset: hash(thread + 1) % 4194304 * 64 + 16, size: 16}
+
+streams:
+  display: [flip: {resource: screen}, scan_out]
+  compute0: [dispatch: {kernel: scatter, groups: 65536, background: true}]
+  cpu0: [traffic: {resource: heap, range: 32 MiB, op: mixed, background: true}]
+  cpu4: [traffic: {resource: heap, offset: 32 MiB, op: mixed, background: true}]
+
+expect:
+  display.frames: 1
