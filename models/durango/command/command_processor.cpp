@@ -20,7 +20,7 @@ void CommandProcessor::Config::declare(Parameters& parameters) {
 }
 
 CommandProcessor::CommandProcessor(const sc_core::sc_module_name& name, const Config& config)
-    : sc_module(name), to_cus("to_cus", config.compute_units),
+    : Block(name), to_cus("to_cus", config.compute_units),
       to_write_back_caches("to_write_back_caches", config.write_back_caches),
       to_read_caches("to_read_caches", config.read_caches), statistics_("cp", Clock(checked(config).clock)),
       packets_(statistics_, "packets", "", "Packets started"),

@@ -4,12 +4,13 @@
 
 #include <durango/command/command_queue.hpp>
 #include <durango/command/wave_source.hpp>
+#include <durango/core/block.hpp>
 
 namespace durango {
 
 class Parameters;
 
-class CommandProcessor : public sc_core::sc_module {
+class CommandProcessor : public Block<CommandProcessor> {
 public:
     struct Config {
         Frequency clock = xbox_one_gpu_clock;

@@ -1,6 +1,7 @@
 #include <durango/core/initiator_port.hpp>
 
 #include <durango/core/annotation.hpp>
+#include <durango/core/direct_access.hpp>
 #include <durango/core/prefetch.hpp>
 
 namespace durango {
@@ -11,7 +12,8 @@ InitiatorEnd::InitiatorEnd(sc_core::sc_object& socket)
     : socket_(socket), alarm_(socket, [this] { wake(); }) {}
 
 void InitiatorEnd::connect(tlm::tlm_fw_nonblocking_transport_if<>* forward,
-                           tlm::tlm_transport_dbg_if<>* debug) {
+                           tlm::tlm_transport_dbg_if<>* debug, tlm::tlm_fw_direct_mem_if<>* direct) {
+    direct_ = direct;
     forward_ = forward;
     debug_ = debug;
     if (const auto* native = dynamic_cast<detail::NativeTarget*>(forward);
@@ -35,7 +37,42 @@ void InitiatorEnd::send(Transaction& transaction, Time time) {
 }
 
 bool InitiatorEnd::debug(Transaction& transaction) {
-    return debug_ != nullptr && debug_->transport_dbg(transaction) == transaction.get_data_length();
+    auto* const wanted = transaction.find<detail::DirectAccess>();
+    const std::uint64_t address = transaction.get_address();
+    if (wanted == nullptr || direct_ == nullptr) {
+        const bool is_served =
+            debug_ != nullptr && debug_->transport_dbg(transaction) == transaction.get_data_length();
+        transaction.set_address(address); // a stranger's interconnect may have changed it
+        return is_served;
+    }
+    tlm::tlm_dmi dmi;
+    if (!direct_->get_direct_mem_ptr(transaction, dmi) || !dmi.is_read_allowed()) {
+        return false;
+    }
+    wanted->byte = dmi.get_dmi_ptr() + (address - dmi.get_start_address());
+    wanted->clip(address - dmi.get_start_address(), dmi.get_end_address() - address);
+    wanted->is_writable = wanted->is_writable && dmi.is_write_allowed();
+    return true;
+}
+
+void InitiatorEnd::debug_write(std::uint64_t line, ByteMask bytes, const LineData& data) {
+    TransactionPool pool;
+    while (bytes != 0) {
+        const ByteMask run = bytes & ~(bytes + (bytes & -bytes));
+        Transaction& write = pool.make_in_line(tlm::TLM_WRITE_COMMAND, line, run, {});
+        write.read_from(data.data());
+        debug(write);
+        write.release();
+        bytes ^= run;
+    }
+}
+
+void InitiatorEnd::lose_direct_access() const {
+    for (sc_core::sc_object* sibling : socket_.get_parent_object()->get_child_objects()) {
+        if (auto* port = dynamic_cast<TargetEnd*>(sibling)) {
+            port->revoke_direct_access();
+        }
+    }
 }
 
 void InitiatorEnd::wake() {

@@ -25,6 +25,8 @@ public:
 
     /// Passes on a debug access. Returns whether all of it was served.
     bool debug(Transaction& transaction);
+    /// Writes some bytes of a line by debug accesses.
+    void debug_write(std::uint64_t line, ByteMask bytes, const LineData& data);
 
     /// Requests that the target has not accepted. The block keeps this within its queue's depth.
     std::size_t backlog() const { return queue_.size() + (awaiting_end_req_ != nullptr ? 1 : 0); }
@@ -38,7 +40,10 @@ protected:
     explicit InitiatorEnd(sc_core::sc_object& socket);
     ~InitiatorEnd() = default;
 
-    void connect(tlm::tlm_fw_nonblocking_transport_if<>* forward, tlm::tlm_transport_dbg_if<>* debug);
+    void connect(tlm::tlm_fw_nonblocking_transport_if<>* forward, tlm::tlm_transport_dbg_if<>* debug,
+                 tlm::tlm_fw_direct_mem_if<>* direct);
+    /// Passes the loss of DMI on, through all of the block's target ports.
+    void lose_direct_access() const;
     tlm::tlm_sync_enum receive(tlm::tlm_generic_payload& payload, const tlm::tlm_phase& phase,
                                const sc_core::sc_time& delay);
 
@@ -60,6 +65,7 @@ private:
     sc_core::sc_object& socket_;
     tlm::tlm_fw_nonblocking_transport_if<>* forward_ = nullptr;
     tlm::tlm_transport_dbg_if<>* debug_ = nullptr;
+    tlm::tlm_fw_direct_mem_if<>* direct_ = nullptr;
     TargetEnd* partner_ = nullptr;
     std::function<void(Transaction&, Time)> on_response_;
     std::function<void()> on_progress_;
@@ -90,14 +96,16 @@ private:
                                            sc_core::sc_time& delay) override {
             return port.receive(payload, phase, delay);
         }
-        void invalidate_direct_mem_ptr(sc_dt::uint64 /*first*/, sc_dt::uint64 /*last*/) override {}
+        void invalidate_direct_mem_ptr(sc_dt::uint64 /*first*/, sc_dt::uint64 /*last*/) override {
+            port.lose_direct_access();
+        }
 
         BasicInitiatorPort& port;
     };
 
     void end_of_elaboration() override {
         if (this->size() > 0) {
-            connect((*this)[0], (*this)[0]);
+            connect((*this)[0], (*this)[0], (*this)[0]);
         }
     }
 

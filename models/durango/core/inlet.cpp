@@ -116,7 +116,7 @@ const std::vector<Contender>& Inlet::due_at(Time now) {
     return contenders_;
 }
 
-void Inlet::grant(const Input& input, Time time) {
+void Inlet::grant(const Input& input, Time time) const {
     if (input.cause != nullptr) {
         input.cause->add(input.port->offer()->attributes(), input.booked_until, time);
     }

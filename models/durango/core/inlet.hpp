@@ -66,7 +66,7 @@ private:
     void serve_due();
     Time assess(Input& input, Time now) const;
     const std::vector<Contender>& due_at(Time now);
-    void grant(const Input& input, Time time);
+    void grant(const Input& input, Time time) const;
 
     std::vector<Input> inputs_;
     std::vector<Contender> waiting_; // the inputs with an offer, in order

@@ -8,6 +8,8 @@
 namespace durango {
 
 constexpr unsigned line_size = 64;
+/// Channels take turns after this many bytes.
+constexpr unsigned stripe_size = 256;
 
 using LineData = std::array<std::uint8_t, line_size>;
 

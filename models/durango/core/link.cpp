@@ -1,5 +1,7 @@
 #include <durango/core/link.hpp>
 
+#include <durango/core/direct_access.hpp>
+
 namespace durango::detail {
 
 using Role = Cause::Role;
@@ -25,7 +27,12 @@ Link::Link(sc_core::sc_object& owner, Statistics& statistics, Shape shape,
       inlet_(owner, inputs, shape_.arbiter, Inlet::Pace::ahead,
              {[this](const Transaction& request) { return admission(request); },
               [this](Transaction& request, Time time) { take(request, time); },
-              [this](Transaction& access) { return output_for(access).debug(access); },
+              [this](Transaction& access) {
+                  if (outputs_.size() > 1) {
+                      clip_direct_access(access, stripe_size);
+                  }
+                  return output_for(access).debug(access);
+              },
               [this] { return gate(); }}) {
     if (!shape_.shared_lane) {
         inward_busy_.emplace(statistics, "read_path", Role::busy, "The bus carries read data");

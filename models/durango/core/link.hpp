@@ -30,7 +30,7 @@ public:
         static Shape full_duplex(const Clock& clock, Bytes width);
     };
 
-    /// Picks the output for an address.
+    /// Picks the output for an address: the same for a whole stripe.
     using Route = std::function<std::size_t(std::uint64_t)>;
 
     Link(sc_core::sc_object& owner, Statistics& statistics, Shape shape,

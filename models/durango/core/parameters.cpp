@@ -86,7 +86,9 @@ void Parameters::add(const std::string& name, Field& field, Range<Field> range, 
         check(parsed, range, written);
         field = parsed;
     };
-    all_.push_back({name, Kind<Field>::unit, describe(range), provenance, description, value, text, set});
+    all_.push_back({name, Kind<Field>::unit, describe(range), provenance, description, value, text, set,
+                    static_cast<std::uint64_t>(Kind<Field>::number(range.min)),
+                    static_cast<std::uint64_t>(Kind<Field>::number(range.max))});
     range_checks_.emplace_back(
         [&field, range, name] { at_place(name, [&] { check(field, range, to_text(field)); }); });
 }

@@ -36,6 +36,8 @@ struct Parameter {
     std::function<Value()> value;
     std::function<std::string()> text;
     std::function<void(std::string_view)> set;
+    std::uint64_t least = 0; ///< of a number, rounded down
+    std::uint64_t most = 0;
 };
 
 template <class Field>

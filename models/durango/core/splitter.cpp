@@ -20,19 +20,18 @@ ByteMask enables_of(const tlm::tlm_generic_payload& whole, unsigned offset, unsi
 
 } // namespace
 
-Split& Splitter::begin(tlm::tlm_generic_payload& whole, unsigned granule) {
+Split& Splitter::begin(tlm::tlm_generic_payload& whole, unsigned granule, const Attributes& plain) {
     Split& split = splits_.take();
     split = Split{};
     split.whole = &whole;
     split.granule = granule;
+    split.who = attributes_of(whole, plain);
     return split;
 }
 
 Transaction& Splitter::cut(tlm::tlm_generic_payload& whole, unsigned offset, std::uint64_t address,
-                           unsigned length) {
-    const auto* extension = whole.get_extension<AttributesExtension>();
-    Transaction& piece = pieces_.make(whole.get_command(), address, length,
-                                      extension != nullptr ? extension->attributes : Attributes{});
+                           unsigned length, const Attributes& who) {
+    Transaction& piece = pieces_.make(whole.get_command(), address, length, who);
     piece.set_data_ptr(whole.get_data_ptr() + offset);
     return piece;
 }
@@ -47,7 +46,7 @@ Transaction& Splitter::next_piece(Split& split) {
     const unsigned length =
         std::min({total - split.offset, width - in_beat, room_in_granule(address, split.granule)});
 
-    Transaction& piece = cut(whole, split.offset, address, length);
+    Transaction& piece = cut(whole, split.offset, address, length, split.who);
     if (whole.get_byte_enable_ptr() != nullptr) {
         piece.enable_only(enables_of(whole, split.offset, length));
     }
@@ -72,13 +71,13 @@ Splitter::Joined Splitter::join(Transaction& piece, Time time) {
     return {split.whole, split.finished};
 }
 
-unsigned Splitter::debug(tlm::tlm_generic_payload& whole, unsigned granule,
+unsigned Splitter::debug(tlm::tlm_generic_payload& whole, unsigned granule, const Attributes& plain,
                          const std::function<bool(Transaction&)>& serve) {
     unsigned served = 0;
     for (bool refused = false; !refused && served < whole.get_data_length();) {
         const std::uint64_t address = whole.get_address() + served;
         const unsigned length = std::min(whole.get_data_length() - served, room_in_granule(address, granule));
-        Transaction& piece = cut(whole, served, address, length);
+        Transaction& piece = cut(whole, served, address, length, attributes_of(whole, plain));
         refused = !serve(piece);
         piece.release();
         served += refused ? 0 : length;

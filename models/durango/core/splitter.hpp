@@ -11,6 +11,7 @@ namespace durango::detail {
 struct Split {
     tlm::tlm_generic_payload* whole = nullptr;
     unsigned granule = 0;
+    Attributes who;
     unsigned offset = 0; // of the next piece, in the data
     unsigned unanswered = 0;
     tlm::tlm_response_status status = tlm::TLM_OK_RESPONSE;
@@ -27,7 +28,8 @@ public:
     };
 
     /// `granule` is a power of two, of at most a line. No piece crosses a multiple of it.
-    Split& begin(tlm::tlm_generic_payload& whole, unsigned granule);
+    /// The pieces of a payload without attributes get `plain` ones.
+    Split& begin(tlm::tlm_generic_payload& whole, unsigned granule, const Attributes& plain = {});
 
     /// The piece shares the data of the whole, so bytes still move only once.
     Transaction& next_piece(Split& split);
@@ -36,12 +38,12 @@ public:
     Joined join(Transaction& piece, Time time);
 
     /// Hands the pieces of a debug access to `serve` until one is refused. Returns the bytes served.
-    unsigned debug(tlm::tlm_generic_payload& whole, unsigned granule,
+    unsigned debug(tlm::tlm_generic_payload& whole, unsigned granule, const Attributes& plain,
                    const std::function<bool(Transaction&)>& serve);
 
 private:
-    Transaction& cut(tlm::tlm_generic_payload& whole, unsigned offset, std::uint64_t address,
-                     unsigned length);
+    Transaction& cut(tlm::tlm_generic_payload& whole, unsigned offset, std::uint64_t address, unsigned length,
+                     const Attributes& who);
 
     Pool<Split> splits_;
     TransactionPool pieces_;

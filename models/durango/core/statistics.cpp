@@ -4,6 +4,12 @@
 
 namespace durango {
 
+void Statistics::reset() const {
+    for (Metric* metric : metrics_) {
+        metric->reset();
+    }
+}
+
 Metric::Metric(Statistics& owner, const std::string& name, std::string unit, std::string description)
     : heading_{owner.group() + "." + name, std::move(unit), std::move(description), std::nullopt},
       index_(owner.metrics_.size()) {

@@ -31,14 +31,15 @@ public:
 
     const std::string& group() const { return group_; }
     const Clock& clock() const { return clock_; }
-    const std::vector<const Metric*>& metrics() const { return metrics_; }
+    const std::vector<Metric*>& metrics() const { return metrics_; }
+    void reset() const;
 
 private:
     friend class Metric;
 
     std::string group_;
     Clock clock_;
-    std::vector<const Metric*> metrics_;
+    std::vector<Metric*> metrics_;
 };
 
 class Metric {
@@ -49,6 +50,7 @@ public:
     virtual ~Metric() = default;
 
     virtual void publish(const Sample& sample, std::vector<Reading>& readings) const = 0;
+    virtual void reset() {}
 
     /// Its place among its owner's metrics, which is the same in every instance of a group.
     std::size_t index() const { return index_; }
@@ -71,6 +73,8 @@ public:
 
     std::uint64_t total(const Selection& selection = {}) const;
     void publish(const Sample& sample, std::vector<Reading>& readings) const override;
+
+    void reset() override { counts_ = {}; }
 
 private:
     detail::Accounts<std::uint64_t> counts_;
@@ -102,6 +106,11 @@ public:
     Time total(const Selection& selection = {}) const;
     void publish(const Sample& sample, std::vector<Reading>& readings) const override;
 
+    void reset() override {
+        spans_ = {};
+        overall_ = {};
+    }
+
 private:
     struct Coverage {
         Time total;
@@ -130,6 +139,8 @@ public:
     void add(const Attributes& who, Time latency) { histograms_[who].add(latency.value); }
 
     void publish(const Sample& sample, std::vector<Reading>& readings) const override;
+
+    void reset() override { histograms_ = {}; }
 
 private:
     detail::Accounts<detail::Histogram> histograms_;
@@ -179,7 +190,7 @@ public:
     const Clock& clock() const { return instances_.front()->clock(); }
     const Selection& selection() const { return selection_; }
     const std::string& group() const { return instances_.front()->group(); }
-    const std::vector<const Metric*>& metrics() const { return instances_.front()->metrics(); }
+    const std::vector<Metric*>& metrics() const { return instances_.front()->metrics(); }
 
 private:
     double share(const Cause& cause) const;

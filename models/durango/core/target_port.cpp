@@ -33,11 +33,13 @@ void Transaction::respond(Time time) {
     hop().port->respond(*this, time);
 }
 
-TargetEnd::TargetEnd(sc_core::sc_object& socket)
-    : socket_(socket), alarm_(socket, [this] {
-          send_backward();
-          make_offer();
-      }) {}
+TargetEnd::TargetEnd(sc_core::sc_object& socket, bool speaks_base_protocol)
+    : socket_(socket), alarm_(socket,
+                              [this] {
+                                  send_backward();
+                                  make_offer();
+                              }),
+      speaks_base_protocol_(speaks_base_protocol) {}
 
 tlm::tlm_sync_enum TargetEnd::receive(tlm::tlm_generic_payload& payload, tlm::tlm_phase& phase,
                                       sc_core::sc_time& delay) {
@@ -82,7 +84,8 @@ Time TargetEnd::receive_natively(Transaction& transaction, Time time) {
     const detail::PathScope scope(alarm_.agenda(), Path::forward);
     awaiting_end_req_ = &transaction;
     receiving_ = true;
-    if (arrivals_.empty() && responses_.size() < max_untaken_responses && can_pass_whole(transaction)) {
+    if (arrivals_.empty() && !is_fast_ && responses_.size() < max_untaken_responses &&
+        can_pass_whole(transaction)) {
         ++unfinished_;
         arrivals_.push({&transaction, time});
         present(transaction, std::max({time, offer_time_, alarm_.now()}));
@@ -112,11 +115,6 @@ void TargetEnd::receive_blocking(tlm::tlm_generic_payload& payload, sc_core::sc_
     delay = annotation_for(agenda, caller.finished);
 }
 
-unsigned TargetEnd::receive_debug(tlm::tlm_generic_payload& payload) {
-    const bool transfers = payload.is_read() || payload.is_write();
-    return transfers && on_debug_ ? splitter_.debug(payload, granule_, on_debug_) : 0;
-}
-
 void TargetEnd::admit(tlm::tlm_generic_payload& payload, Time time) {
     ++unfinished_;
     arrivals_.push({&payload, time});
@@ -130,17 +128,20 @@ void TargetEnd::make_offer() {
     tlm::tlm_generic_payload& payload = *arrivals_.front().payload;
     const Time time = std::max({arrivals_.front().time, offer_time_, alarm_.now()});
     if (split_ == nullptr) {
-        if (Transaction* own = Transaction::behind(payload); own != nullptr && can_pass_whole(*own)) {
+        if (Transaction* own = Transaction::behind(payload);
+            own != nullptr && !is_fast_ && can_pass_whole(*own)) {
             present(*own, time);
             return;
         }
-        if (const auto status = verdict_without_transfer(payload); status != tlm::TLM_INCOMPLETE_RESPONSE) {
-            payload.set_response_status(status);
+        if (const auto status = verdict_without_transfer(payload);
+            status != tlm::TLM_INCOMPLETE_RESPONSE || is_fast_) {
+            payload.set_response_status(status != tlm::TLM_INCOMPLETE_RESPONSE ? status
+                                                                               : serve_fast(payload));
             end_request(time);
             finish(payload, time);
             return;
         }
-        split_ = &splitter_.begin(payload, granule_);
+        split_ = &splitter_.begin(payload, granule_, default_attributes_);
     }
     present(splitter_.next_piece(*split_), time);
 }

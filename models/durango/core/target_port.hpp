@@ -38,6 +38,12 @@ public:
     /// No offer crosses a multiple of `granule`, a power of two of at most a line.
     void set_granule(unsigned granule) { granule_ = granule; }
 
+    /// For payloads that have none.
+    void set_default_attributes(const Attributes& attributes) { default_attributes_ = attributes; }
+    /// See `Mode`. Only a memory socket can be fast.
+    void set_fast(bool is_fast);
+    void revoke_direct_access();
+
     /// The request that waits to be accepted, or null.
     Transaction* offer() const { return offer_; }
     Time offer_time() const { return offer_time_; }
@@ -51,14 +57,18 @@ public:
     bool is_bound() const { return backward_ != nullptr; }
 
 protected:
-    explicit TargetEnd(sc_core::sc_object& socket);
+    TargetEnd(sc_core::sc_object& socket, bool speaks_base_protocol);
     ~TargetEnd() = default;
 
-    void connect(tlm::tlm_bw_nonblocking_transport_if<>* backward) { backward_ = backward; }
+    void connect(tlm::tlm_bw_nonblocking_transport_if<>* backward, tlm::tlm_bw_direct_mem_if* direct_users) {
+        backward_ = backward;
+        direct_users_ = direct_users;
+    }
     tlm::tlm_sync_enum receive(tlm::tlm_generic_payload& payload, tlm::tlm_phase& phase,
                                sc_core::sc_time& delay);
     void receive_blocking(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
     unsigned receive_debug(tlm::tlm_generic_payload& payload);
+    bool receive_direct(const tlm::tlm_generic_payload& payload, tlm::tlm_dmi& dmi);
 
 private:
     friend class InitiatorEnd;
@@ -81,6 +91,7 @@ private:
     Time receive_natively(Transaction& transaction, Time time);
     void admit(tlm::tlm_generic_payload& payload, Time time);
     void make_offer();
+    tlm::tlm_response_status serve_fast(tlm::tlm_generic_payload& payload);
     bool can_pass_whole(const Transaction& transaction) const;
     void present(Transaction& transaction, Time time);
     void end_request(Time time);
@@ -107,6 +118,7 @@ private:
     tlm::tlm_generic_payload* awaiting_end_req_ = nullptr;
     Time end_req_time_ = never; // set while an END_REQ waits to be sent
     bool receiving_ = false;
+    bool is_fast_ = false;
 
     detail::Ring<Dated> responses_;
     tlm::tlm_generic_payload* awaiting_end_resp_ = nullptr;
@@ -114,6 +126,13 @@ private:
 
     std::vector<BlockedCaller*> blocked_callers_;
     detail::Splitter splitter_;
+
+    bool speaks_base_protocol_;
+    Attributes default_attributes_;
+    tlm::tlm_bw_direct_mem_if* direct_users_ = nullptr;
+    bool has_granted_ = false;
+    TransactionPool untimed_;
+    TransactionPool direct_requests_;
 };
 
 template <class Protocol>
@@ -121,7 +140,9 @@ class BasicTargetPort : public tlm::tlm_target_socket<32, Protocol, 1, sc_core::
                         public TargetEnd {
 public:
     explicit BasicTargetPort(const char* name)
-        : BasicTargetPort::tlm_target_socket(name), TargetEnd(static_cast<sc_core::sc_object&>(*this)) {
+        : BasicTargetPort::tlm_target_socket(name),
+          TargetEnd(static_cast<sc_core::sc_object&>(*this),
+                    std::is_same_v<Protocol, tlm::tlm_base_protocol_types>) {
         this->bind(interface_);
     }
 
@@ -139,16 +160,18 @@ private:
         unsigned transport_dbg(tlm::tlm_generic_payload& payload) override {
             return port.receive_debug(payload);
         }
-        bool get_direct_mem_ptr(tlm::tlm_generic_payload& /*payload*/, tlm::tlm_dmi& dmi) override {
-            dmi.init();
-            dmi.allow_read_write(); // refused for every address and direction
-            return false;
+        bool get_direct_mem_ptr(tlm::tlm_generic_payload& payload, tlm::tlm_dmi& dmi) override {
+            return port.receive_direct(payload, dmi);
         }
 
         BasicTargetPort& port;
     };
 
-    void end_of_elaboration() override { connect(this->size() > 0 ? (*this)[0] : nullptr); }
+    void end_of_elaboration() override {
+        if (this->size() > 0) {
+            connect((*this)[0], (*this)[0]);
+        }
+    }
 
     Interface interface_{*this};
 };

@@ -25,6 +25,11 @@ struct AttributesExtension : Extension<AttributesExtension> {
     Attributes attributes;
 };
 
+inline Attributes attributes_of(const tlm::tlm_generic_payload& payload, const Attributes& otherwise = {}) {
+    const auto* extension = payload.get_extension<AttributesExtension>();
+    return extension != nullptr ? extension->attributes : otherwise;
+}
+
 class TargetEnd;
 class Transaction;
 

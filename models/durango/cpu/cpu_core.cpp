@@ -1,5 +1,6 @@
 #include <durango/cpu/cpu_core.hpp>
 
+#include <durango/core/direct_access.hpp>
 #include <durango/core/parameters.hpp>
 
 namespace durango {
@@ -28,8 +29,8 @@ void CpuCore::Config::declare(Parameters& parameters) {
 }
 
 CpuCore::CpuCore(const sc_core::sc_module_name& name, const Config& config, CpuL2& l2, const PageTable& pages)
-    : sc_module(name), inputs("inputs", config.inputs), config_(validated(config)), clock_(config.clock),
-      l2_(l2), pages_(pages), tags_(config.geometry), combiner_(config.write_combining_buffers),
+    : Block(name), inputs("inputs", config.inputs), config_(validated(config)), clock_(config.clock), l2_(l2),
+      pages_(pages), tags_(config.geometry), combiner_(config.write_combining_buffers),
       witness_(Holder::write_combining, config.instance), statistics_("cpu", clock_),
       hits_(statistics_, "l1_hits", "", "Requests that the L1 served"),
       misses_(statistics_, "l1_misses", "", "Requests that went to the L2"),
@@ -226,7 +227,14 @@ void CpuCore::flush(AddressRange range, const Attributes& who, std::function<voi
         });
 }
 
+void CpuCore::flush() {
+    while (const auto buffer = combiner_.take_oldest()) {
+        uncached.debug_write(buffer->line, buffer->bytes, buffer->data);
+    }
+}
+
 bool CpuCore::debug(Transaction& access) {
+    detail::clip_direct_access(access, page_size);
     const Page page = pages_.page_of(VirtualAddress{access.get_address()});
     translate_for_cpu(access, page);
     if (page.location != Location::dram || !(page.flags.cpu_cached ? to_l2 : uncached).debug(access)) {

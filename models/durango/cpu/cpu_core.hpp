@@ -4,6 +4,7 @@
 /// bytes are in the L2. Instructions, prefetchers and TLBs are left out.
 #pragma once
 
+#include <durango/core/block.hpp>
 #include <durango/core/lane.hpp>
 #include <durango/cpu/cpu_l2.hpp>
 #include <durango/cpu/write_combiner.hpp>
@@ -12,7 +13,7 @@
 
 namespace durango {
 
-class CpuCore : public sc_core::sc_module {
+class CpuCore : public Block<CpuCore> {
 public:
     struct Config {
         Frequency clock = xbox_one_cpu_clock;
@@ -39,6 +40,8 @@ public:
     void flush(AddressRange range, const Attributes& who, std::function<void()> done);
     /// Empties the write-combining buffers, and calls `done` when memory has their bytes.
     void write_barrier(const Attributes& who, std::function<void()> done);
+
+    void flush() override;
 
     /// Lays its write-combining buffers over a debug read at a physical address, or takes in a write.
     void reconcile(const Transaction& access) { combiner_.reconcile(access); }

@@ -32,7 +32,7 @@ void CpuL2::Config::declare(Parameters& parameters) {
 }
 
 CpuL2::CpuL2(const sc_core::sc_module_name& name, const Config& config)
-    : sc_module(name), inputs("inputs", config.inputs),
+    : Block(name), inputs("inputs", config.inputs),
       control("control", [this](AddressRange range, const Attributes& who,
                                 CacheControlPort::Done done) { flush(range, who, std::move(done)); }),
       config_(validated(config)), clock_(config.clock), array_(config.geometry),

@@ -3,6 +3,7 @@
 /// lines. It holds the module's one copy of each line, and knows which L1s have it.
 #pragma once
 
+#include <durango/core/block.hpp>
 #include <durango/core/credits.hpp>
 #include <durango/core/delay_line.hpp>
 #include <durango/core/inlet.hpp>
@@ -19,7 +20,7 @@ class Parameters;
 
 constexpr Frequency xbox_one_cpu_clock{1.75e9};
 
-class CpuL2 : public sc_core::sc_module {
+class CpuL2 : public Block<CpuL2> {
 public:
     struct Config {
         Frequency clock = xbox_one_cpu_clock;
@@ -55,6 +56,8 @@ public:
     /// Has every module write back and drop the lines of `range`, then calls `done`. `who` says whether they
     /// are encrypted. A range without an end stands for the lines that this cache holds.
     void flush(AddressRange range, const Attributes& who, std::function<void(Time)> done);
+
+    void flush() override;
 
     /// Lays the bytes that memory lacks over a debug read, or takes a debug write into every copy.
     void reconcile(Transaction& access);

@@ -66,6 +66,15 @@ void CpuL2::flush(AddressRange range, const Attributes& who, std::function<void(
     flush_alarm_.set(Time{});
 }
 
+void CpuL2::flush() {
+    for (Line& line : array_.lines()) {
+        if (line.valid != 0 && !line.locked) {
+            to_memory.debug_write(line.address, line.dirty, line.data);
+            invalidate(line, flush_alarm_.now());
+        }
+    }
+}
+
 void CpuL2::continue_flushes() {
     const Time now = flush_alarm_.now();
     for (auto flush = flushes_.begin(); flush != flushes_.end();) {

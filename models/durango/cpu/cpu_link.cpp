@@ -25,7 +25,7 @@ void CpuLink::Config::declare(Parameters& parameters) {
 }
 
 CpuLink::CpuLink(const sc_core::sc_module_name& name, const Config& config)
-    : sc_module(name), inputs("inputs", config.inputs), statistics_("cpu_link", Clock(config.clock)),
+    : Block(name), inputs("inputs", config.inputs), statistics_("cpu_link", Clock(config.clock)),
       link_(*this, statistics_, shape_of(checked(config), statistics_.clock()), detail::ends_of(inputs),
             {&to_mct}) {}
 

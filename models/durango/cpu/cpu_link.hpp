@@ -1,12 +1,13 @@
 /// The link between one CPU module and the MCT. It carries the L2's requests and the cores' uncached ones.
 #pragma once
 
+#include <durango/core/block.hpp>
 #include <durango/core/link.hpp>
 #include <durango/cpu/cpu_l2.hpp>
 
 namespace durango {
 
-class CpuLink : public sc_core::sc_module {
+class CpuLink : public Block<CpuLink> {
 public:
     struct Config {
         Frequency clock = xbox_one_cpu_clock;

@@ -21,7 +21,7 @@ void Display::Config::declare(Parameters& parameters) {
 }
 
 Display::Display(const sc_core::sc_module_name& name, const Config& config)
-    : sc_module(name), config_(checked(config)), eyes_(config.stereo ? 2 : 1),
+    : Block(name), config_(checked(config)), eyes_(config.stereo ? 2 : 1),
       line_clock_(Frequency{config.refresh_rate.hertz * (config.height + config.blank_lines) * eyes_}),
       readers_(planes, {{config.buffered_rows, config.outstanding},
                         [this](double slack) { least_slack_ = std::min(least_slack_, slack); }}),

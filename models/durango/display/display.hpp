@@ -4,6 +4,7 @@
 /// that could happen.
 #pragma once
 
+#include <durango/core/block.hpp>
 #include <durango/core/delay_line.hpp>
 #include <durango/core/initiator_port.hpp>
 #include <durango/core/traffic_meter.hpp>
@@ -15,7 +16,7 @@ namespace durango {
 
 class Parameters;
 
-class Display : public sc_core::sc_module {
+class Display : public Block<Display> {
 public:
     struct Config {
         unsigned width = 1920;

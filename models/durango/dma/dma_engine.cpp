@@ -19,7 +19,7 @@ void DmaEngine::Config::declare(Parameters& parameters) {
 }
 
 DmaEngine::DmaEngine(const sc_core::sc_module_name& name, const Config& config)
-    : sc_module(name), config_(checked(config)), clock_(config.clock), statistics_("dma", clock_),
+    : Block(name), config_(checked(config)), clock_(config.clock), statistics_("dma", clock_),
       traffic_(statistics_),
       read_latency_(statistics_, "read_latency_ns", "From a read's issue to its response"),
       codec_busy_(statistics_, "codec", Cause::Role::busy, "A DMA engine encodes or decodes"),

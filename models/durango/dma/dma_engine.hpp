@@ -2,6 +2,7 @@
 /// within a limit, passes each batch through its codec, and writes. It bypasses the GPU's caches.
 #pragma once
 
+#include <durango/core/block.hpp>
 #include <durango/core/delay_line.hpp>
 #include <durango/core/initiator_port.hpp>
 #include <durango/core/lane.hpp>
@@ -14,7 +15,7 @@ namespace durango {
 
 class Parameters;
 
-class DmaEngine : public sc_core::sc_module {
+class DmaEngine : public Block<DmaEngine> {
 public:
     struct Config {
         Frequency clock = xbox_one_gpu_clock;

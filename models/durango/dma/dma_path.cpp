@@ -20,7 +20,7 @@ void DmaPath::Config::declare(Parameters& parameters) {
 }
 
 DmaPath::DmaPath(const sc_core::sc_module_name& name, const Config& config)
-    : sc_module(name), inputs("inputs", config.inputs), statistics_("dma_path", Clock(config.clock)),
+    : Block(name), inputs("inputs", config.inputs), statistics_("dma_path", Clock(config.clock)),
       link_(*this, statistics_, shape_of(checked(config), statistics_.clock()), detail::ends_of(inputs),
             {&to_hub}) {}
 

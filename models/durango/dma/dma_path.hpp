@@ -1,13 +1,14 @@
 /// One direction of the path that all DMA engines share: one carries their reads, and another their writes.
 #pragma once
 
+#include <durango/core/block.hpp>
 #include <durango/core/link.hpp>
 
 namespace durango {
 
 class Parameters;
 
-class DmaPath : public sc_core::sc_module {
+class DmaPath : public Block<DmaPath> {
 public:
     struct Config {
         Frequency clock = xbox_one_gpu_clock;

@@ -19,6 +19,9 @@ void Dct::Config::declare(Parameters& parameters) {
 }
 
 void Dct::Config::validate() const {
+    if (base % stripe_size != 0) {
+        throw InputError("the base address is " + std::to_string(base) + "; expected a multiple of 256");
+    }
     const Bytes bank_size = geometry.row_size * geometry.rows;
     if (geometry.bank_interleave < geometry.burst_size() || geometry.bank_interleave > bank_size) {
         throw InputError("dram.bank_interleave is " + to_text(geometry.bank_interleave) +
@@ -37,7 +40,7 @@ void Dct::Config::validate() const {
 }
 
 Dct::Dct(const sc_core::sc_module_name& name, const Config& config)
-    : sc_module(name), inputs("inputs", config.inputs), config_(checked(config)), clock_(config.clock),
+    : Block(name), inputs("inputs", config.inputs), config_(checked(config)), clock_(config.clock),
       interleave_(config.channels), address_map_(config.geometry),
       controller_(config.timing, config.policy, config.geometry.banks), cells_(Holder::dram, config.channel),
       statistics_(clock_, config.peak()), alarm_(*this, [this] { step(); }),
@@ -52,8 +55,8 @@ Dct::Dct(const sc_core::sc_module_name& name, const Config& config)
 }
 
 bool Dct::serves(std::uint64_t address) const {
-    return interleave_.channel_of(address) == config_.channel &&
-           Bytes{interleave_.local(address)} < config_.geometry.capacity();
+    return address >= config_.base && interleave_.channel_of(address - config_.base) == config_.channel &&
+           Bytes{local(address)} < config_.geometry.capacity();
 }
 
 detail::Admission Dct::admission(const Transaction& request) {
@@ -70,7 +73,7 @@ void Dct::take(Transaction& request, Time time) {
         request.respond(time, tlm::TLM_BYTE_ENABLE_ERROR_RESPONSE);
         return;
     }
-    const DramLocation location = address_map_.locate(interleave_.local(request.get_address()));
+    const DramLocation location = address_map_.locate(local(request.get_address()));
     detail::QueuedRequest queued;
     queued.write = request.is_write();
     queued.bank = location.bank;
@@ -103,7 +106,7 @@ void Dct::schedule_step() {
 void Dct::complete(const Burst& burst) {
     Transaction& request = *static_cast<Transaction*>(burst.request.context);
     const Time data_end = clock_.time_of(burst.data_end);
-    cells_.access(request, interleave_.local(request.get_address()), alarm_.now());
+    cells_.access(request, local(request.get_address()), alarm_.now());
     count(burst, request, data_end);
     request.respond(request.attributes().encrypted ? clock_.time_of(burst.data_end + config_.cipher_latency)
                                                    : data_end,
@@ -136,7 +139,10 @@ bool Dct::debug(const Transaction& access) {
     if (!serves(access.get_address())) {
         return false;
     }
-    cells_.debug(access, interleave_.local(access.get_address()));
+    if (config_.channels > 1) {
+        detail::clip_direct_access(access, stripe_size);
+    }
+    cells_.debug(access, local(access.get_address()));
     return true;
 }
 

@@ -4,6 +4,7 @@
 /// The cipher itself, power-down and ZQ calibration are left out.
 #pragma once
 
+#include <durango/core/block.hpp>
 #include <durango/core/inlet.hpp>
 #include <durango/dram/address_map.hpp>
 #include <durango/dram/controller.hpp>
@@ -13,7 +14,7 @@
 
 namespace durango {
 
-class Dct : public sc_core::sc_module {
+class Dct : public Block<Dct> {
 public:
     struct Config {
         Frequency clock{3.2e9 / 3};
@@ -24,6 +25,7 @@ public:
         ArbiterFactory arbiter = priority_round_robin();
 
         unsigned inputs = 1;
+        std::uint64_t base = 0; ///< the address of the first byte; a multiple of 256
 
         /// The controller serves one channel of an interleaved address space, and refuses the rest.
         unsigned channels = 1;
@@ -46,6 +48,7 @@ public:
 
 private:
     bool serves(std::uint64_t address) const;
+    std::uint64_t local(std::uint64_t address) const { return interleave_.local(address - config_.base); }
     detail::Admission admission(const Transaction& request);
     void take(Transaction& request, Time time);
     void step();

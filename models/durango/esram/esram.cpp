@@ -50,7 +50,7 @@ Esram::Channel::Channel(const Config& config, const Clock& clock)
       queue_full(statistics, "queue_full", Role::backpressure, "A channel's queue is full") {}
 
 Esram::Esram(const sc_core::sc_module_name& name, const Config& config)
-    : sc_module(name), inputs("inputs", config.inputs), config_(checked(config)), clock_(config.clock),
+    : Block(name), inputs("inputs", config.inputs), config_(checked(config)), clock_(config.clock),
       interleave_(config.channels),
       pipeline_(*this, [this](Transaction* request, Time time) { complete(*request, time); }),
       inlet_(*this, detail::ends_of(inputs), config.arbiter, detail::Inlet::Pace::when_due,
@@ -111,6 +111,7 @@ void Esram::complete(Transaction& request, Time time) const {
 bool Esram::debug(const Transaction& access) {
     if (holds(access)) {
         cells_.debug(access, access.get_address());
+        detail::clip_direct_access(access, config_.size.value);
     }
     return holds(access);
 }

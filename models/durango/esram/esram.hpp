@@ -3,6 +3,7 @@
 /// reaches any channel. Bytes move when a channel takes the request.
 #pragma once
 
+#include <durango/core/block.hpp>
 #include <durango/core/credits.hpp>
 #include <durango/core/delay_line.hpp>
 #include <durango/core/inlet.hpp>
@@ -15,7 +16,7 @@ namespace durango {
 
 class Parameters;
 
-class Esram : public sc_core::sc_module {
+class Esram : public Block<Esram> {
 public:
     struct Config {
         Frequency clock = xbox_one_gpu_clock;

@@ -25,8 +25,8 @@ void Hub::Config::declare(Parameters& parameters) {
 }
 
 Hub::Hub(const sc_core::sc_module_name& name, const Config& config)
-    : sc_module(name), from_clients("from_clients", config.clients),
-      to_channels("to_channels", config.channels), statistics_("hub", Clock(config.clock)),
+    : Block(name), from_clients("from_clients", config.clients), to_channels("to_channels", config.channels),
+      statistics_("hub", Clock(config.clock)),
       link_(*this, statistics_, shape_of(checked(config), statistics_.clock()), detail::ends_of(from_clients),
             detail::outputs_of(to_channels), Interleave(config.channels)) {}
 

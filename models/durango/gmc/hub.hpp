@@ -2,13 +2,14 @@
 /// All clients share one path for read data and one for write data.
 #pragma once
 
+#include <durango/core/block.hpp>
 #include <durango/core/link.hpp>
 
 namespace durango {
 
 class Parameters;
 
-class Hub : public sc_core::sc_module {
+class Hub : public Block<Hub> {
 public:
     struct Config {
         Frequency clock = xbox_one_gpu_clock;

@@ -19,7 +19,7 @@ void McdConfig::declare(Parameters& parameters) {
 }
 
 Mcd::Mcd(const sc_core::sc_module_name& name, const Config& config, const PageTable& pages)
-    : sc_module(name), tlb_(checked(config).tlb_entries, config.tlb_miss_latency) {
+    : Block(name), tlb_(checked(config).tlb_entries, config.tlb_miss_latency) {
     channels.init(config.channels, [&](const char* channel_name, std::size_t /*index*/) {
         return new McdChannel(channel_name, config, pages, tlb_);
     });

@@ -3,17 +3,20 @@
 /// A write to a read-only page gets a command error. Page walks take a fixed time and make no memory traffic.
 #pragma once
 
+#include <durango/core/block.hpp>
 #include <durango/gmc/mcd_channel.hpp>
 
 namespace durango {
 
-class Mcd : public sc_core::sc_module {
+class Mcd : public Block<Mcd> {
 public:
     using Config = McdConfig;
 
     sc_core::sc_vector<McdChannel> channels{"channels"};
 
     Mcd(const sc_core::sc_module_name& name, const Config& config, const PageTable& pages);
+
+    StatisticsList statistics() const { return detail::statistics_of(channels); }
 
 private:
     detail::Tlb tlb_;

@@ -1,5 +1,7 @@
 #include <durango/gmc/mcd_channel.hpp>
 
+#include <durango/core/direct_access.hpp>
+
 #include <utility>
 
 namespace durango {
@@ -36,7 +38,7 @@ void translate(Transaction& request, const Page& page) {
 
 McdChannel::McdChannel(const sc_core::sc_module_name& name, const McdConfig& config, const PageTable& pages,
                        detail::Tlb& tlb)
-    : sc_module(name), from_clients("from_clients", config.clients), config_(config), clock_(config.clock),
+    : Block(name), from_clients("from_clients", config.clients), config_(config), clock_(config.clock),
       pages_(pages), tlb_(tlb), buses_{{{&to_esram, config.arbiter(2), {}},
                                         {&to_garlic, config.arbiter(2), {}},
                                         {&to_onion, config.arbiter(2), {}}}},
@@ -217,6 +219,10 @@ void McdChannel::complete(Transaction& request, Time time) {
 bool McdChannel::debug(Transaction& access) {
     const Page page = pages_.page_of(VirtualAddress{access.get_address()});
     const Route chosen = route(page, false, whole_line);
+    detail::clip_direct_access(access, page_size);
+    if (auto* direct = access.find<detail::DirectAccess>()) {
+        direct->is_writable = !page.flags.gpu_readonly;
+    }
     translate(access, page);
     return reaches_memory(chosen) && buses_[index_of(chosen)].port->debug(access);
 }

@@ -3,6 +3,7 @@
 /// channel takes nothing at all: this is how a saturated ONION holds back GARLIC and ESRAM.
 #pragma once
 
+#include <durango/core/block.hpp>
 #include <durango/core/delay_line.hpp>
 #include <durango/core/initiator_port.hpp>
 #include <durango/core/inlet.hpp>
@@ -14,7 +15,7 @@
 
 namespace durango {
 
-class McdChannel : public sc_core::sc_module {
+class McdChannel : public Block<McdChannel> {
 public:
     TargetPorts from_clients; ///< virtual addresses
     InitiatorPort to_esram{"to_esram"};

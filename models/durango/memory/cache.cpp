@@ -209,6 +209,15 @@ void Cache::flush(AddressRange range, const Attributes& who, std::function<void(
     flush_alarm_.set(now);
 }
 
+void Cache::flush() {
+    for (CacheLine& line : array_.lines()) {
+        if (line.address != CacheLine::vacant && !line.locked) {
+            hooks_.memory(line.address).debug_write(line.address, line.dirty, line.data);
+            array_.drop(line);
+        }
+    }
+}
+
 void Cache::continue_flush() {
     const Time now = flush_alarm_.now();
     for (std::vector<CacheLine>& lines = array_.lines(); flush_->next_way < lines.size();
@@ -247,11 +256,9 @@ bool Cache::has_ready(std::uint64_t line) {
 
 /// A read gives the newest bytes, wherever they are. A write reaches every copy.
 bool Cache::debug(Transaction& access) {
-    const std::uint64_t address = access.get_address();
-    if (!hooks_.memory(address).debug(access)) {
+    if (!hooks_.memory(access.get_address()).debug(access)) {
         return false;
     }
-    access.set_address(address);
     reconcile(access);
     return true;
 }

@@ -42,6 +42,9 @@ public:
     /// memory has answered every write; then it calls `done`. One flush runs at a time.
     void flush(AddressRange range, const Attributes& who, std::function<void(Time)> done);
 
+    /// Likewise for all lines, in no time.
+    void flush();
+
     /// Whether a read of the line would hit. It counts as a use.
     bool has_ready(std::uint64_t line);
 

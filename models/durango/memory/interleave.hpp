@@ -1,5 +1,6 @@
 #pragma once
 
+#include <durango/core/line.hpp>
 #include <durango/core/units.hpp>
 
 namespace durango {
@@ -7,7 +8,7 @@ namespace durango {
 /// Deals an address space out to channels, 256 bytes at a time. The count need not be a power of two.
 class Interleave {
 public:
-    static constexpr std::uint64_t stripe = 256;
+    static constexpr std::uint64_t stripe = stripe_size;
 
     explicit Interleave(unsigned channels) : channels_(channels) {}
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <durango/core/direct_access.hpp>
 #include <durango/core/observer.hpp>
 #include <durango/core/transaction.hpp>
 #include <durango/memory/storage.hpp>
@@ -15,7 +16,11 @@ public:
 
     /// Moves the bytes unseen, as a debug access does. `offset` is where the access starts in this array.
     void debug(const Transaction& access, std::uint64_t offset) {
-        if (access.is_write()) {
+        if (auto* direct = access.find<DirectAccess>()) {
+            direct->byte = storage_.pointer_to(offset);
+            direct->clip(offset % Storage::chunk_size,
+                         Storage::chunk_size - 1 - offset % Storage::chunk_size);
+        } else if (access.is_write()) {
             storage_.write(offset, access.get_data_ptr(), access.data_mask());
         } else {
             storage_.read(offset, access.get_data_ptr(), access.data_mask());

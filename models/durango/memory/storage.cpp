@@ -24,16 +24,19 @@ void Storage::read(std::uint64_t address, std::uint8_t* data, ByteMask mask) con
 }
 
 void Storage::write(std::uint64_t address, const std::uint8_t* data, ByteMask mask) {
-    Chunk* chunk = find(address);
-    if (chunk == nullptr) {
-        // Traces without data write zeros, and must not fill the host's memory however long they are.
-        if (is_all_zero(data, mask)) {
-            return;
-        }
-        chunk = (chunks_[address / chunk_size] = std::make_unique<Chunk>()).get();
+    // Traces without data write zeros, and must not fill the host's memory however long they are.
+    if (find(address) != nullptr || !is_all_zero(data, mask)) {
+        copy_masked(pointer_to(address), data, mask);
+    }
+}
+
+std::uint8_t* Storage::pointer_to(std::uint64_t address) {
+    std::unique_ptr<Chunk>& chunk = chunks_[address / chunk_size];
+    if (!chunk) {
+        chunk = std::make_unique<Chunk>();
         ++resident_chunks_;
     }
-    copy_masked(chunk->data() + address % chunk_size, data, mask);
+    return chunk->data() + address % chunk_size;
 }
 
 } // namespace durango

@@ -9,13 +9,16 @@ namespace durango {
 /// An access stays within one line, and `mask` selects bytes of `data`.
 class Storage {
 public:
+    static constexpr std::size_t chunk_size = 4096;
+
     void read(std::uint64_t address, std::uint8_t* data, ByteMask mask) const;
     void write(std::uint64_t address, const std::uint8_t* data, ByteMask mask);
 
+    /// It stays valid, and the rest of its chunk lies around it.
+    std::uint8_t* pointer_to(std::uint64_t address);
     std::uint64_t resident_bytes() const { return resident_chunks_ * chunk_size; }
 
 private:
-    static constexpr std::size_t chunk_size = 4096;
     using Chunk = std::array<std::uint8_t, chunk_size>;
 
     Chunk* find(std::uint64_t address) const;

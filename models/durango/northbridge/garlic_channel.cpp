@@ -27,7 +27,7 @@ void GarlicChannel::Config::declare(Parameters& parameters) {
 }
 
 GarlicChannel::GarlicChannel(const sc_core::sc_module_name& name, const Config& config)
-    : sc_module(name), statistics_("garlic", Clock(config.clock)),
+    : Block(name), statistics_("garlic", Clock(config.clock)),
       link_(*this, statistics_, shape_of(checked(config), statistics_.clock()), {&from_mcd}, {&to_dct}) {}
 
 } // namespace durango

@@ -2,13 +2,14 @@
 /// noncoherent link to one DRAM controller. Models width, latency and credits. It never snoops or reorders.
 #pragma once
 
+#include <durango/core/block.hpp>
 #include <durango/core/link.hpp>
 
 namespace durango {
 
 class Parameters;
 
-class GarlicChannel : public sc_core::sc_module {
+class GarlicChannel : public Block<GarlicChannel> {
 public:
     struct Config {
         Frequency clock = xbox_one_gpu_clock;

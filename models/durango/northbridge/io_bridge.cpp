@@ -1,11 +1,15 @@
 #include <durango/northbridge/io_bridge.hpp>
 
+#include <durango/core/direct_access.hpp>
+
 namespace durango {
 
-IoBridge::IoBridge(const sc_core::sc_module_name& name, const PageTable& pages)
-    : sc_module(name), pages_(pages) {
+IoBridge::IoBridge(const sc_core::sc_module_name& name, const PageTable& pages) : Block(name), pages_(pages) {
     from_device.on_offer([this] { forward(); });
-    from_device.on_debug([this](Transaction& access) { return translate(access) && to_mct.debug(access); });
+    from_device.on_debug([this](Transaction& access) {
+        detail::clip_direct_access(access, page_size);
+        return translate(access) && to_mct.debug(access);
+    });
     to_mct.on_progress([this] { forward(); });
     to_mct.on_response([](Transaction& response, Time time) { response.respond(time); });
 }

@@ -3,18 +3,21 @@
 /// Devices reach only DRAM: any other page gets an address error. It adds no delay of its own.
 #pragma once
 
+#include <durango/core/block.hpp>
 #include <durango/core/initiator_port.hpp>
 #include <durango/core/target_port.hpp>
 #include <durango/memory/page_table.hpp>
 
 namespace durango {
 
-class IoBridge : public sc_core::sc_module {
+class IoBridge : public Block<IoBridge> {
 public:
     TargetPort from_device{"from_device"};
     InitiatorPort to_mct{"to_mct"};
 
     IoBridge(const sc_core::sc_module_name& name, const PageTable& pages);
+
+    static StatisticsList statistics() { return {}; }
 
 private:
     void forward();

@@ -1,5 +1,6 @@
 #include <durango/northbridge/mct.hpp>
 
+#include <durango/core/direct_access.hpp>
 #include <durango/core/parameters.hpp>
 #include <durango/memory/encryption.hpp>
 
@@ -45,7 +46,7 @@ void Mct::Config::declare(Parameters& parameters) {
 }
 
 Mct::Mct(const sc_core::sc_module_name& name, const Config& config)
-    : sc_module(name), inputs("inputs", config.inputs), from_cpu("from_cpu", config.cpu_modules),
+    : Block(name), inputs("inputs", config.inputs), from_cpu("from_cpu", config.cpu_modules),
       probes("probes", config.cpu_modules), to_dct("to_dct", config.channels), config_(checked(config)),
       clock_(config.clock), interleave_(config.channels),
       coherent_byte_time_(clock_.resolution().per_byte(config.coherent_bandwidth)),
@@ -240,11 +241,14 @@ void Mct::finish(Transaction& request, Time time) {
 }
 
 bool Mct::debug(Transaction& access) {
+    if (config_.channels > 1) {
+        detail::clip_direct_access(access, stripe_size);
+    }
     if (!dct_for(access).debug(access)) {
         return false;
     }
     for (ProbeInitiatorPort& module : probes) {
-        if (access.attributes().coherent) {
+        if (access.attributes().coherent && access.find<detail::DirectAccess>() == nullptr) {
             module.debug(access);
         }
     }

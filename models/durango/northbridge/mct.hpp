@@ -4,6 +4,7 @@
 /// filter.
 #pragma once
 
+#include <durango/core/block.hpp>
 #include <durango/core/delay_line.hpp>
 #include <durango/core/inlet.hpp>
 #include <durango/core/lane.hpp>
@@ -17,7 +18,7 @@ namespace durango {
 
 class Parameters;
 
-class Mct : public sc_core::sc_module {
+class Mct : public Block<Mct> {
 public:
     struct Config {
         Frequency clock{1e9};

@@ -34,7 +34,7 @@ void OnionChannel::Config::declare(Parameters& parameters) {
 }
 
 OnionChannel::OnionChannel(const sc_core::sc_module_name& name, const Config& config)
-    : sc_module(name), from_mcd("from_mcd", config.inputs), statistics_("onion", Clock(config.clock)),
+    : Block(name), from_mcd("from_mcd", config.inputs), statistics_("onion", Clock(config.clock)),
       link_(*this, statistics_, shape_of(checked(config), statistics_.clock().resolution()),
             detail::ends_of(from_mcd), {&to_mct}) {}
 

@@ -3,13 +3,14 @@
 /// Models that budget, latency and credits. It never reorders.
 #pragma once
 
+#include <durango/core/block.hpp>
 #include <durango/core/link.hpp>
 
 namespace durango {
 
 class Parameters;
 
-class OnionChannel : public sc_core::sc_module {
+class OnionChannel : public Block<OnionChannel> {
 public:
     struct Config {
         Frequency clock = xbox_one_gpu_clock;

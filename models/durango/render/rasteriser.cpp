@@ -36,7 +36,7 @@ void Rasteriser::Config::declare(Parameters& parameters) {
 }
 
 Rasteriser::Rasteriser(const sc_core::sc_module_name& name, const Config& config)
-    : sc_module(name), to_depth("to_depth", config.backends), to_color("to_color", config.backends),
+    : Block(name), to_depth("to_depth", config.backends), to_color("to_color", config.backends),
       config_(checked(config)), clock_(config.clock), engines_(divide_up(config.backends, 2)),
       in_order_(config.backends), statistics_("raster", clock_),
       primitives_(statistics_, "primitives", "", "Triangles, lines and points drawn"),

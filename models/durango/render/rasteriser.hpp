@@ -3,6 +3,7 @@
 /// reach their render back ends in the order of their primitives. Clipping and perspective are left out.
 #pragma once
 
+#include <durango/core/block.hpp>
 #include <durango/core/pool.hpp>
 #include <durango/render/pixel_wave.hpp>
 
@@ -10,7 +11,7 @@ namespace durango {
 
 class Parameters;
 
-class Rasteriser : public sc_core::sc_module {
+class Rasteriser : public Block<Rasteriser> {
 public:
     struct Config {
         Frequency clock = xbox_one_gpu_clock;

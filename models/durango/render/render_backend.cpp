@@ -19,7 +19,7 @@ void RenderBackend::Config::declare(Parameters& parameters) {
 }
 
 RenderBackend::RenderBackend(const sc_core::sc_module_name& name, const Config& config)
-    : sc_module(name), to_channels("to_channels", config.channels),
+    : Block(name), to_channels("to_channels", config.channels),
       control("control",
               [this](AddressRange range, const Attributes& who, CacheControlPort::Done done) {
                   flush_ = {range, who.job, std::move(done)};
@@ -76,6 +76,14 @@ void RenderBackend::continue_flush() {
     if (flush_->color_is_done && flush_->depth_is_done) {
         std::exchange(flush_, std::nullopt)->done(flush_alarm_.now());
     }
+}
+
+void RenderBackend::flush() {
+    const auto write = [this](const detail::CacheLine& line) {
+        ways_[interleave_.channel_of(line.address)]->debug_write(line.address, line.dirty, line.data);
+    };
+    color_.empty_into(write);
+    depth_.empty_into(write);
 }
 
 void RenderBackend::reconcile(const Transaction& read) {

@@ -2,6 +2,7 @@
 /// directly, and any other only through the hub. Under 2D tiling, all of its pixels lie in its own.
 #pragma once
 
+#include <durango/core/block.hpp>
 #include <durango/core/delay_line.hpp>
 #include <durango/core/initiator_port.hpp>
 #include <durango/core/traffic_meter.hpp>
@@ -16,7 +17,7 @@ namespace durango {
 
 class Parameters;
 
-class RenderBackend : public sc_core::sc_module {
+class RenderBackend : public Block<RenderBackend> {
 public:
     struct Config {
         Frequency clock = xbox_one_gpu_clock;
@@ -47,6 +48,7 @@ public:
                0;
     }
 
+    void flush() override;
     /// Lays the bytes that memory lacks over a debug read.
     void reconcile(const Transaction& read);
     std::vector<const Statistics*> statistics() const {

@@ -86,6 +86,15 @@ bool TileCache::flush(AddressRange range, JobId job, Time now) {
     return write_backs_ == 0;
 }
 
+void TileCache::empty_into(const std::function<void(const CacheLine&)>& write) {
+    for (CacheLine& line : array_.lines()) {
+        if (line.address != CacheLine::vacant && !line.locked) {
+            write(line);
+            array_.drop(line);
+        }
+    }
+}
+
 void TileCache::on_response(Transaction& response, Time now) {
     if (response.is_write()) {
         --write_backs_;

@@ -26,6 +26,8 @@ public:
     /// Writes back and drops what it can of `range`. Returns whether memory has all of it. No line is
     /// claimed.
     bool flush(AddressRange range, JobId job, Time now);
+    /// Hands over and drops every line at once.
+    void empty_into(const std::function<void(const CacheLine&)>& write);
     void on_response(Transaction& response, Time now);
     /// Lays the bytes that memory lacks over a debug read.
     void reconcile(const Transaction& read);

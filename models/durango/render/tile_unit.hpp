@@ -104,6 +104,10 @@ public:
 
     /// Takes no more tiles, and flushes once it has ended those that it has. Returns whether that is done.
     bool flush(AddressRange range, JobId job);
+    void empty_into(const std::function<void(const CacheLine&)>& write) {
+        cache_.empty_into(write);
+        metadata_cache_.empty_into(write);
+    }
     void advance();
     /// Called whenever a unit that is being flushed has run empty.
     void on_drained(std::function<void()> handler) { on_drained_ = std::move(handler); }

@@ -5,6 +5,7 @@
 /// time. Registers and LDS do not fragment.
 #pragma once
 
+#include <durango/core/block.hpp>
 #include <durango/core/inlet.hpp>
 #include <durango/core/measure.hpp>
 #include <durango/links/group_launch.hpp>
@@ -15,7 +16,7 @@
 
 namespace durango {
 
-class ComputeUnit : public sc_core::sc_module {
+class ComputeUnit : public Block<ComputeUnit> {
 public:
     using Config = ComputeUnitConfig;
 

@@ -14,7 +14,7 @@ void Gds::Config::declare(Parameters& parameters) {
 }
 
 Gds::Gds(const sc_core::sc_module_name& name, const Config& config)
-    : sc_module(name), from_cus("from_cus", config.clients), config_(checked(config)), clock_(config.clock),
+    : Block(name), from_cus("from_cus", config.clients), config_(checked(config)), clock_(config.clock),
       bytes_(config.size.value), statistics_("gds", clock_),
       instructions_(statistics_, "instructions", "", "GDS instructions"),
       busy_(statistics_, "access", Cause::Role::busy, "The GDS serves a wave"),

@@ -2,6 +2,7 @@
 /// buffers and barriers across a whole dispatch. It starts as zeros, and keeps its bytes between dispatches.
 #pragma once
 
+#include <durango/core/block.hpp>
 #include <durango/core/inlet.hpp>
 #include <durango/links/lane_access.hpp>
 
@@ -11,7 +12,7 @@ namespace durango {
 
 class Parameters;
 
-class Gds : public sc_core::sc_module {
+class Gds : public Block<Gds> {
 public:
     struct Config {
         Frequency clock = xbox_one_gpu_clock;

@@ -29,7 +29,7 @@ void ShaderCache::Config::declare(Parameters& parameters) {
 }
 
 ShaderCache::ShaderCache(const sc_core::sc_module_name& name, const Config& config)
-    : sc_module(name), from_cus("from_cus", config.clients), to_slices("to_slices", config.slices),
+    : Block(name), from_cus("from_cus", config.clients), to_slices("to_slices", config.slices),
       control("control", [this](AddressRange range, const Attributes& who,
                                 CacheControlPort::Done done) { cache_.flush(range, who, std::move(done)); }),
       statistics_(config.name(), Clock(config.clock)),

@@ -1,6 +1,7 @@
 /// An instruction cache or a scalar cache: read-only, shared by a few CUs, and missing into the L2.
 #pragma once
 
+#include <durango/core/block.hpp>
 #include <durango/links/atomic.hpp>
 #include <durango/links/cache_control.hpp>
 #include <durango/memory/cache.hpp>
@@ -9,7 +10,7 @@ namespace durango {
 
 class Parameters;
 
-class ShaderCache : public sc_core::sc_module {
+class ShaderCache : public Block<ShaderCache> {
 public:
     struct Config {
         Holder holder = Holder::scalar_cache;
@@ -40,6 +41,7 @@ public:
     /// Waves buffer their instructions, which hides a hit. So a CU asks here first, and sends only misses.
     bool has_ready(std::uint64_t line) { return cache_.has_ready(line); }
 
+    void flush() override { cache_.flush(); }
     const Statistics& statistics() const { return statistics_; }
     void observe(Observer* observer) { cache_.observe(observer); }
 

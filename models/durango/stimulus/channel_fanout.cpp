@@ -14,7 +14,7 @@ detail::Link::Shape shape() {
 } // namespace
 
 ChannelFanout::ChannelFanout(const sc_core::sc_module_name& name, Frequency clock, unsigned channels)
-    : sc_module(name), to_channels("to_channels", channels), statistics_("fanout", Clock(clock)),
+    : Block(name), to_channels("to_channels", channels), statistics_("fanout", Clock(clock)),
       link_(*this, statistics_, shape(), {&input}, detail::outputs_of(to_channels), Interleave(channels)) {}
 
 } // namespace durango

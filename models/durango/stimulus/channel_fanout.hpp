@@ -2,16 +2,19 @@
 /// It takes no time, and has a short queue for each channel.
 #pragma once
 
+#include <durango/core/block.hpp>
 #include <durango/core/link.hpp>
 
 namespace durango {
 
-class ChannelFanout : public sc_core::sc_module {
+class ChannelFanout : public Block<ChannelFanout> {
 public:
     TargetPort input{"input"};
     InitiatorPorts to_channels;
 
     ChannelFanout(const sc_core::sc_module_name& name, Frequency clock, unsigned channels);
+
+    const Statistics& statistics() const { return statistics_; }
 
 private:
     Statistics statistics_;

@@ -17,7 +17,7 @@ void TrafficGenerator::Config::declare(Parameters& parameters) {
 }
 
 TrafficGenerator::TrafficGenerator(const sc_core::sc_module_name& name, const Config& config)
-    : sc_module(name), config_(checked(config)), clock_(config.clock),
+    : Block(name), config_(checked(config)), clock_(config.clock),
       slot_time_(clock_.period() / config.requests_per_clock), statistics_("agents." + config.agent, clock_),
       traffic_(statistics_),
       read_latency_(statistics_, "read_latency_ns", "From a read's first offer to its response"),

@@ -2,6 +2,7 @@
 /// outstanding requests. It stands in for an agent whose inner workings do not matter.
 #pragma once
 
+#include <durango/core/block.hpp>
 #include <durango/core/credits.hpp>
 #include <durango/core/initiator_port.hpp>
 #include <durango/core/lane.hpp>
@@ -12,7 +13,7 @@ namespace durango {
 
 class Parameters;
 
-class TrafficGenerator : public sc_core::sc_module {
+class TrafficGenerator : public Block<TrafficGenerator> {
 public:
     struct Config {
         Frequency clock = xbox_one_gpu_clock;

@@ -11,7 +11,7 @@ void Ta::Config::declare(Parameters& parameters) {
 }
 
 Ta::Ta(const sc_core::sc_module_name& name, const Config& config)
-    : sc_module(name), clock_(config.clock), slots_(checked(config).queue_depth), statistics_("ta", clock_),
+    : Block(name), clock_(config.clock), slots_(checked(config).queue_depth), statistics_("ta", clock_),
       instructions_(statistics_, "instructions", "", "Vector memory instructions"),
       coalesced_(statistics_, "coalesced", "", "Loads that coalesced"),
       buffer_cycles_(statistics_, "buffer_cycles", "cycles", "Clocks that buffer instructions take to issue"),

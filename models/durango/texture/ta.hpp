@@ -3,6 +3,7 @@
 /// texels of an image fetch, and converts a typed store.
 #pragma once
 
+#include <durango/core/block.hpp>
 #include <durango/core/credits.hpp>
 #include <durango/core/inlet.hpp>
 #include <durango/texture/pieces.hpp>
@@ -11,7 +12,7 @@ namespace durango {
 
 class Parameters;
 
-class Ta : public sc_core::sc_module {
+class Ta : public Block<Ta> {
 public:
     struct Config {
         Frequency clock = xbox_one_gpu_clock;

@@ -20,11 +20,11 @@ void Tca::Config::declare(Parameters& parameters) {
 }
 
 Tca::Slice::Slice(const sc_core::sc_module_name& name, const Config& config)
-    : sc_module(name), from_clients("from_clients", config.clients), statistics_("tca", Clock(config.clock)),
+    : Block(name), from_clients("from_clients", config.clients), statistics_("tca", Clock(config.clock)),
       link_(*this, statistics_, shape_of(checked(config), statistics_.clock()), detail::ends_of(from_clients),
             {&to_tcc}) {}
 
-Tca::Tca(const sc_core::sc_module_name& name, const Config& config) : sc_module(name) {
+Tca::Tca(const sc_core::sc_module_name& name, const Config& config) : Block(name) {
     slices.init(config.slices,
                 [&](const char* slice_name, std::size_t /*index*/) { return new Slice(slice_name, config); });
 }

@@ -2,6 +2,7 @@
 /// clock among the TCRs and the shader caches, buffers it, and returns a line a clock.
 #pragma once
 
+#include <durango/core/block.hpp>
 #include <durango/core/link.hpp>
 #include <durango/links/atomic.hpp>
 
@@ -9,7 +10,7 @@ namespace durango {
 
 class Parameters;
 
-class Tca : public sc_core::sc_module {
+class Tca : public Block<Tca> {
 public:
     struct Config {
         Frequency clock = xbox_one_gpu_clock;
@@ -22,7 +23,7 @@ public:
         void declare(Parameters& parameters);
     };
 
-    class Slice : public sc_core::sc_module {
+    class Slice : public Block<Slice> {
     public:
         TextureTargetPorts from_clients;
         TextureInitiatorPort to_tcc{"to_tcc"};
@@ -39,6 +40,8 @@ public:
     sc_core::sc_vector<Slice> slices{"slices"};
 
     Tca(const sc_core::sc_module_name& name, const Config& config);
+
+    StatisticsList statistics() const { return detail::statistics_of(slices); }
 };
 
 } // namespace durango

@@ -36,7 +36,7 @@ void Tcc::Config::declare(Parameters& parameters) {
 }
 
 Tcc::Tcc(const sc_core::sc_module_name& name, const Config& config, const PageTable* pages)
-    : sc_module(name), inputs("inputs", config.inputs),
+    : Block(name), inputs("inputs", config.inputs),
       control("control", [this](AddressRange range, const Attributes& who,
                                 CacheControlPort::Done done) { cache_.flush(range, who, std::move(done)); }),
       statistics_("tcc", Clock(config.clock)), atomics_(statistics_, "atomics", "", "Atomic operations"),

@@ -2,6 +2,7 @@
 /// byte masks so that a write needs no fetch, and executes atomics. It never hears of what others write.
 #pragma once
 
+#include <durango/core/block.hpp>
 #include <durango/links/atomic.hpp>
 #include <durango/links/cache_control.hpp>
 #include <durango/memory/cache.hpp>
@@ -11,7 +12,7 @@ namespace durango {
 
 class Parameters;
 
-class Tcc : public sc_core::sc_module {
+class Tcc : public Block<Tcc> {
 public:
     struct Config {
         Frequency clock = xbox_one_gpu_clock;
@@ -38,6 +39,7 @@ public:
     /// With `pages`, it keeps no write to an unmapped or read-only page.
     Tcc(const sc_core::sc_module_name& name, const Config& config, const PageTable* pages = nullptr);
 
+    void flush() override { cache_.flush(); }
     /// Lays the bytes that memory lacks over a debug read.
     void reconcile(Transaction& access) { cache_.reconcile(access); }
 

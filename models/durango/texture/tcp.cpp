@@ -39,12 +39,11 @@ void Tcp::Config::declare(Parameters& parameters) {
 }
 
 Tcp::Tcp(const sc_core::sc_module_name& name, const Config& config)
-    : sc_module(name),
-      control("control",
-              [this](AddressRange range, const Attributes&, const CacheControlPort::Done& done) {
-                  invalidate(range);
-                  done(clock_.after(alarm_.now(), Cycles{1}));
-              }),
+    : Block(name), control("control",
+                           [this](AddressRange range, const Attributes&, const CacheControlPort::Done& done) {
+                               invalidate(range);
+                               done(clock_.after(alarm_.now(), Cycles{1}));
+                           }),
       config_(validated(config)), clock_(config.clock), array_(config.geometry),
       witness_(Holder::tcp, config.instance), fetched_by_(config.geometry.lines()),
       statistics_("tcp", clock_),

@@ -4,6 +4,7 @@
 /// Nothing keeps it coherent with the other TCPs.
 #pragma once
 
+#include <durango/core/block.hpp>
 #include <durango/core/delay_line.hpp>
 #include <durango/core/observer.hpp>
 #include <durango/core/statistics.hpp>
@@ -15,7 +16,7 @@ namespace durango {
 
 class Parameters;
 
-class Tcp : public sc_core::sc_module {
+class Tcp : public Block<Tcp> {
 public:
     struct Config {
         Frequency clock = xbox_one_gpu_clock;
@@ -34,6 +35,7 @@ public:
 
     Tcp(const sc_core::sc_module_name& name, const Config& config);
 
+    void flush() override { invalidate({}); }
     const Statistics& statistics() const { return statistics_; }
     void observe(Observer* observer) { witness_.report_to(observer); }
 

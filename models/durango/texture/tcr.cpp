@@ -23,7 +23,7 @@ void Tcr::Config::declare(Parameters& parameters) {
 }
 
 Tcr::Tcr(const sc_core::sc_module_name& name, const Config& config)
-    : sc_module(name), to_slices("to_slices", config.slices), statistics_("tcr", Clock(config.clock)),
+    : Block(name), to_slices("to_slices", config.slices), statistics_("tcr", Clock(config.clock)),
       link_(*this, statistics_, shape_of(checked(config), statistics_.clock()), {&from_tcp},
             detail::outputs_of(to_slices), Interleave(config.slices)) {}
 

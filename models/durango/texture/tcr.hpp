@@ -2,6 +2,7 @@
 /// and has a short queue for each slice of the L2.
 #pragma once
 
+#include <durango/core/block.hpp>
 #include <durango/core/link.hpp>
 #include <durango/links/atomic.hpp>
 
@@ -9,7 +10,7 @@ namespace durango {
 
 class Parameters;
 
-class Tcr : public sc_core::sc_module {
+class Tcr : public Block<Tcr> {
 public:
     struct Config {
         Frequency clock = xbox_one_gpu_clock;

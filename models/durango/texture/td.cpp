@@ -14,7 +14,7 @@ void Td::Config::declare(Parameters& parameters) {
 }
 
 Td::Td(const sc_core::sc_module_name& name, const Config& config)
-    : sc_module(name), config_(checked(config)), clock_(config.clock), statistics_("td", clock_),
+    : Block(name), config_(checked(config)), clock_(config.clock), statistics_("td", clock_),
       returning_(statistics_, "return_path", Cause::Role::busy, "The TD returns data to a wave") {
     from_cu.on_offer([this] { forward(); });
     to_ta.on_progress([this] { forward(); });

@@ -2,6 +2,7 @@
 /// the TCP has read to the wave, at the pace at which the addresses went out. It converts and filters texels.
 #pragma once
 
+#include <durango/core/block.hpp>
 #include <durango/core/lane.hpp>
 #include <durango/core/statistics.hpp>
 #include <durango/links/lane_access.hpp>
@@ -10,7 +11,7 @@ namespace durango {
 
 class Parameters;
 
-class Td : public sc_core::sc_module {
+class Td : public Block<Td> {
 public:
     struct Config {
         Frequency clock = xbox_one_gpu_clock;

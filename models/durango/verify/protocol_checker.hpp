@@ -2,6 +2,7 @@
 /// every call through unchanged and takes no time. It shares no logic with the ports that it checks.
 #pragma once
 
+#include <durango/links/width_adapter.hpp>
 #include <durango/verify/violation.hpp>
 
 #include <tlm>
@@ -74,43 +75,26 @@ private:
     std::uint64_t transactions_checked_ = 0;
 };
 
-template <class Protocol = tlm::tlm_base_protocol_types>
-class ProtocolChecker : public sc_core::sc_module,
-                        public ProtocolRules,
-                        private tlm::tlm_fw_transport_if<Protocol>,
-                        private tlm::tlm_bw_transport_if<Protocol> {
+template <class Protocol = tlm::tlm_base_protocol_types, unsigned Width = 32>
+class ProtocolChecker : public WidthAdapter<Width, Width, Protocol>, public ProtocolRules {
 public:
-    tlm::tlm_target_socket<32, Protocol> from_initiator{"from_initiator"};
-    tlm::tlm_initiator_socket<32, Protocol> to_target{"to_target"};
-
     /// Violations name `link`, or else this module.
     ProtocolChecker(const sc_core::sc_module_name& name, ViolationHandler report,
                     const std::string& link = "")
-        : sc_module(name), ProtocolRules(link.empty() ? this->name() : link, std::move(report)) {
-        from_initiator.bind(static_cast<tlm::tlm_fw_transport_if<Protocol>&>(*this));
-        to_target.bind(static_cast<tlm::tlm_bw_transport_if<Protocol>&>(*this));
-    }
+        : WidthAdapter<Width, Width, Protocol>(name),
+          ProtocolRules(link.empty() ? this->name() : link, std::move(report)) {}
 
 private:
     tlm::tlm_sync_enum nb_transport_fw(tlm::tlm_generic_payload& payload, tlm::tlm_phase& phase,
                                        sc_core::sc_time& delay) override {
-        return check_forward(*to_target[0], payload, phase, delay);
+        return check_forward(*this->to_target[0], payload, phase, delay);
     }
     tlm::tlm_sync_enum nb_transport_bw(tlm::tlm_generic_payload& payload, tlm::tlm_phase& phase,
                                        sc_core::sc_time& delay) override {
-        return check_backward(*from_initiator[0], payload, phase, delay);
+        return check_backward(*this->from_initiator[0], payload, phase, delay);
     }
     void b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) override {
-        check_blocking(*to_target[0], payload, delay);
-    }
-    unsigned transport_dbg(tlm::tlm_generic_payload& payload) override {
-        return to_target->transport_dbg(payload);
-    }
-    bool get_direct_mem_ptr(tlm::tlm_generic_payload& payload, tlm::tlm_dmi& dmi) override {
-        return to_target->get_direct_mem_ptr(payload, dmi);
-    }
-    void invalidate_direct_mem_ptr(sc_dt::uint64 first, sc_dt::uint64 last) override {
-        from_initiator->invalidate_direct_mem_ptr(first, last);
+        check_blocking(*this->to_target[0], payload, delay);
     }
 };
 

@@ -19,9 +19,13 @@ enum ExitStatus {
 
 ExitStatus run_scenario(const Options& options);
 ExitStatus replay_trace(const Options& options);
+ExitStatus regress(const Options& options);
 ExitStatus list_parameters(const Options& options);
 ExitStatus list_metrics(const Options& options);
 ExitStatus list_presets(const Options& options);
+
+/// Runs a command, and turns what it throws into a message and a status.
+ExitStatus guarded(const std::function<ExitStatus()>& command);
 
 /// The name of the preset in force.
 std::string preset_name(const Options& options, const Scenario& scenario = {});

@@ -1,5 +1,6 @@
 #include <durango/cli/commands.hpp>
 
+#include <durango/soc/perturbation.hpp>
 #include <durango/soc/presets.hpp>
 #include <durango/soc/soc_config.hpp>
 
@@ -15,6 +16,9 @@ std::string preset_name(const Options& options, const Scenario& scenario) {
 
 SocConfig configure(const Options& options, const Scenario& scenario) {
     SocConfig config = find_preset(preset_name(options, scenario)).config();
+    if (options.customise) {
+        options.customise(config);
+    }
     for (const Stream& stream : scenario.streams) {
         config.priorities.try_emplace(stream.agent.name, 0);
     }
@@ -33,6 +37,9 @@ SocConfig configure(const Options& options, const Scenario& scenario) {
     }
     if (conflict) {
         throw InputError(*conflict);
+    }
+    if (options.perturb) {
+        perturb(config, Random(options.seed));
     }
     return config;
 }

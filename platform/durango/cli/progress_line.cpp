@@ -37,14 +37,22 @@ ProgressLine::~ProgressLine() {
 }
 
 bool ProgressLine::update(const Progress& progress) {
+    return show(fmt::format("{:.3f} ms simulated", progress.simulated.seconds * 1e3), progress.share);
+}
+
+bool ProgressLine::update(std::size_t runs_done, std::size_t runs) {
+    return show(fmt::format("{} of {} runs", runs_done, runs),
+                static_cast<double>(runs_done) / static_cast<double>(runs));
+}
+
+bool ProgressLine::show(const std::string& state, double share) {
     if (const HostClock::time_point now = HostClock::now(); now >= next_update_) {
         next_update_ = now + 250ms;
         shown_ = true;
-        fmt::print(stderr, "{}{:.3f} ms simulated", clear_line, progress.simulated.seconds * 1e3);
-        if (progress.share > 0) {
+        fmt::print(stderr, "{}{}", clear_line, state);
+        if (share > 0) {
             const double spent = std::chrono::duration<double>(now - started_).count();
-            fmt::print(stderr, ", {:.0f}% done, about {:.0f} s left", progress.share * 100,
-                       spent / progress.share - spent);
+            fmt::print(stderr, ", {:.0f}% done, about {:.0f} s left", share * 100, spent / share - spent);
         }
     }
     return stop_requested == 0;

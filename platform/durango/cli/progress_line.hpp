@@ -16,9 +16,12 @@ public:
 
     /// Returns false once the user has asked to stop.
     bool update(const Progress& progress);
+    bool update(std::size_t runs_done, std::size_t runs);
 
 private:
     using HostClock = std::chrono::steady_clock;
+
+    bool show(const std::string& state, double share);
 
     HostClock::time_point started_ = HostClock::now();
     HostClock::time_point next_update_;

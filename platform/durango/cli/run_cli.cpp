@@ -17,13 +17,15 @@ detail::ExitStatus dispatch(const detail::Options& options) {
         return run_scenario(options);
     case Command::replay:
         return replay_trace(options);
+    case Command::regress:
+        return regress(options);
     case Command::params:
         return list_parameters(options);
     case Command::metrics:
         return list_metrics(options);
     case Command::presets:
         return list_presets(options);
-    case Command::print:
+    default:
         break;
     }
     std::cout << options.text;
@@ -32,17 +34,26 @@ detail::ExitStatus dispatch(const detail::Options& options) {
 
 } // namespace
 
-int run_cli(int argc, const char* const* argv) {
+detail::ExitStatus detail::guarded(const std::function<ExitStatus()>& command) {
     try {
-        sc_core::sc_set_time_resolution(1, sc_core::SC_FS);
-        return dispatch(detail::parse_options({argv + 1, argv + argc}));
+        return command();
     } catch (const InputError& error) {
         std::cerr << "error: " << error.what() << '\n';
-        return detail::bad_input;
+        return bad_input;
     } catch (const std::exception& error) {
         std::cerr << "error: " << error.what() << '\n';
-        return detail::simulation_failed;
+        return simulation_failed;
     }
+}
+
+int run_cli(int argc, const char* const* argv, const std::function<void(SocConfig&)>& customise) {
+    return detail::guarded([&] {
+        sc_core::sc_set_time_resolution(1, sc_core::SC_FS);
+        detail::Options options = detail::parse_options({argv + 1, argv + argc});
+        options.program = argv[0];
+        options.customise = customise;
+        return dispatch(options);
+    });
 }
 
 } // namespace durango

@@ -110,8 +110,10 @@ ExitStatus run_scenario(const Options& options) {
                                 : std::nullopt;
     ScenarioRun workload("durango", scenario, config, {options.seed, options.check, options.detect_hazards});
     std::vector<Expectation> expectations = workload.implied_expectations();
-    expectations.insert(expectations.end(), scenario.expectations.begin(), scenario.expectations.end());
-    evaluate(expectations, workload.measurements());
+    evaluate(scenario.expectations, workload.measurements());
+    if (!options.perturb) {
+        expectations.insert(expectations.end(), scenario.expectations.begin(), scenario.expectations.end());
+    }
     if (options.dry_run) {
         return declare_valid(options);
     }

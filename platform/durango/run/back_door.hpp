@@ -23,7 +23,7 @@ public:
         Transaction& access = pool_.make(tlm::TLM_READ_COMMAND, address.value, length, {});
         std::memset(access.get_data_ptr(), 0, length);
         port_.debug(access);
-        splitter_.debug(access, line_size, [this](Transaction& piece) {
+        splitter_.debug(access, line_size, {}, [this](Transaction& piece) {
             soc_.reconcile(piece);
             return true;
         });

@@ -49,7 +49,7 @@ TargetPort& ReplayRun::build_dct(const SocConfig& config) {
 
 TargetPort& ReplayRun::build_soc(const SocConfig& config, Target target) {
     const Soc::Entry entry = target == Target::cpu ? Soc::Entry::cpu : Soc::Entry::direct;
-    soc_ = std::make_unique<Soc>("soc", config, Soc::Ports{{entry, 1}}, wiring);
+    soc_ = std::make_unique<Soc>("soc", config, Soc::Options{{{entry, 1}}, 1, false, &wiring});
     instruments().add_blocks(soc_->statistics());
     Page page;
     page.location = target == Target::esram ? Location::esram : Location::dram;

@@ -40,7 +40,8 @@ ScenarioRun::ScenarioRun(const sc_core::sc_module_name& name, const Scenario& sc
         }
     }
     const unsigned back_door = ports_[Soc::Entry::l2]++;
-    soc_ = std::make_unique<Soc>("soc", config_, ports_, wiring, std::exchange(queues_, 0));
+    soc_ = std::make_unique<Soc>("soc", config_,
+                                 Soc::Options{ports_, std::exchange(queues_, 0), false, &wiring});
     title_.emplace(
         scenario, *soc_, config_, back_door, random_.fork("resources"),
         [this](const Incident& incident) {

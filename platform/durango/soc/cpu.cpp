@@ -22,7 +22,7 @@ void CpuConfig::validate() const {
 
 Cpu::Cpu(const sc_core::sc_module_name& name, const CpuConfig& config, const std::vector<unsigned>& inputs,
          const PageTable& pages, Mct& mct, Wiring& wiring)
-    : sc_module(name) {
+    : Block(name) {
     CpuL2::Config l2 = detail::clocked(config.l2, config.clock);
     l2.inputs = config.cores_per_module;
     CpuLink::Config link = detail::clocked(config.link, config.clock);

@@ -1,6 +1,7 @@
 /// The CPU's modules, assembled. This file only wires blocks together.
 #pragma once
 
+#include <durango/core/block.hpp>
 #include <durango/cpu/cpu_core.hpp>
 #include <durango/cpu/cpu_link.hpp>
 #include <durango/northbridge/mct.hpp>
@@ -23,7 +24,7 @@ struct CpuConfig {
     void validate() const;
 };
 
-class Cpu : public sc_core::sc_module {
+class Cpu : public Block<Cpu> {
 public:
     /// `inputs` gives the ports of each core. The modules take the first of the MCT's CPU ports.
     Cpu(const sc_core::sc_module_name& name, const CpuConfig& config, const std::vector<unsigned>& inputs,

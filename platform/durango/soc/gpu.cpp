@@ -14,7 +14,7 @@ constexpr unsigned slices_per_tca = 2;
 
 Gpu::Gpu(const sc_core::sc_module_name& name, const GpuConfig& config, const Shape& shape,
          const PageTable& pages, Wiring& wiring)
-    : sc_module(name), config_(validated(config)), shape_(shape), wiring_(wiring) {
+    : Block(name), config_(validated(config)), shape_(shape), wiring_(wiring) {
     CommandProcessor::Config cp = clocked(config_.cp, shape.clock);
     cp.queues = shape.queues;
     cp.compute_units = config_.compute_units;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <durango/core/block.hpp>
 #include <durango/shader/compute_unit.hpp>
 #include <durango/soc/blocks.hpp>
 #include <durango/soc/gpu_config.hpp>
@@ -9,7 +10,7 @@ namespace durango {
 
 /// The GPU from its command processor down to the L2 and the render back ends, assembled. This file only
 /// wires blocks together.
-class Gpu : public sc_core::sc_module {
+class Gpu : public Block<Gpu> {
 public:
     struct Shape {
         Frequency clock = xbox_one_gpu_clock;

@@ -12,26 +12,31 @@ using detail::clocked;
 
 } // namespace
 
-Soc::Soc(const sc_core::sc_module_name& name, const SocConfig& config, Ports ports, Wiring& wiring,
-         unsigned gpu_queues)
-    : sc_module(name), config_(checked(config)), ports_(std::move(ports)) {
+Soc::Soc(const sc_core::sc_module_name& name, const SocConfig& config, Options options)
+    : Block(name), config_(checked(config)), ports_(std::move(options.ports)) {
+    Wiring unchecked;
+    Wiring& wiring = options.wiring != nullptr ? *options.wiring : unchecked;
     config_.onion_channels = std::min(config_.onion_channels, config_.dram_channels);
-    build_memories();
+    build_memories(options.outside_memory);
     build_northbridge();
     build_gpu_side();
     wire(wiring);
-    attach_gpu(wiring, gpu_queues);
+    attach_gpu(wiring, options.gpu_queues);
     attach_cpu(wiring);
     attach_render_backends(wiring);
     attach_dma_and_display(wiring);
 }
 
-void Soc::build_memories() {
+void Soc::build_memories(bool has_outside_memory) {
     Dct::Config dct = config_.dct;
     dct.inputs = 2; // GARLIC and the MCT
     dct.channels = config_.dram_channels;
     for (dct.channel = 0; dct.channel < dct.channels; ++dct.channel) {
-        add_block(dcts_, "dct", dct);
+        if (has_outside_memory) {
+            add_block(junctions_, "junction", dct.clock, dct.inputs);
+        } else {
+            add_block(dcts_, "dct", dct);
+        }
     }
     Esram::Config esram = clocked(config_.esram, config_.gpu_clock);
     esram.inputs = config_.dram_channels;
@@ -42,8 +47,11 @@ void Soc::build_northbridge() {
     Mct::Config mct = config_.mct;
     mct.inputs = config_.onion_channels + ports_[Entry::io];
     mct.channels = config_.dram_channels;
-    mct.cpu_modules = config_.cpu.modules;
+    mct.cpu_modules = config_.cpu.modules + 1;
     mct_ = std::make_unique<Mct>("mct", mct);
+    Attributes coherent;
+    coherent.coherent = true;
+    outside_cpu().set_default_attributes(coherent);
 
     GarlicChannel::Config garlic = clocked(config_.garlic, config_.gpu_clock);
     garlic.memory_peak = config_.dct.peak();
@@ -94,9 +102,12 @@ void Soc::wire(Wiring& wiring) {
         wiring.bind(mcd.to_esram, esram_->inputs[channel]);
         wiring.bind(mcd.to_garlic, garlic_[channel]->from_mcd);
         wiring.bind(mcd.to_onion, onion_[onion]->from_mcd[onion_inputs_used[onion]++]);
-        wiring.bind(garlic_[channel]->to_dct, dcts_[channel]->inputs[0]);
-        wiring.bind(mct_->to_dct[channel], dcts_[channel]->inputs[1]);
-        wiring.watch(*dcts_[channel], config_.dct);
+        TargetPorts& memory = dcts_.empty() ? junctions_[channel]->inputs : dcts_[channel]->inputs;
+        wiring.bind(garlic_[channel]->to_dct, memory[0]);
+        wiring.bind(mct_->to_dct[channel], memory[1]);
+        if (!dcts_.empty()) {
+            wiring.watch(*dcts_[channel], config_.dct);
+        }
     }
     std::size_t mct_input = 0;
     for (const auto& onion : onion_) {
@@ -194,7 +205,7 @@ void Soc::reconcile(Transaction& read) const {
 
 StatisticsList Soc::statistics() const {
     StatisticsList all;
-    detail::append_statistics(all, dcts_, garlic_, onion_);
+    detail::append_statistics(all, dcts_, junctions_, garlic_, onion_);
     all.push_back(&mct_->statistics());
     for (const Statistics* channel : esram_->statistics()) {
         all.push_back(channel);

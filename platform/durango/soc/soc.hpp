@@ -2,16 +2,18 @@
 #pragma once
 
 #include "durango/soc/gpu.hpp"
+#include <durango/core/block.hpp>
 #include <durango/core/measure.hpp>
 #include <durango/gmc/mcd.hpp>
 #include <durango/northbridge/io_bridge.hpp>
+#include <durango/northbridge/junction.hpp>
 #include <durango/soc/soc_config.hpp>
 #include <durango/soc/wiring.hpp>
 #include <durango/stimulus/channel_fanout.hpp>
 
 namespace durango {
 
-class Soc : public sc_core::sc_module {
+class Soc : public Block<Soc> {
 public:
     /// The ways in. All take virtual addresses.
     enum class Entry {
@@ -35,16 +37,33 @@ public:
     /// How many ports of each kind to provide.
     using Ports = std::map<Door, unsigned>;
 
-    /// Throws `InputError` for a config that cannot be built.
-    Soc(const sc_core::sc_module_name& name, const SocConfig& config, Ports ports, Wiring& wiring,
-        unsigned gpu_queues = 1);
+    struct Options {
+        Ports ports{{Entry::direct, 1}, {Entry::io, 1}, {Entry::cpu, 1}};
+        unsigned gpu_queues = 1;
+        bool outside_memory = false; ///< leaves out the DCTs; see `memory_port`
+        Wiring* wiring = nullptr;    ///< to put checkers on the links inside; it must outlive the SoC
+    };
+
+    /// Throws `InputError` for a config that cannot be built. No page is mapped at first. Any port may stay
+    /// unbound.
+    Soc(const sc_core::sc_module_name& name, const SocConfig& config, Options options);
+    explicit Soc(const sc_core::sc_module_name& name, const SocConfig& config = {})
+        : Soc(name, config, Options{}) {}
+
+    /// For a CPU model with caches of its own, on physical addresses. Its requests probe the other modules,
+    /// unless their attributes say that they are not coherent. If it binds the second socket, it is probed in
+    /// turn.
+    TargetPort& outside_cpu() const { return mct_->from_cpu[config_.cpu.modules]; }
+    ProbeInitiatorPort& outside_cpu_probes() const { return mct_->probes[config_.cpu.modules]; }
+    /// With outside memory, where a channel's requests come out, with the addresses of all channels together.
+    InitiatorPort& memory_port(unsigned channel) const { return junctions_.at(channel)->output; }
 
     Gpu& gpu() const { return *gpu_; }
     Cpu& cpu() const { return *cpu_; }
     /// From 1 to 4.
     DmaEngine& dma_engine(unsigned number) const { return *dma_engines_.at(number - 1); }
     Display& display() const { return *display_; }
-    TargetPort& port(Door door, unsigned index);
+    TargetPort& port(Door door, unsigned index = 0);
 
     PageTable& page_table() { return page_table_; }
     /// Lays the bytes that are still in any cache over a debug read within one line.
@@ -53,10 +72,10 @@ public:
     void observe(Observer* observer);
 
 private:
-    template <class Block>
-    using Blocks = detail::Blocks<Block>;
+    template <class Kind>
+    using Blocks = detail::Blocks<Kind>;
 
-    void build_memories();
+    void build_memories(bool has_outside_memory);
     void build_northbridge();
     void build_gpu_side();
     void wire(Wiring& wiring);
@@ -73,6 +92,7 @@ private:
     PageTable page_table_;
 
     Blocks<Dct> dcts_;
+    Blocks<Junction> junctions_;
     std::unique_ptr<Esram> esram_;
     std::unique_ptr<Mct> mct_;
     Blocks<GarlicChannel> garlic_;

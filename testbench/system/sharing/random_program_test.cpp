@@ -15,7 +15,8 @@ public:
 
     explicit SynchronisedProgram(std::uint64_t seed) : random_(seed) {
         for (unsigned resource = 0; resource < 3; ++resource) {
-            types_.push_back(pick<const char*>({"cached_coherent", "cached_noncoherent", "write_combined"}));
+            types_.emplace_back(
+                pick<const char*>({"cached_coherent", "cached_noncoherent", "write_combined"}));
             resources_ += "  r" + text(resource) + ": {size: " + text(words * 4) +
                           ", init: index, memory: " + types_.back() +
                           (random_.chance(0.3) ? ", flags: [not_graphics]}\n" : "}\n");

@@ -1,0 +1,11 @@
+# The libraries that Durango links. Their headers are needed only to build Durango itself.
+find_package(PkgConfig REQUIRED)
+find_package(Boost REQUIRED COMPONENTS program_options)
+find_package(fmt REQUIRED)
+find_package(LibArchive REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(PNG REQUIRED)
+find_package(yaml-cpp REQUIRED)
+find_package(ZLIB REQUIRED)
+pkg_check_modules(DurangoJpeg REQUIRED IMPORTED_TARGET GLOBAL libturbojpeg)
+include(${CMAKE_CURRENT_LIST_DIR}/DurangoSystemC.cmake)

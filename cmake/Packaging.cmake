@@ -1,0 +1,31 @@
+# The installed tree, which can be moved, and the Debian package.
+include(CMakePackageConfigHelpers)
+
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Durango)
+install(TARGETS durango_models durango_platform durango EXPORT DurangoTargets)
+install(EXPORT DurangoTargets NAMESPACE Durango:: DESTINATION ${package_folder})
+install(DIRECTORY models/durango TYPE INCLUDE FILES_MATCHING PATTERN *.hpp)
+install(DIRECTORY platform/durango/hazards platform/durango/runtime platform/durango/soc
+    DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/durango FILES_MATCHING PATTERN *.hpp)
+install(FILES platform/durango/cli/run_cli.hpp DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/durango/cli)
+install(DIRECTORY scenarios DESTINATION ${CMAKE_INSTALL_DATADIR}/durango)
+install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/durango)
+install(FILES README.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/durango)
+
+configure_file(cmake/DurangoConfig.cmake.in DurangoConfig.cmake @ONLY)
+write_basic_package_version_file(DurangoConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES ${PROJECT_BINARY_DIR}/DurangoConfig.cmake ${PROJECT_BINARY_DIR}/DurangoConfigVersion.cmake
+    cmake/DurangoDependencies.cmake cmake/DurangoSystemC.cmake DESTINATION ${package_folder})
+
+file(RELATIVE_PATH pkgconfig_to_prefix /${CMAKE_INSTALL_LIBDIR}/pkgconfig /)
+configure_file(cmake/durango.pc.in durango.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/durango.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The Durango project")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+string(JOIN ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS pkg-config libsystemc-dev libyaml-cpp-dev libboost-program-options-dev
+    nlohmann-json3-dev libfmt-dev libarchive-dev zlib1g-dev libturbojpeg0-dev libpng-dev)
+include(CPack)

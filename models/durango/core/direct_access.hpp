@@ -1,0 +1,27 @@
+/// A request for DMI travels through the blocks as a debug read of one byte that carries this.
+#pragma once
+
+#include <durango/core/transaction.hpp>
+
+namespace durango::detail {
+
+struct DirectAccess : Extension<DirectAccess> {
+    std::uint8_t* byte = nullptr; // set by the memory
+    std::uint64_t before = ~std::uint64_t{0};
+    std::uint64_t after = ~std::uint64_t{0};
+    bool is_writable = true;
+
+    void clip(std::uint64_t bytes_before, std::uint64_t bytes_after) {
+        before = std::min(before, bytes_before);
+        after = std::min(after, bytes_after);
+    }
+};
+
+/// A block that maps each aligned `span` of addresses by itself calls this on every debug access.
+inline void clip_direct_access(const Transaction& access, std::uint64_t span) {
+    if (auto* direct = access.find<DirectAccess>()) {
+        direct->clip(access.get_address() % span, span - 1 - access.get_address() % span);
+    }
+}
+
+} // namespace durango::detail

@@ -1,0 +1,134 @@
+#include <durango/cli/commands.hpp>
+
+#include <durango/cli/process_pool.hpp>
+#include <durango/report/format.hpp>
+#include <durango/report/junit.hpp>
+#include <durango/report/output_file.hpp>
+#include <durango/verify/coverage.hpp>
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include <iostream>
+#include <set>
+
+namespace durango::detail {
+namespace {
+
+constexpr std::uint64_t most_regression_runs = 1'000'000;
+
+std::vector<std::string> scenarios_in(const std::vector<std::string>& paths) {
+    namespace fs = std::filesystem;
+    std::vector<std::string> all;
+    for (const std::string& given : paths) {
+        const std::string path = find_scenario(given);
+        std::set<std::string> found;
+        if (fs::is_directory(path)) {
+            for (const fs::directory_entry& entry : fs::recursive_directory_iterator(path)) {
+                const std::string extension = entry.path().extension();
+                if (entry.path().filename().string().front() != '.' &&
+                    (equal_ignoring_case(extension, ".yaml") || equal_ignoring_case(extension, ".yml"))) {
+                    found.insert(entry.path());
+                }
+            }
+        } else if (fs::is_regular_file(path)) {
+            found.insert(path);
+        }
+        if (found.empty()) {
+            throw InputError(given, "expected a scenario, or a folder with some .yaml files");
+        }
+        all.insert(all.end(), found.begin(), found.end());
+    }
+    return all;
+}
+
+/// Every event that a block counts, and every cause of a stall, is a bin; so is each kind of hazard.
+void add_coverage(const std::string& results, Coverage& coverage) {
+    const auto json = nlohmann::json::parse(results, nullptr, false);
+    if (json.is_discarded()) {
+        return;
+    }
+    for (const auto& [name, value] : json.at("metrics").items()) {
+        const auto has = [&metric = name](const char* part) {
+            return metric.find(part) != std::string::npos;
+        };
+        if (!has("agents.") && !has("resources.") && !has("pix.") && !has("_ns") && !has("peak") &&
+            !has("_per_s")) {
+            coverage.hit(name, value.is_number() && value != 0 ? 1 : 0);
+        }
+    }
+    for (const auto& [name, kind] : hazard_kinds()) {
+        coverage.hit("hazards." + name, 0);
+    }
+    for (const auto& hazard : json.at("hazards")) {
+        coverage.hit("hazards." + hazard.at("kind").get<std::string>());
+    }
+}
+
+} // namespace
+
+ExitStatus regress(const Options& options) {
+    const std::vector<std::string> scenarios = scenarios_in(options.operands);
+    if (options.seeds > most_regression_runs / scenarios.size()) {
+        throw InputError("--seeds", "there would be more runs than the limit of " +
+                                        std::to_string(most_regression_runs));
+    }
+    const auto junit = options.junit ? std::optional(OutputFile(*options.junit)) : std::nullopt;
+    const auto json = options.json ? std::optional(OutputFile(*options.json)) : std::nullopt;
+    std::ostream& out = options.json == "-" || options.junit == "-" ? std::cerr : std::cout;
+    const ScratchFolder scratch;
+    std::vector<Trial> trials;
+    for (const std::string& scenario : scenarios) {
+        for (std::uint64_t index = 0; index < options.seeds; ++index) {
+            Options one = options;
+            one.operand = scenario;
+            one.seed = options.seed + index;
+            one.check = true;
+            trials.push_back(scratch.trial(one, trials.size()));
+        }
+    }
+    std::vector<TestCase> cases(trials.size());
+    Coverage coverage;
+    int worst = success;
+    const bool is_complete = run_trials(trials, options.jobs, [&](std::size_t index, TrialOutcome outcome) {
+        using Verdict = TestCase::Verdict;
+        const Options& run = trials[index].options;
+        const Verdict verdict = outcome.status == success              ? Verdict::passed
+                                : outcome.status == expectation_failed ? Verdict::failure
+                                                                       : Verdict::error;
+        cases[index] = {run.operand, "seed " + std::to_string(run.seed), verdict, outcome.seconds,
+                        contents_of(trials[index].log) + "Reproduce it with: " + command_line_of(run) + "\n"};
+        add_coverage(contents_of(*run.json), coverage);
+        std::filesystem::remove(*run.json);
+        worst = std::max(worst, outcome.status);
+    });
+    cases.erase(
+        std::remove_if(cases.begin(), cases.end(), [](const TestCase& one) { return one.name.empty(); }),
+        cases.end());
+
+    nlohmann::ordered_json summary{{"version", 1},
+                                   {"runs", cases.size()},
+                                   {"failures", nlohmann::json::array()},
+                                   {"coverage", coverage.bins()},
+                                   {"holes", coverage.holes()}};
+    for (const TestCase& one : cases) {
+        if (one.verdict != TestCase::Verdict::passed) {
+            out << "FAILED " << one.suite << ", " << one.name << "\n" << one.message << "\n";
+            summary["failures"].push_back(
+                {{"scenario", one.suite}, {"run", one.name}, {"message", one.message}});
+        }
+    }
+    out << wrapped(fmt::format("Coverage: {} of {} bins were hit. The holes: {}",
+                               coverage.bins().size() - coverage.holes().size(), coverage.bins().size(),
+                               coverage.holes().empty() ? "none" : joined(coverage.holes())))
+        << fmt::format("{} of {} runs passed\n", cases.size() - summary["failures"].size(), trials.size());
+    if (junit) {
+        junit->write(junit_report(cases));
+    }
+    if (json) {
+        json->write(summary.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n");
+    }
+    return is_complete ? static_cast<ExitStatus>(worst) : interrupted;
+}
+
+} // namespace durango::detail
