@@ -59,3 +59,7 @@ target_link_libraries(durango_soak PRIVATE Durango::platform Boost::program_opti
 durango_warnings(durango_soak)
 durango_group_by_folder(durango_soak)
 add_test(NAME soak.slice COMMAND durango_soak --machines 20 --transactions 10000)
+
+add_subdirectory(consumer)
+durango_warnings(own_platform)
+durango_warnings(own_policies)

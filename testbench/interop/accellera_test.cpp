@@ -61,7 +61,10 @@ TYPED_TEST(ExampleInitiators, RunOnADctAndOnAnL2BeforeEsram) {
     Dct dct("dct", two_inputs);
     Tcc tcc("tcc", {});
     Esram esram("esram", {});
-    std::array<Master, 3> masters{{{"first", 0}, {"second", 2048}, {"third", 0}}};
+    std::deque<Master> masters;
+    for (const unsigned base : {0U, 2048U, 0U}) {
+        masters.emplace_back(sc_core::sc_gen_unique_name("master"), base);
+    }
     this->wiring.bind(masters[0].initiator.initiator_socket, dct.inputs[0]);
     this->wiring.bind(masters[1].initiator.initiator_socket, dct.inputs[1]);
     this->wiring.bind(masters[2].initiator.initiator_socket, tcc.inputs[0]);
@@ -83,14 +86,15 @@ TYPED_TEST(ExampleTargets, ServeABusAndACache) {
                                            sc_core::sc_time(50, SC_NS), sc_core::sc_time(30, SC_NS));
     };
     const std::array targets{make_target("behind_bus"), make_target("behind_cache")};
-    std::array<Master, 2> masters{{{"first", 0}, {"second", 0}}};
+    Master on_bus("on_bus", 0);
+    Master on_cache("on_cache", 0);
     GarlicChannel garlic("garlic", {});
     CpuL2::Config one_line;
     one_line.geometry = {Bytes{line_size}, 1};
     CpuL2 l2("l2", one_line);
-    this->wiring.bind(masters[0].initiator.initiator_socket, garlic.from_mcd);
+    this->wiring.bind(on_bus.initiator.initiator_socket, garlic.from_mcd);
     this->wiring.bind(garlic.to_dct, targets[0]->m_memory_socket);
-    this->wiring.bind(masters[1].initiator.initiator_socket, l2.inputs[0]);
+    this->wiring.bind(on_cache.initiator.initiator_socket, l2.inputs[0]);
     this->wiring.bind(l2.to_memory, targets[1]->m_memory_socket);
     this->run();
     EXPECT_EQ(garlic.metrics()["garlic.read_bytes"], Master::bytes_each_way);

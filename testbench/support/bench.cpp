@@ -2,10 +2,11 @@
 
 namespace durango::test {
 
-Bench::Bench()
-    : wiring([](const Violation& found) {
-          ADD_FAILURE() << found.where << ": " << found.rule << ": " << found.detail;
-      }) {
+void fail_test(const Violation& found) {
+    ADD_FAILURE() << found.where << ": " << found.rule << ": " << found.detail;
+}
+
+Bench::Bench() : wiring(fail_test) {
     sc_core::sc_set_time_resolution(1, sc_core::SC_FS);
 }
 

@@ -9,6 +9,8 @@
 
 namespace durango::test {
 
+void fail_test(const Violation& found);
+
 /// The fixture of every block test. It binds through checkers, and fails on whatever they find.
 class Bench : public testing::Test {
 protected:

@@ -46,6 +46,7 @@ Access& Access::with(const Attributes& attributes) {
 
 Driver::Driver(const sc_core::sc_module_name& name) : sc_module(name) {
     socket.register_nb_transport_bw(this, &Driver::backward);
+    socket.register_invalidate_direct_mem_ptr(this, &Driver::on_revocation);
     sc_core::sc_spawn_options options;
     options.spawn_method();
     options.set_sensitivity(&may_offer_);

@@ -40,6 +40,7 @@ public:
 
     /// How long it takes to end a response. Zero completes on the return path.
     double response_time = 0;
+    unsigned revocations = 0; ///< of DMI
 
     explicit Driver(const sc_core::sc_module_name& name = "driver");
 
@@ -58,6 +59,7 @@ public:
 private:
     Access& add(tlm::tlm_command command, std::uint64_t address, Data data);
     void offer();
+    void on_revocation(sc_dt::uint64 /*first*/, sc_dt::uint64 /*last*/) { ++revocations; }
     void on_phase(tlm::tlm_generic_payload& payload, const tlm::tlm_phase& phase);
     tlm::tlm_sync_enum backward(tlm::tlm_generic_payload& payload, tlm::tlm_phase& phase,
                                 sc_core::sc_time& delay);

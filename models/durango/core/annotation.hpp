@@ -18,4 +18,16 @@ inline sc_core::sc_time annotation_for(const Agenda& agenda, Time time) {
 /// Reports a partner's breach of the base protocol as a SystemC error.
 void report_violation(const sc_core::sc_object& port, const char* rule);
 
+/// Marks the ends of a link that are known to honour timing annotation. Many models drop it, Accellera's
+/// examples among them, so the ports hold a request or response for any other partner until its time.
+struct AnnotationReader {
+    virtual ~AnnotationReader() = default;
+    virtual bool reads_annotations_on(Path /*path*/) const { return true; }
+};
+
+inline bool reads_annotations(const sc_core::sc_interface* partner, Path path) {
+    const auto* reader = dynamic_cast<const AnnotationReader*>(partner);
+    return reader != nullptr && reader->reads_annotations_on(path);
+}
+
 } // namespace durango::detail

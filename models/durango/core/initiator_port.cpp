@@ -16,6 +16,7 @@ void InitiatorEnd::connect(tlm::tlm_fw_nonblocking_transport_if<>* forward,
     direct_ = direct;
     forward_ = forward;
     debug_ = debug;
+    holds_requests_ = !detail::reads_annotations(forward, Path::forward);
     if (const auto* native = dynamic_cast<detail::NativeTarget*>(forward);
         native != nullptr && &native->end.alarm_.agenda() == &alarm_.agenda()) {
         partner_ = &native->end;
@@ -26,7 +27,7 @@ void InitiatorEnd::connect(tlm::tlm_fw_nonblocking_transport_if<>* forward,
 void InitiatorEnd::send(Transaction& transaction, Time time) {
     // Before simulation starts, the port does not know its target yet.
     const bool may_call = forward_ != nullptr && alarm_.agenda().path != Path::backward;
-    if (may_call && backlog() == 0) {
+    if (may_call && backlog() == 0 && !(holds_requests_ && std::max(time, accepted_at_) > alarm_.now())) {
         begin_request(transaction, time);
         return;
     }
@@ -90,6 +91,11 @@ void InitiatorEnd::wake() {
 
 void InitiatorEnd::send_queued() {
     while (awaiting_end_req_ == nullptr && !queue_.empty()) {
+        if (const Time due = std::max(queue_.front().time, accepted_at_);
+            holds_requests_ && due > alarm_.now()) {
+            alarm_.set(due);
+            return;
+        }
         const Dated request = queue_.pop();
         if (!queue_.empty()) {
             detail::prefetch(*queue_.front().transaction);

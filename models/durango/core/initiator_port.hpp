@@ -5,6 +5,7 @@
 #pragma once
 
 #include <durango/core/agenda.hpp>
+#include <durango/core/annotation.hpp>
 #include <durango/core/target_port.hpp>
 #include <durango/core/transaction.hpp>
 
@@ -73,6 +74,7 @@ private:
 
     detail::Ring<Dated> queue_;
     Transaction* awaiting_end_req_ = nullptr;
+    bool holds_requests_ = false;
     Time accepted_at_;
     std::size_t unanswered_ = 0;
     detail::Ring<Dated> answered_early_;
@@ -89,7 +91,7 @@ public:
     }
 
 private:
-    struct Interface final : tlm::tlm_bw_transport_if<Protocol> {
+    struct Interface final : tlm::tlm_bw_transport_if<Protocol>, detail::AnnotationReader {
         explicit Interface(BasicInitiatorPort& owner) : port(owner) {}
 
         tlm::tlm_sync_enum nb_transport_bw(tlm::tlm_generic_payload& payload, tlm::tlm_phase& phase,

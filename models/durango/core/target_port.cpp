@@ -84,8 +84,7 @@ Time TargetEnd::receive_natively(Transaction& transaction, Time time) {
     const detail::PathScope scope(alarm_.agenda(), Path::forward);
     awaiting_end_req_ = &transaction;
     receiving_ = true;
-    if (arrivals_.empty() && !is_fast_ && responses_.size() < max_untaken_responses &&
-        can_pass_whole(transaction)) {
+    if (arrivals_.empty() && !is_fast_ && !is_clogged() && can_pass_whole(transaction)) {
         ++unfinished_;
         arrivals_.push({&transaction, time});
         present(transaction, std::max({time, offer_time_, alarm_.now()}));
@@ -122,7 +121,7 @@ void TargetEnd::admit(tlm::tlm_generic_payload& payload, Time time) {
 }
 
 void TargetEnd::make_offer() {
-    if (offer_ != nullptr || arrivals_.empty() || responses_.size() >= max_untaken_responses) {
+    if (offer_ != nullptr || arrivals_.empty() || is_clogged()) {
         return;
     }
     tlm::tlm_generic_payload& payload = *arrivals_.front().payload;
@@ -237,6 +236,11 @@ void TargetEnd::send_backward() {
         backward_->nb_transport_bw(payload, phase, delay);
     }
     while (awaiting_end_resp_ == nullptr && !responses_.empty()) {
+        if (const Time due = std::max(responses_.front().time, responses_free_at_);
+            holds_responses_ && due > agenda.now()) {
+            alarm_.set(due);
+            return;
+        }
         send_response(responses_.pop());
     }
 }

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <durango/core/agenda.hpp>
+#include <durango/core/annotation.hpp>
 #include <durango/core/splitter.hpp>
 
 namespace durango {
@@ -16,9 +17,8 @@ namespace detail {
 
 /// Lets an initiator port of ours find a target port of ours behind its socket. The two then keep the
 /// protocol's order and times, but call each other without turning those into phases and `sc_time`.
-struct NativeTarget {
+struct NativeTarget : AnnotationReader {
     TargetEnd& end;
-    virtual ~NativeTarget() = default;
     explicit NativeTarget(TargetEnd& port) : end(port) {}
 };
 
@@ -63,6 +63,7 @@ protected:
     void connect(tlm::tlm_bw_nonblocking_transport_if<>* backward, tlm::tlm_bw_direct_mem_if* direct_users) {
         backward_ = backward;
         direct_users_ = direct_users;
+        holds_responses_ = !detail::reads_annotations(backward, detail::Path::backward);
     }
     tlm::tlm_sync_enum receive(tlm::tlm_generic_payload& payload, tlm::tlm_phase& phase,
                                sc_core::sc_time& delay);
@@ -89,6 +90,10 @@ private:
 
     /// BEGIN_REQ from `partner_`. Returns the time of END_REQ, or `never` if that comes later.
     Time receive_natively(Transaction& transaction, Time time);
+    bool is_clogged() const {
+        return responses_.size() >= max_untaken_responses &&
+               (!holds_responses_ || responses_.front().time < alarm_.now());
+    }
     void admit(tlm::tlm_generic_payload& payload, Time time);
     void make_offer();
     tlm::tlm_response_status serve_fast(tlm::tlm_generic_payload& payload);
@@ -119,6 +124,7 @@ private:
     Time end_req_time_ = never; // set while an END_REQ waits to be sent
     bool receiving_ = false;
     bool is_fast_ = false;
+    bool holds_responses_ = false;
 
     detail::Ring<Dated> responses_;
     tlm::tlm_generic_payload* awaiting_end_resp_ = nullptr;

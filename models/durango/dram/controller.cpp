@@ -141,7 +141,7 @@ void DramController::refresh_until(Cycles now) {
 
 DramController::Burst DramController::access(QueuedRequest& request, Kind kind, Cycles now) {
     const Cycles data_start = now + (request.write ? timing_.cwl : timing_.cl);
-    Burst burst{request, now, data_start + DramTiming::burst, {}, {}, {}};
+    Burst burst{request, now, data_start + timing_.burst, {}, {}, {}};
     explain_gap(burst);
     issue({kind, now, request.bank, request.row, closes_rows_});
     queue_.remove(request);
@@ -157,7 +157,7 @@ void DramController::explain_gap(Burst& burst) {
     }
     burst.lost_to_rows = gap - burst.lost_to_turnaround;
 
-    wanted_since_ = burst.command + DramTiming::burst;
+    wanted_since_ = burst.command + timing_.burst;
     refresh_loss_ = Cycles{};
     last_was_write_ = burst.request.write;
 }

@@ -10,7 +10,7 @@ using Burst = detail::DramController::Burst;
 
 void Dct::Config::declare(Parameters& parameters) {
     parameters.add("dram.clock", clock, {Frequency{1e6}, Frequency{1e10}}, Provenance::vendor,
-                   "Command clock, half the data rate; timings stay the same in clocks when it changes");
+                   "Command clock; timings stay the same in clocks when it changes");
     geometry.declare(parameters);
     timing.declare(parameters);
     policy.declare(parameters);
@@ -28,10 +28,11 @@ void Dct::Config::validate() const {
                          "; expected from a burst (" + to_text(geometry.burst_size()) + ") to a bank (" +
                          to_text(bank_size) + ")");
     }
-    const Cycles write_recovery = timing.cwl + DramTiming::burst + std::max(timing.twr, timing.twtr);
+    if (timing.write_head_start >= timing.trcd) { throw InputError("dram.write_head_start is " + std::to_string(timing.write_head_start.value) + "; expected less than dram.trcd"); }
+const Cycles write_recovery = timing.cwl + timing.burst + std::max(timing.twr, timing.twtr);
     const Cycles closing = std::max({timing.tras, timing.trtp, write_recovery}) + timing.trp;
-    const Cycles settling = std::max({closing, timing.trc, timing.tfaw, timing.trrd, timing.tccd,
-                                      timing.cl + DramTiming::burst + timing.read_to_write_gap});
+    const Cycles settling = std::max({closing, timing.trc, timing.tfaw, timing.trrd, timing.tccd, timing.tccd_in_group,
+                                      timing.cl + timing.burst + timing.read_to_write_gap});
     const Cycles needed = settling + timing.trfc + timing.trcd + Cycles{geometry.banks};
     if (timing.trefi <= needed) {
         throw InputError("dram.trefi is " + std::to_string(timing.trefi.value) + "; expected more than " +
@@ -43,7 +44,7 @@ Dct::Dct(const sc_core::sc_module_name& name, const Config& config)
     : Block(name), inputs("inputs", config.inputs), config_(checked(config)), clock_(config.clock),
       interleave_(config.channels), address_map_(config.geometry),
       controller_(config.timing, config.policy, config.geometry.banks), cells_(Holder::dram, config.channel),
-      statistics_(clock_, config.peak()), alarm_(*this, [this] { step(); }),
+      statistics_(clock_, config.peak(), config.timing.trefi), alarm_(*this, [this] { step(); }),
       inlet_(*this, detail::ends_of(inputs), config.arbiter, detail::Inlet::Pace::when_due,
              {[this](const Transaction& request) { return admission(request); },
               [this](Transaction& request, Time time) { take(request, time); },
@@ -119,17 +120,17 @@ void Dct::count(const Burst& burst, const Transaction& request, Time data_end) {
     if (request.is_read()) {
         statistics_.read_latency.add(who, data_end - request.hop().accepted);
     }
-    if (burst.request.precharged) {
-        statistics_.row_conflicts.add(who);
+    if (burst.request.activates > 0) { statistics_.activates.add(who, burst.request.activates); }
+if (burst.request.precharges > 0) { statistics_.precharges.add(who, burst.request.precharges); statistics_.row_conflicts.add(who);
     } else {
-        (burst.request.activated ? statistics_.row_misses : statistics_.row_hits).add(who);
+        (burst.request.activates > 0 ? statistics_.row_misses : statistics_.row_hits).add(who);
     }
     const auto book = [&](Cause& cause, Cycles from, Cycles span) {
         if (span != Cycles{}) {
             cause.add(who, clock_.time_of(from), clock_.time_of(from + span));
         }
     };
-    book(statistics_.data_bus, burst.command, DramTiming::burst);
+    book(statistics_.data_bus, burst.command, config_.timing.burst);
     book(statistics_.refresh, burst.command - burst.lost_to_refresh, burst.lost_to_refresh);
     book(statistics_.turnaround, burst.command - burst.lost_to_turnaround, burst.lost_to_turnaround);
     book(statistics_.row_miss, burst.command - burst.lost_to_rows, burst.lost_to_rows);

@@ -1,4 +1,4 @@
-/// DCT, a DRAM controller with the one rank of DDR3 behind it.
+/// DCT, a DRAM controller with the one rank of DDR3 or GDDR5 behind it.
 /// Models every command and its timing, refresh, scheduling and the data itself. Bytes move when their read
 /// or write command issues. Encrypted memory takes longer, and refuses a write of part of a 16-byte block.
 /// The cipher itself, power-down and ZQ calibration are left out.
@@ -31,7 +31,7 @@ public:
         unsigned channels = 1;
         unsigned channel = 0;
 
-        Bandwidth peak() const { return {2 * clock.hertz * static_cast<double>(geometry.bus_width.value)}; }
+        Bandwidth peak() const { return {clock.hertz * static_cast<double>(geometry.burst_size().value) / static_cast<double>(timing.burst.value)}; }
         void declare(Parameters& parameters);
 
         /// Throws `InputError` for what the ranges alone do not rule out.

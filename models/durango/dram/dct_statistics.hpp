@@ -8,13 +8,14 @@ namespace durango::detail {
 
 /// The `dram.` metrics.
 struct DctStatistics : Statistics {
-    DctStatistics(const Clock& clock, Bandwidth peak);
+    DctStatistics(const Clock& clock, Bandwidth peak, Cycles refresh_interval);
 
     TrafficMeter traffic;
     Latency read_latency;
     Counter row_hits;
     Counter row_misses;
     Counter row_conflicts;
+Counter activates; Counter precharges;
     Cause data_bus;
     Cause refresh;
     Cause turnaround;

@@ -49,7 +49,7 @@ void Rank::issue(const DramCommand& command) {
 void Rank::activate(Bank& bank, const DramCommand& command) {
     bank.open_row = command.row;
     bank.activate = command.cycle + timing_.trc;
-    bank.access = command.cycle + timing_.trcd;
+    bank.activated = command.cycle;
     bank.precharge = command.cycle + timing_.tras;
     activate_windows_[oldest_window_] = command.cycle + timing_.tfaw;
     oldest_window_ = (oldest_window_ + 1) % activate_windows_.size();
@@ -57,14 +57,15 @@ void Rank::activate(Bank& bank, const DramCommand& command) {
 }
 
 void Rank::access(Bank& bank, const DramCommand& command) {
-    const Cycles same_direction = command.cycle + std::max(timing_.tccd, DramTiming::burst);
+    group_access_[group_of(command.bank)] = command.cycle + timing_.tccd_in_group;
+const Cycles same_direction = command.cycle + std::max(timing_.tccd, timing_.burst);
     if (command.kind == Kind::read) {
-        const Cycles bus_free = command.cycle + timing_.cl + DramTiming::burst + timing_.read_to_write_gap;
+        const Cycles bus_free = command.cycle + timing_.cl + timing_.burst + timing_.read_to_write_gap;
         read_ = same_direction;
         write_ = std::max(same_direction + timing_.cwl, bus_free) - timing_.cwl;
         bank.precharge = std::max(bank.precharge, command.cycle + timing_.trtp);
     } else {
-        const Cycles data_end = command.cycle + timing_.cwl + DramTiming::burst;
+        const Cycles data_end = command.cycle + timing_.cwl + timing_.burst;
         write_ = same_direction;
         read_ = std::max(same_direction, data_end + timing_.twtr);
         bank.precharge = std::max(bank.precharge, data_end + timing_.twr);

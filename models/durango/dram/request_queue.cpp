@@ -83,14 +83,14 @@ void RequestQueue::remove(QueuedRequest& request) {
 }
 
 void RequestQueue::on_activate(QueuedRequest& request) {
-    request.activated = true;
+    ++request.activates;
     opened_for_[request.bank] = &request;
     promised_banks_ |= std::uint64_t{1} << request.bank;
     reconsider(request.bank);
 }
 
 void RequestQueue::on_precharge(QueuedRequest& request) {
-    request.precharged = true;
+    ++request.precharges;
     promised_banks_ &= ~(std::uint64_t{1} << request.bank);
     reconsider(request.bank);
 }

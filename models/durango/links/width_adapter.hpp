@@ -3,14 +3,17 @@
 /// host, and the modelled width of a bus is a parameter of its block.
 #pragma once
 
+#include <durango/core/annotation.hpp>
+
 #include <tlm>
 
 namespace durango {
 
 template <unsigned InitiatorWidth, unsigned TargetWidth = 32, class Protocol = tlm::tlm_base_protocol_types>
 class WidthAdapter : public sc_core::sc_module,
-                     private tlm::tlm_fw_transport_if<Protocol>,
-                     private tlm::tlm_bw_transport_if<Protocol> {
+                     public tlm::tlm_fw_transport_if<Protocol>,
+                     public tlm::tlm_bw_transport_if<Protocol>,
+                     public detail::AnnotationReader {
 public:
     tlm::tlm_target_socket<InitiatorWidth, Protocol> from_initiator{"from_initiator"};
     tlm::tlm_initiator_socket<TargetWidth, Protocol> to_target{"to_target"};
@@ -35,6 +38,11 @@ protected:
     }
 
 private:
+    bool reads_annotations_on(detail::Path path) const override {
+        return path == detail::Path::forward
+                   ? detail::reads_annotations(to_target.get_interface(), path)
+                   : detail::reads_annotations(from_initiator.get_base_port().get_interface(), path);
+    }
     unsigned transport_dbg(tlm::tlm_generic_payload& payload) override {
         return to_target->transport_dbg(payload);
     }

@@ -55,15 +55,16 @@ void DramTimingChecker::check_activate(Bank& bank) {
 }
 
 void DramTimingChecker::check_access(Bank& bank) {
-    const Cycles write_data = timing_.cwl + DramTiming::burst;
+    const Cycles write_data = timing_.cwl + timing_.burst;
     require(bank.row == command_.row, "bank state", "its row is not open");
-    require_gap("tRCD", bank.activate, timing_.trcd);
-    require_gap("tCCD", std::max(rank_.read, rank_.write), std::max(timing_.tccd, DramTiming::burst));
+    require_gap("tRCD", bank.activate, command_.kind == Kind::write ? timing_.trcd - timing_.write_head_start : timing_.trcd);
+for (std::size_t other = command_.bank % timing_.bank_groups; other < banks_.size(); other += timing_.bank_groups) { require_gap("tCCD in a bank group", std::max(banks_[other].read, banks_[other].write), timing_.tccd_in_group); }
+    require_gap("tCCD", std::max(rank_.read, rank_.write), std::max(timing_.tccd, timing_.burst));
     if (command_.kind == Kind::read) {
         require_gap("tWTR", rank_.write, write_data + timing_.twtr);
         bank.read = rank_.read = command_.cycle;
     } else {
-        const Cycles read_data = timing_.cl + DramTiming::burst + timing_.read_to_write_gap;
+        const Cycles read_data = timing_.cl + timing_.burst + timing_.read_to_write_gap;
         require_gap("read to write", rank_.read, std::max(read_data, timing_.cwl) - timing_.cwl);
         bank.write = rank_.write = command_.cycle;
     }
@@ -78,7 +79,7 @@ void DramTimingChecker::check_access(Bank& bank) {
 void DramTimingChecker::check_precharge(Bank& bank) {
     require_gap("tRAS", bank.activate, timing_.tras);
     require_gap("tRTP", bank.read, timing_.trtp);
-    require_gap("tWR", bank.write, timing_.cwl + DramTiming::burst + timing_.twr);
+    require_gap("tWR", bank.write, timing_.cwl + timing_.burst + timing_.twr);
     bank.row.reset();
     bank.precharge = command_.cycle;
 }

@@ -1,4 +1,4 @@
-/// Checks a stream of DRAM commands against the DDR3 rules.
+/// Checks a stream of DRAM commands against the rules of DDR3 and GDDR5.
 /// It shares no logic with the controller, which looks forward to when a command becomes legal. This looks
 /// back from each command to the ones before it.
 #pragma once

@@ -81,10 +81,9 @@ void Scoreboard::on_response(const tlm::tlm_generic_payload& payload, const sc_c
                                         [&](const Write& one) { return one.payload == &payload; });
         write->payload = nullptr;
         write->ended = payload.is_response_ok() ? time.value() : unfinished;
-        // The next beat of a streaming write replaces this one.
+
         for (auto later = write + 1; later != line.writes.end(); ++later) {
-            write->bytes &=
-                later->payload == &payload && payload.is_response_ok() ? ~later->bytes : whole_line;
+            write->rewritten |= later->payload == &payload ? later->bytes : 0;
         }
         prune(line);
     });
@@ -92,7 +91,7 @@ void Scoreboard::on_response(const tlm::tlm_generic_payload& payload, const sc_c
 
 /// The bytes of a write that another has replaced for certain by a time.
 ByteMask Scoreboard::overwritten(const Line& line, const Write& write, std::uint64_t by) {
-    ByteMask bytes = 0;
+    ByteMask bytes = write.ended <= by ? write.rewritten : 0;
     for (const Write& later : line.writes) {
         bytes |= &later > &write && write.ended <= later.begun && later.ended <= by ? later.bytes : 0;
     }

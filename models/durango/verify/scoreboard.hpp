@@ -30,6 +30,7 @@ private:
         std::uint64_t ended;
         ByteMask bytes;
         LineData data;
+        ByteMask rewritten = 0; // by later beats of the same streaming write
     };
 
     struct Line {

@@ -108,7 +108,8 @@ ExitStatus run_scenario(const Options& options) {
     const auto screenshot = options.screenshot
                                 ? std::optional(open_output(options, "--screenshot", *options.screenshot))
                                 : std::nullopt;
-    ScenarioRun workload("durango", scenario, config, {options.seed, options.check, options.detect_hazards});
+    ScenarioRun workload("durango", scenario, config,
+                         {options.seed, options.check, options.detect_hazards, options.perturb});
     std::vector<Expectation> expectations = workload.implied_expectations();
     evaluate(scenario.expectations, workload.measurements());
     if (!options.perturb) {

@@ -14,6 +14,7 @@ public:
         std::uint64_t seed = 1;
         bool check = false;
         bool detect_hazards = true;
+        bool stalls_links = false;
     };
 
     /// Throws `InputError` if the machine cannot be built, or the resources or kernels do not fit.

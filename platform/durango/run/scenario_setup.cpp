@@ -39,6 +39,9 @@ ScenarioRun::ScenarioRun(const sc_core::sc_module_name& name, const Scenario& sc
             prepare(step, actor, {}, 1);
         }
     }
+    if (setup.stalls_links) {
+        wiring.add_stalls(random_.fork("stalls"));
+    }
     const unsigned back_door = ports_[Soc::Entry::l2]++;
     soc_ = std::make_unique<Soc>("soc", config_,
                                  Soc::Options{ports_, std::exchange(queues_, 0), false, &wiring});

@@ -3,6 +3,7 @@
 #include <durango/dram/dct.hpp>
 #include <durango/verify/dram_timing_checker.hpp>
 #include <durango/verify/protocol_checker.hpp>
+#include <durango/verify/stalling_link.hpp>
 
 namespace durango {
 
@@ -19,11 +20,22 @@ public:
         }
         auto checker = std::make_unique<ProtocolChecker<Protocol>>(sc_core::sc_gen_unique_name("checker"),
                                                                    report_, initiator.name());
-        initiator.bind(checker->from_initiator);
         checker->to_target.bind(target);
+        if (stalls_) {
+            auto link = std::make_unique<StallingLink<Protocol>>(sc_core::sc_gen_unique_name("stalls"),
+                                                                 stalls_->fork(checkers_.size()));
+            initiator.bind(link->from_initiator);
+            link->to_target.bind(checker->from_initiator);
+            checkers_.push_back(std::move(link));
+        } else {
+            initiator.bind(checker->from_initiator);
+        }
         rules_.push_back(checker.get());
         checkers_.push_back(std::move(checker));
     }
+
+    /// The checked links that are bound from now on also stall at random. Their initiators must be Durango's.
+    void add_stalls(Random random) { stalls_ = random; }
 
     void watch(Dct& dct, const Dct::Config& config);
 
@@ -35,6 +47,7 @@ public:
 
 private:
     ViolationHandler report_;
+    std::optional<Random> stalls_;
     std::vector<std::unique_ptr<sc_core::sc_module>> checkers_;
     std::vector<const ProtocolRules*> rules_;
     std::vector<std::unique_ptr<DramTimingChecker>> timing_checkers_;

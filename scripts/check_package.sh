@@ -1,0 +1,53 @@
+#!/usr/bin/env bash
+# Uses Durango as others do: installed and moved, through pkg-config, through FetchContent, and as a .deb.
+set -euo pipefail
+# shellcheck source=scripts/common.sh
+source "$(dirname "$0")/common.sh"
+
+install_packages "${program_packages[@]}" "${package_packages[@]}"
+[[ -f $root/build/release/build.ninja ]] || configure release OFF
+build release durango
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+consumer=$root/testbench/consumer
+
+# run_consumer FOLDER [CMAKE OPTIONS]
+run_consumer() {
+    cmake -G Ninja -S "$consumer" -B "$@" >/dev/null
+    cmake --build "$1" --parallel "$(nproc)" >/dev/null
+    ctest --test-dir "$1" --output-on-failure --no-tests=error
+}
+
+echo "== An installed copy that has been moved"
+cmake --install "$root/build/release" --prefix "$scratch/installed" >/dev/null
+mv installed "moved copy"
+run_consumer with_package -DCMAKE_PREFIX_PATH="$scratch/moved copy"
+mv "moved copy" moved
+find moved/include -name '*.hpp' -printf '#include <%P>\n' | c++ -std=c++17 -fsyntax-only -Imoved/include -x c++ -
+
+echo "== pkg-config"
+read -ra flags < <(PKG_CONFIG_PATH=$(dirname "$(find moved -name durango.pc)") pkg-config --cflags --libs durango)
+c++ -std=c++17 "$consumer/own_policies.cpp" "${flags[@]}" -o with_pkg_config
+./with_pkg_config run "$consumer/policies.yaml" >/dev/null
+
+echo "== FetchContent"
+git init --quiet --initial-branch main origin
+cp -r "$root"/{CMakeLists.txt,cmake,models,platform} origin
+git -C origin add .
+git -C origin -c user.name=Durango -c user.email=durango@localhost commit --quiet --message Snapshot
+run_consumer with_fetch -DDURANGO_GIT_URL="file://$scratch/origin"
+
+echo "== Another C++ standard is explained"
+for source in -DCMAKE_PREFIX_PATH="$scratch/moved" -DDURANGO_GIT_URL="file://$scratch/origin"; do
+    complaint=$(cmake -G Ninja -S "$consumer" -B "$(mktemp -dp .)" -DCMAKE_CXX_STANDARD=20 "$source" 2>&1) || true
+    grep -q 'Set CMAKE_CXX_STANDARD to' <<<"${complaint//$'\n' /}"
+done
+
+echo "== The Debian package, in a root of its own"
+cpack --config "$root/build/release/CPackConfig.cmake" -B . >/dev/null
+apt-get --simulate --no-install-recommends install ./durango_*.deb >/dev/null
+mkdir system empty
+PATH=$PATH:/usr/sbin:/sbin dpkg --root=system --log=/dev/null --force-depends,not-root --install durango_*.deb &>/dev/null
+cd empty
+../system/usr/bin/durango run memory/buses
