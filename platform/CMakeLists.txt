@@ -10,3 +10,12 @@ durango_warnings(durango)
 if(NOT PROJECT_IS_TOP_LEVEL)
     set_target_properties(durango PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()
+
+# The pages' styles and scripts go into the library as strings.
+foreach(asset style.css drawing.js report.js sweep.js)
+    string(MAKE_C_IDENTIFIER ${asset} variable)
+    file(READ durango/report/web/${asset} ${variable})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS durango/report/web/${asset})
+endforeach()
+configure_file(durango/report/web/assets.hpp.in generated/web_assets.hpp @ONLY)
+target_include_directories(durango_platform PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)

@@ -29,13 +29,12 @@ public:
     /// Counts and rates start again from now.
     void reset_stats();
     Metrics metrics() const;
+    virtual StatisticsList all_statistics() const = 0;
 
 protected:
     explicit AnyBlock(const sc_core::sc_module_name& name) : sc_module(name) {}
 
 private:
-    virtual StatisticsList all_statistics() const = 0;
-
     Time counting_since_;
 };
 

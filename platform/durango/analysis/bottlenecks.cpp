@@ -16,6 +16,29 @@ std::string block_name(const std::string& group) {
 
 } // namespace
 
+std::vector<BlockLoad> find_loads(const StatisticsList& blocks, Time elapsed, const Selection& selection) {
+    std::vector<BlockLoad> loads;
+    for (const Sample& sample :
+         sample_groups(elapsed == Time{} ? StatisticsList{} : blocks, elapsed, selection)) {
+        BlockLoad& block = loads.emplace_back(BlockLoad{sample.group(), 0, {}});
+        double work = 0;
+        for (const Metric* metric : sample.metrics()) {
+            const auto* cause = dynamic_cast<const Cause*>(metric);
+            const double share =
+                cause != nullptr && cause->role() < Role::backpressure ? sample.peak_share(*cause) : 0;
+            if (share > 0) {
+                block.causes.emplace_back(
+                    Bottleneck{sample.group(), cause->name(), cause->description(), share},
+                    cause->role() == Role::busy);
+                work = std::max(work, cause->role() == Role::busy ? share : 0);
+                block.load += cause->role() == Role::stall ? share : 0;
+            }
+        }
+        block.load = std::min(block.load + work, 1.0);
+    }
+    return loads;
+}
+
 std::vector<Bottleneck> find_bottlenecks(const StatisticsList& blocks, Time elapsed,
                                          const Selection& selection) {
     if (elapsed == Time{}) {

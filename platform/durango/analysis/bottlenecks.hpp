@@ -11,4 +11,6 @@ namespace durango::detail {
 std::vector<Bottleneck> find_bottlenecks(const StatisticsList& blocks, Time elapsed,
                                          const Selection& selection);
 
+std::vector<BlockLoad> find_loads(const StatisticsList& blocks, Time elapsed, const Selection& selection);
+
 } // namespace durango::detail

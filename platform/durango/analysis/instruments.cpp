@@ -32,6 +32,23 @@ void add_iterations(const NamedStep::Iterations& iterations, std::vector<Reading
     add("max", nanoseconds(iterations.longest));
 }
 
+std::vector<LatencyHistogram> latency_histograms(const StatisticsList& blocks) {
+    constexpr std::size_t bins = 40;
+    std::vector<LatencyHistogram> all;
+    for (const Sample& sample : sample_groups(blocks, Time{})) {
+        for (const Metric* metric : sample.metrics()) {
+            const auto* latency = dynamic_cast<const Latency*>(metric);
+            if (const Histogram ticks = latency != nullptr ? latency->distribution(sample) : Histogram{};
+                !ticks.empty()) {
+                const double limit = std::max(1.1 * ticks.percentile(0.995), 1.0);
+                all.push_back(
+                    {sample.group(), Resolution::of_kernel().nanoseconds(limit), ticks.binned(bins, limit)});
+            }
+        }
+    }
+    return all;
+}
+
 bool contains(const std::vector<std::string>& names, const std::string& name) {
     return std::find(names.begin(), names.end(), name) != names.end();
 }
@@ -96,6 +113,9 @@ Measurements Instruments::read(Time now) const {
     all.overall.metrics = time_and_metrics(blocks_and_sources([](const Source&) { return true; }), now, {});
     all.overall.bottlenecks = find_bottlenecks(
         blocks_and_sources([](const Source& source) { return !source.background; }), now, {});
+    all.overall.loads =
+        find_loads(blocks_and_sources([](const Source& source) { return !source.background; }), now, {});
+    all.latencies = latency_histograms(blocks_and_sources([](const Source&) { return true; }));
     all.overall.diagnosis = diagnose_shaders(all.overall);
     for (const auto& [heading, read_gauge] : gauges_) {
         all.overall.metrics.emplace_back(heading).value = static_cast<double>(read_gauge());
@@ -126,6 +146,10 @@ StepResult Instruments::read_step(const NamedStep& step, Time now) const {
     }
     result.metrics = time_and_metrics(blocks, step.elapsed(now), selection);
     result.bottlenecks = find_bottlenecks(blocks, step.elapsed(now), selection);
+    result.loads = find_loads(blocks, step.elapsed(now), selection);
+    for (const auto& [begin, end] : step.spans()) {
+        result.spans_ns.emplace_back(nanoseconds(begin), nanoseconds(std::min(end, now)));
+    }
     result.diagnosis = diagnose_shaders(result);
     for (const Agent& agent : agents()) {
         if (contains(step.agents, agent.name)) {

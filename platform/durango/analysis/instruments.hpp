@@ -27,6 +27,7 @@ public:
         gauges_.emplace_back(std::move(heading), std::move(read));
     }
 
+    const StatisticsList& blocks() const { return blocks_; }
     StepBook& steps() { return steps_; }
 
     Measurements read(Time now) const;

@@ -17,9 +17,22 @@ struct Bottleneck {
     double share; // of the elapsed time, in the block's busiest instance
 };
 
+struct BlockLoad {
+    std::string group;
+    double load; // its busiest resource and its own stalls, as a share of the time
+    std::vector<std::pair<Bottleneck, bool>> causes; // and whether each is useful work
+};
+
+struct LatencyHistogram {
+    std::string name;
+    double limit_ns;
+    std::vector<std::uint64_t> bins;
+};
+
 struct Measurement {
     std::vector<Reading> metrics;
     std::vector<Bottleneck> bottlenecks;
+    std::vector<BlockLoad> loads;
     std::string diagnosis; // of its shaders, if any ran
 
     /// Empty if the metric is undefined or absent.
@@ -29,6 +42,7 @@ struct Measurement {
 struct StepResult : Measurement {
     std::string name;
     std::vector<std::string> agents;
+    std::vector<std::pair<double, double>> spans_ns;
     std::optional<double> start_ns; // empty if it never started
 };
 
@@ -36,6 +50,7 @@ struct Measurements {
     Measurement overall;
     std::vector<std::string> agents;
     std::vector<StepResult> steps;
+    std::vector<LatencyHistogram> latencies;
 
     /// Also knows `steps.NAME.METRIC`. Null if there is no such metric.
     const Reading* find(const std::string& metric) const;
@@ -86,6 +101,7 @@ struct Results : Measurements {
     Status status = Status::passed;
     std::string scenario;
     std::string preset;
+    std::string goal = "time_ns";
     std::uint64_t seed = 0;
     std::map<std::string, std::string> variables;
     std::vector<std::pair<std::string, Parameter::Value>> config;

@@ -6,11 +6,18 @@ namespace durango::detail {
 
 void NamedStep::begin(Time now) {
     first_start_ = first_start_.value_or(now);
+    constexpr std::size_t most_spans = 4096;
+    if (running_ == 0 && spans_.size() < most_spans) {
+        spans_.emplace_back(now, never);
+    }
     since_ = running_++ == 0 ? now : since_;
 }
 
 void NamedStep::end(Time now) {
     elapsed_ += --running_ == 0 ? now - since_ : Time{};
+    if (running_ == 0 && spans_.back().second == never) {
+        spans_.back().second = now;
+    }
 }
 
 void NamedStep::Iterations::add(Time span) {
@@ -41,13 +48,12 @@ StepId StepBook::account_for(const std::vector<NamedStep*>& names) {
     return entry->second;
 }
 
-std::string StepBook::name_of(StepId account) const {
+std::vector<std::string> StepBook::account_names() const {
+    std::vector<std::string> all(accounts_.size());
     for (const auto& [names, id] : accounts_) {
-        if (id == account && !names.empty()) {
-            return names.back()->name;
-        }
+        all[id] = names.empty() ? "" : names.back()->name;
     }
-    return "";
+    return all;
 }
 
 } // namespace durango::detail

@@ -21,6 +21,8 @@ public:
 
     std::optional<Time> first_start() const { return first_start_; }
 
+    /// The first few thousand stretches in which any of them ran. One that goes on ends `never`.
+    const std::vector<std::pair<Time, Time>>& spans() const { return spans_; }
     /// The time for which any of them has been running.
     Time elapsed(Time now) const { return running_ > 0 ? elapsed_ + (now - since_) : elapsed_; }
 
@@ -43,6 +45,7 @@ private:
     unsigned running_ = 0;
     Time since_;
     Time elapsed_;
+    std::vector<std::pair<Time, Time>> spans_;
 };
 
 /// Ties the names of steps to the numbers that their requests carry. A request inside named repeats counts
@@ -54,7 +57,8 @@ public:
 
     StepId account_for(const std::vector<NamedStep*>& names);
     /// The innermost name of an account; empty if it has none.
-    std::string name_of(StepId account) const;
+    std::string name_of(StepId account) const { return account_names().at(account); }
+    std::vector<std::string> account_names() const;
 
     const std::deque<NamedStep>& steps() const { return steps_; }
 

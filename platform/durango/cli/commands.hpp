@@ -17,9 +17,18 @@ enum ExitStatus {
     interrupted = 130
 };
 
+/// Ends a command with the status of a run that it needed, and that has already said why.
+struct FailedRun {
+    ExitStatus status;
+};
+
 ExitStatus run_scenario(const Options& options);
 ExitStatus replay_trace(const Options& options);
 ExitStatus regress(const Options& options);
+ExitStatus sweep(const Options& options);
+ExitStatus compare(const Options& options);
+ExitStatus sensitivity(const Options& options);
+ExitStatus place(const Options& options);
 ExitStatus list_parameters(const Options& options);
 ExitStatus list_metrics(const Options& options);
 ExitStatus list_presets(const Options& options);

@@ -1,21 +1,37 @@
 #include <durango/cli/commands.hpp>
 
+#include <durango/scenario/machine_file.hpp>
 #include <durango/soc/perturbation.hpp>
 #include <durango/soc/presets.hpp>
 #include <durango/soc/soc_config.hpp>
 
 namespace durango::detail {
+namespace {
+
+/// The preset in force, as a shipped one and the settings on top of it.
+MachineFile machine_of(const Options& options, const Scenario& scenario) {
+    const std::optional<Setting> preset = options.preset ? options.preset : scenario.preset;
+    if (!preset) {
+        return {presets().front().name, {}, {}, {}, {}};
+    }
+    return at_place(preset->place, [&] {
+        return names_file(preset->value) ? load_machine_file(preset->value)
+                                         : MachineFile{find_preset(preset->value).name, preset, {}, {}, {}};
+    });
+}
+
+} // namespace
 
 std::string preset_name(const Options& options, const Scenario& scenario) {
-    std::string name = presets().front().name;
-    for (const std::optional<Setting>& preset : {scenario.preset, options.preset}) {
-        name = preset ? at_place(preset->place, [&] { return find_preset(preset->value).name; }) : name;
-    }
-    return name;
+    return machine_of(options, scenario).name;
 }
 
 SocConfig configure(const Options& options, const Scenario& scenario) {
-    SocConfig config = find_preset(preset_name(options, scenario)).config();
+    machine_of({}, scenario); // a mistake in the scenario is one even if the command line overrides it
+    const MachineFile machine = machine_of(options, scenario);
+    SocConfig config = machine.preset ? at_place(machine.preset->place,
+                                                 [&] { return find_preset(machine.preset->value).config(); })
+                                      : SocConfig{};
     if (options.customise) {
         options.customise(config);
     }
@@ -24,7 +40,7 @@ SocConfig configure(const Options& options, const Scenario& scenario) {
     }
     // Settings may pass through a combination that is invalid. The one that led there last gets the blame.
     std::optional<InputError> conflict;
-    for (const std::vector<Setting>* settings : {&scenario.settings, &options.settings}) {
+    for (const std::vector<Setting>* settings : {&machine.settings, &scenario.settings, &options.settings}) {
         for (const Setting& setting : *settings) {
             at_place(setting.place, [&] { config.set(setting.name, setting.value); });
             try {

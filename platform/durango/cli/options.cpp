@@ -2,8 +2,8 @@
 
 #include <durango/core/names.hpp>
 #include <durango/core/quantity.hpp>
+#include <durango/scenario/machine_file.hpp>
 
-#include <boost/algorithm/string/replace.hpp>
 #include <boost/program_options.hpp>
 
 #include <filesystem>
@@ -18,12 +18,16 @@ using Command = Options::Command;
 
 constexpr const char* overview = R"(Durango, a SystemC/TLM-2.0 model of the Xbox One SoC.
 
-  durango run SCENARIO           Simulate a scenario and report
-  durango replay TRACE --into T  Play a trace into dct, garlic, onion, esram, cpu or gpu
-  durango regress PATH...        Run folders of scenarios with all checkers on
-  durango params [PART]          List the parameters, or those with PART in their names
-  durango metrics [PART]         List the metrics
-  durango presets                List the machines
+  durango run SCENARIO               Simulate a scenario and report
+  durango replay TRACE --into T      Play a trace into dct, garlic, onion, esram, cpu or gpu
+  durango regress PATH...            Run folders of scenarios with all checkers on
+  durango sweep SCENARIO --vary ...  Run every combination of some values, and plot them
+  durango compare A.json B.json      Say what changed between two runs, and why
+  durango sensitivity SCENARIO       Rank hardware changes by the time that they save
+  durango place SCENARIO --out FILE  Choose what goes into ESRAM
+  durango params [PART]              List the parameters, or those with PART in their names
+  durango metrics [PART]             List the metrics
+  durango presets                    List the machines
 
 'durango COMMAND --help' lists a command's options.
 Exit status: 0 success, 1 a failed expectation or a hazard, 2 bad input, 3 the simulation failed.
@@ -35,6 +39,9 @@ bool simulates(Command command) {
 
 po::options_description options_of(Command command) {
     const auto text = [](const char* name) { return po::value<std::string>()->value_name(name); };
+    const auto list = [](const char* name) {
+        return po::value<std::vector<std::string>>()->value_name(name);
+    };
     po::options_description options("Options", 100);
     auto add = options.add_options();
     if (command == Command::replay) {
@@ -43,10 +50,24 @@ po::options_description options_of(Command command) {
         add("format", text("NAME"), "stl, rstl, dramsim3, ramulator2 or ramulator1 (default: detect it)");
         add("trace-clock", text("FREQUENCY"), "the clock that the trace's times count (default: DRAM's)");
     }
-    if (command != Command::presets) {
-        add("preset", text("NAME"), "the machine (default: the scenario's, or xbox-one)");
-        add("set", po::value<std::vector<std::string>>()->value_name("KEY=VALUE"),
-            "set a parameter, or a variable as vars.NAME; may be repeated");
+    if (command == Command::sweep) {
+        add("vary", list("KEY=A,B,C"),
+            "a parameter, vars.NAME, preset or seed; may be repeated. A value may be a range, 8..16+2 or "
+            "1..64*2. KEY:KEY=A:B,C:D move together");
+        add("out", text("DIR"),
+            "the folder for results.csv, index.html and the points; what it holds is not run again");
+        add("slurm", "run the points as Slurm job arrays; the folder must be shared");
+        add("sbatch", list("OPTION"), "an option for sbatch, as in --sbatch=--time=10; may be repeated");
+        add("point", text("N"), "run only this point, from 0, and write no summary");
+    }
+    if (command == Command::place) {
+        add("out", text("FILE"), "the scenario to write");
+    }
+    if (command != Command::presets && command != Command::compare) {
+        add("preset", text("NAME"),
+            "the machine, or a YAML file with one (default: the scenario's, or xbox-one)");
+        add("config", text("FILE"), "take the parameters, variables and seed that --dump-config wrote");
+        add("set", list("KEY=VALUE"), "set a parameter, or a variable as vars.NAME; may be repeated");
     }
     if (simulates(command)) {
         add("seed", text("N"), "seed of the stimulus (default: 1)");
@@ -56,6 +77,20 @@ po::options_description options_of(Command command) {
     }
     if (command == Command::run || command == Command::replay) {
         add("dry-run", "validate the input without simulating");
+        add("html", text("FILE"), "write the report as one page that needs no network");
+        add("timeline", text("FILE"), "write steps, queues and counters as a trace for Perfetto");
+        add("vcd", text("FILE"), "write the memory links' depths and busy flags as waveforms");
+        add("requests", text("FILE"), "write every request on the memory links as CSV");
+        add("window", text("FROM..TO"),
+            "the time for which requests are recorded; it adds them to the timeline");
+        add("links", text("PART"), "record only the links with this in their names");
+        add("dump-config", text("FILE"), "write every parameter, variable and the seed as YAML");
+    }
+    if (simulates(command) && command != Command::replay && command != Command::regress) {
+        add("goal", text("METRIC"), "what studies try to lower (default: the scenario's, or time_ns)");
+    }
+    if (command == Command::run || command == Command::sweep) {
+        add("no-hazards", "do not look for hazards or needless flushes");
     }
     if (command == Command::regress) {
         add("seeds", text("N"), "run each scenario with so many seeds (default: 1)");
@@ -66,9 +101,8 @@ po::options_description options_of(Command command) {
     }
     if (command == Command::run) {
         add("screenshot", text("FILE"), "write the last frame that the display scanned out, as PNG");
-        add("no-hazards", "do not look for hazards or needless flushes");
-        add("dump", po::value<std::vector<std::string>>()->value_name("RESOURCE=FILE"),
-            "write a resource's bytes after the run; may be repeated");
+
+        add("dump", list("RESOURCE=FILE"), "write a resource's bytes after the run; may be repeated");
     }
     add("json", text("FILE"), "write the results as JSON; '-' is standard output");
     add("help,h", "show this text");
@@ -126,6 +160,27 @@ void add_setting(const Setting& setting, Options& options) {
     }
 }
 
+/// A config has the rank of the command line, so it overrides the scenario.
+void take_config(const std::string& path, Options& options) {
+    const MachineFile config = load_machine_file(path);
+    options.preset = {"preset", names_file(path) ? path : "./" + path, "--config"};
+    options.settings = config.settings;
+    options.variables = config.variables;
+    options.seed = config.seed.value_or(options.seed);
+}
+
+std::pair<Duration, Duration> parse_window(const std::string& text) {
+    const std::size_t dots = text.find("..");
+    if (dots == std::string::npos) {
+        throw InputError("expected FROM..TO, such as 10us..12us, got " + in_quotes(text));
+    }
+    const std::pair window{parse_duration(text.substr(0, dots)), parse_duration(text.substr(dots + 2))};
+    if (window.first.seconds >= window.second.seconds) {
+        throw InputError("expected it to end after it begins");
+    }
+    return window;
+}
+
 void take_values(const po::variables_map& values, Options& options) {
     const auto parsed = [&](const std::string& name, auto parser) -> std::optional<decltype(parser(name))> {
         if (values.count(name) == 0) {
@@ -134,9 +189,29 @@ void take_values(const po::variables_map& values, Options& options) {
         return at_place("--" + name, [&] { return parser(values[name].as<std::string>()); });
     };
     const auto as_text = [](const std::string& text) { return text; };
-    options.preset = parsed("preset", [](const std::string& name) {
-        return Setting{"preset", name, "--preset"};
+    if (const auto config = parsed("config", as_text)) {
+        take_config(*config, options);
+    }
+    if (const auto preset = parsed("preset", as_text)) {
+        options.preset = {"preset", *preset, "--preset"};
+    }
+    options.goal = parsed("goal", [](const std::string& metric) {
+        return Setting{"goal", metric, "--goal"};
     });
+    options.varied = assignments(values, "vary", "KEY=A,B,C");
+    options.out = parsed("out", as_text).value_or("");
+    options.point = parsed("point", parse_count);
+    options.uses_slurm = values.count("slurm") > 0;
+    if (values.count("sbatch") > 0) {
+        options.sbatch_options = values["sbatch"].as<std::vector<std::string>>();
+    }
+    if (!options.sbatch_options.empty() && !options.uses_slurm) {
+        throw InputError("--sbatch", "it has no effect without --slurm");
+    }
+    if (options.out.empty() && (options.command == Command::sweep || options.command == Command::place)) {
+        throw InputError(std::string("expected --out, with the ") +
+                         (options.command == Command::sweep ? "folder" : "file") + " to write");
+    }
     for (const Setting& setting : assignments(values, "set", "KEY=VALUE")) {
         add_setting(setting, options);
     }
@@ -161,6 +236,13 @@ void take_values(const po::variables_map& values, Options& options) {
     options.seeds = parsed("seeds", positive).value_or(1);
     options.junit = parsed("junit", as_text);
     options.json = parsed("json", as_text);
+    options.html = parsed("html", as_text);
+    options.timeline = parsed("timeline", as_text);
+    options.vcd = parsed("vcd", as_text);
+    options.requests = parsed("requests", as_text);
+    options.dump_config = parsed("dump-config", as_text);
+    options.window = parsed("window", parse_window);
+    options.links = parsed("links", as_text).value_or("");
     options.screenshot = parsed("screenshot", as_text);
     options.into = parsed("into", as_text).value_or("");
     options.format = parsed("format", as_text);
@@ -191,6 +273,10 @@ Options parse_options(const std::vector<std::string>& arguments) {
                                       {{"run", Command::run},
                                        {"replay", Command::replay},
                                        {"regress", Command::regress},
+                                       {"sweep", Command::sweep},
+                                       {"compare", Command::compare},
+                                       {"sensitivity", Command::sensitivity},
+                                       {"place", Command::place},
                                        {"params", Command::params},
                                        {"metrics", Command::metrics},
                                        {"presets", Command::presets}});
@@ -217,41 +303,16 @@ Options parse_options(const std::vector<std::string>& arguments) {
     }
     options.operand = operands.empty() ? "" : operands.front();
     options.operands = operands;
+    options.arguments = arguments;
+    if (operand == "SCENARIO" && options.command != Command::run &&
+        !std::filesystem::is_regular_file(find_scenario(options.operand))) {
+        throw InputError(options.operand, "cannot be read; expected a file, since it is read more than once");
+    }
     if (operand == "SCENARIO") {
         options.operand = find_scenario(options.operand);
     }
     take_values(values, options);
     return options;
-}
-
-std::string shell_quoted(const std::string& word) {
-    const auto is_plain = [](unsigned char letter) {
-        return std::isalnum(letter) != 0 || std::strchr("-_./=,:%+", letter) != nullptr;
-    };
-    return !word.empty() && std::all_of(word.begin(), word.end(), is_plain)
-               ? word
-               : "'" + boost::replace_all_copy(word, "'", R"('\'')") + "'";
-}
-
-std::string command_line_of(const Options& run) {
-    std::vector<std::string> words{run.program, "run", run.operand, "--seed", std::to_string(run.seed)};
-    const auto add = [&](bool is_given, std::initializer_list<std::string> more) {
-        if (is_given) {
-            words.insert(words.end(), more);
-        }
-    };
-    add(run.preset.has_value(), {"--preset", run.preset ? run.preset->value : ""});
-    for (const Setting& setting : run.settings) {
-        add(true, {"--set", setting.name + "=" + setting.value});
-    }
-    for (const Setting& variable : run.variables) {
-        add(true, {"--set", "vars." + variable.name + "=" + variable.value});
-    }
-    add(run.max_time.seconds < longest_run.seconds, {"--max-time", to_text(run.max_time)});
-    add(run.check, {"--check"});
-    add(run.perturb, {"--perturb"});
-    std::transform(words.begin(), words.end(), words.begin(), shell_quoted);
-    return joined(words, " ");
 }
 
 std::string find_scenario(const std::string& path) {

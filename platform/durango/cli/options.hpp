@@ -45,7 +45,23 @@ struct Options {
     std::optional<std::string> junit;
     std::optional<std::string> json;
     std::optional<std::string> screenshot;
-    std::vector<Setting> dumps; // resources, and the files for them
+    std::optional<std::string> html;
+    std::optional<std::string> timeline;
+    std::optional<std::string> vcd;
+    std::optional<std::string> requests;
+    std::optional<std::string> dump_config;
+    std::optional<std::pair<Duration, Duration>> window;
+    std::string links;
+    bool lists_resources = false; // in the JSON, for `place`
+    std::vector<Setting> dumps;   // resources, and the files for them
+
+    std::optional<Setting> goal;
+    std::string out;
+    std::vector<Setting> varied;
+    std::optional<std::uint64_t> point;
+    bool uses_slurm = false;
+    std::vector<std::string> sbatch_options;
+    std::vector<std::string> arguments; // as they were given
 
     std::string into;
     std::optional<std::string> format;
@@ -54,10 +70,6 @@ struct Options {
 
 /// `arguments` leaves out the program's name. Throws `InputError`.
 Options parse_options(const std::vector<std::string>& arguments);
-
-/// The shell command that does the same `run`.
-std::string command_line_of(const Options& run);
-std::string shell_quoted(const std::string& word);
 
 /// The path itself if there is such a file or folder; or else that of a shipped scenario or folder of that
 /// name.

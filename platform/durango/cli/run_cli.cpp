@@ -19,13 +19,21 @@ detail::ExitStatus dispatch(const detail::Options& options) {
         return replay_trace(options);
     case Command::regress:
         return regress(options);
+    case Command::sweep:
+        return sweep(options);
+    case Command::compare:
+        return compare(options);
+    case Command::sensitivity:
+        return sensitivity(options);
+    case Command::place:
+        return place(options);
     case Command::params:
         return list_parameters(options);
     case Command::metrics:
         return list_metrics(options);
     case Command::presets:
         return list_presets(options);
-    default:
+    case Command::print:
         break;
     }
     std::cout << options.text;
@@ -37,6 +45,8 @@ detail::ExitStatus dispatch(const detail::Options& options) {
 detail::ExitStatus detail::guarded(const std::function<ExitStatus()>& command) {
     try {
         return command();
+    } catch (const FailedRun& run) {
+        return run.status;
     } catch (const InputError& error) {
         std::cerr << "error: " << error.what() << '\n';
         return bad_input;

@@ -1,36 +1,20 @@
 #include <durango/cli/commands.hpp>
 
 #include <durango/analysis/expectations.hpp>
-#include <durango/cli/progress_line.hpp>
-#include <durango/report/json_report.hpp>
-#include <durango/report/output_file.hpp>
+#include <durango/cli/run_outputs.hpp>
 #include <durango/report/png.hpp>
-#include <durango/report/text_report.hpp>
+#include <durango/run/kernel_replay_run.hpp>
 #include <durango/run/replay_run.hpp>
 #include <durango/run/scenario_run.hpp>
 
-#include "durango/run/kernel_replay_run.hpp"
 #include <iostream>
 
 namespace durango::detail {
 namespace {
 
-OutputFile open_output(const Options& options, const std::string& option, const std::string& path) {
-    if (options.dry_run) {
-        throw InputError(option, "a dry run has no results to write");
-    }
-    if (std::error_code error; std::filesystem::equivalent(path, options.operand, error)) {
-        throw InputError(option, in_quotes(path) + " is the input; expected another file");
-    }
-    return OutputFile(path);
-}
-
-std::optional<OutputFile> open_json(const Options& options) {
-    return options.json ? std::optional(open_output(options, "--json", *options.json)) : std::nullopt;
-}
-
 /// Resources, by index, and their files.
-std::vector<std::pair<std::size_t, OutputFile>> open_dumps(const Options& options, const Scenario& scenario) {
+std::vector<std::pair<std::size_t, OutputFile>> open_dumps(const Options& options, const Scenario& scenario,
+                                                           RunOutputs& outputs) {
     std::vector<std::string> names;
     for (const Resource& resource : scenario.resources) {
         names.push_back(resource.name);
@@ -42,38 +26,9 @@ std::vector<std::pair<std::size_t, OutputFile>> open_dumps(const Options& option
             throw InputError(dump.place, found == names.end() ? unknown_name("resource", dump.name, names)
                                                               : "expected a file, not '-'");
         }
-        dumps.emplace_back(found - names.begin(), open_output(options, dump.place, dump.value));
+        dumps.emplace_back(found - names.begin(), outputs.open(dump.place, dump.value));
     }
     return dumps;
-}
-
-Results run(Workload& workload, const Options& options, SocConfig config) {
-    Results results;
-    results.seed = options.seed;
-    Parameters parameters;
-    config.declare(parameters);
-    for (const Parameter& parameter : parameters.all()) {
-        results.config.emplace_back(parameter.name, parameter.value());
-    }
-    ProgressLine line;
-    simulate(
-        workload, options.max_time, [&](const Progress& progress) { return line.update(progress); }, results);
-    return results;
-}
-
-ExitStatus publish(const Results& results, const std::optional<OutputFile>& json) {
-    if (!json || !json->is_standard_output()) {
-        std::cout << text_report(results) << std::flush;
-    }
-    std::cerr << complaints(results);
-    if (json) {
-        json->write(json_report(results));
-    }
-    const std::map<Status, ExitStatus> statuses{{Status::passed, success},
-                                                {Status::failed, expectation_failed},
-                                                {Status::error, simulation_failed},
-                                                {Status::interrupted, interrupted}};
-    return statuses.at(results.status);
 }
 
 ExitStatus declare_valid(const Options& options) {
@@ -84,34 +39,39 @@ ExitStatus declare_valid(const Options& options) {
 template <class Run, class Trace>
 ExitStatus play(const Trace& trace, const Options& options) {
     const SocConfig config = configure(options);
-    const std::optional<OutputFile> json = open_json(options);
-    Run workload("durango", trace, config, options.check);
+    RunOutputs outputs(options);
+    Run workload("durango", trace, config, outputs.oversight());
     if (options.dry_run) {
         workload.validate();
         return declare_valid(options);
     }
-    Results results = run(workload, options, config);
+    Results results = outputs.run(workload, config);
     const std::filesystem::path path(options.operand);
     results.scenario = path == "-" ? standard_input_name
                                    : (path.has_filename() ? path : path.parent_path()).filename().string();
     results.preset = preset_name(options);
-    return publish(results, json);
+    return outputs.publish(results, config);
 }
 
 } // namespace
 
 ExitStatus run_scenario(const Options& options) {
-    const Scenario scenario = load_scenario(options.operand, options.variables);
+    Scenario scenario = load_scenario(options.operand, options.variables);
     const SocConfig config = configure(options, scenario);
-    const std::optional<OutputFile> json = open_json(options);
-    const auto dumps = open_dumps(options, scenario);
-    const auto screenshot = options.screenshot
-                                ? std::optional(open_output(options, "--screenshot", *options.screenshot))
-                                : std::nullopt;
+    const std::vector<std::string> displaced =
+        config.esram.size == Bytes{} ? move_out_of_esram(scenario) : std::vector<std::string>{};
+    RunOutputs outputs(options);
+    const auto dumps = open_dumps(options, scenario, outputs);
+    const auto screenshot =
+        options.screenshot ? std::optional(outputs.open("--screenshot", *options.screenshot)) : std::nullopt;
     ScenarioRun workload("durango", scenario, config,
-                         {options.seed, options.check, options.detect_hazards, options.perturb});
+                         {options.seed, outputs.oversight(), options.detect_hazards, options.perturb,
+                          outputs.wants_resources()});
     std::vector<Expectation> expectations = workload.implied_expectations();
-    evaluate(scenario.expectations, workload.measurements());
+    const Setting goal = options.goal.value_or(scenario.goal);
+    std::vector<Expectation> named = scenario.expectations;
+    named.push_back({goal.value, goal.place, "0", {}});
+    evaluate(named, workload.measurements());
     if (!options.perturb) {
         expectations.insert(expectations.end(), scenario.expectations.begin(), scenario.expectations.end());
     }
@@ -122,10 +82,19 @@ ExitStatus run_scenario(const Options& options) {
     if (screenshot) {
         workload.soc().display().keep_pictures();
     }
-    Results results = run(workload, options, config);
+    Results results = outputs.run(workload, config);
     results.scenario = scenario.name;
     results.preset = preset_name(options, scenario);
     results.variables = scenario.variables;
+    results.goal = goal.value;
+    if (!displaced.empty()) {
+        results.warnings.push_back("this machine has no ESRAM, so these run from DRAM: " + joined(displaced));
+    }
+    outputs.recording.resources =
+        outputs.wants_resources() ? workload.resources() : std::vector<ResourceUse>{};
+    for (const Resource& resource : scenario.resources) {
+        outputs.recording.resource_names.push_back(resource.name);
+    }
     if (results.status == Status::passed) {
         results.expectations = evaluate(expectations, results);
         const bool all_met = std::all_of(results.expectations.begin(), results.expectations.end(),
@@ -144,7 +113,7 @@ ExitStatus run_scenario(const Options& options) {
         results.warnings.emplace_back(
             "there is no screenshot, since the display ended no frame; expected 'flip' and 'scan_out'");
     }
-    return publish(results, json);
+    return outputs.publish(results, config);
 }
 
 ExitStatus replay_trace(const Options& options) {

@@ -95,9 +95,13 @@ std::string dump(const Json& json) {
 } // namespace
 
 std::string json_report(const Results& results) {
-    Json json{{"version", format_version},         {"tool_version", DURANGO_VERSION},
-              {"status", to_text(results.status)}, {"scenario", results.scenario},
-              {"preset", results.preset},          {"seed", results.seed}};
+    Json json{{"version", format_version},
+              {"tool_version", DURANGO_VERSION},
+              {"status", to_text(results.status)},
+              {"scenario", results.scenario},
+              {"preset", results.preset},
+              {"seed", results.seed},
+              {"goal", results.goal}};
     json["vars"] = object_of(results.variables, [](const auto& one) {
         return std::pair{one.first, variable(one.second)};
     });

@@ -5,8 +5,8 @@
 namespace durango::detail {
 
 KernelReplayRun::KernelReplayRun(const sc_core::sc_module_name& name, const std::string& path,
-                                 const SocConfig& config, bool check)
-    : Workload(name, check), kernels_(path), agent_(find_agent("compute0")),
+                                 const SocConfig& config, const Oversight& oversight)
+    : Workload(name, oversight), kernels_(path), agent_(find_agent("compute0")),
       soc_("soc", config, {{{Soc::Entry::l2, 1}}, 1, false, &wiring}),
       memory_(soc_, config, 0, Random(0), {}),
       ring_(soc_.gpu().command_processor().queue(0), {agent_.id, 0, 0, config.priority_of(agent_.name)},
@@ -17,7 +17,7 @@ KernelReplayRun::KernelReplayRun(const sc_core::sc_module_name& name, const std:
                   ring_.queue().halt();
               }),
       handle_(soc_.gpu().command_processor().load(shader_)) {
-    instruments().add_blocks(soc_.statistics());
+    measure(soc_, config);
     instruments().add_part(agent_, "shader");
     count_groups_of(soc_.gpu().command_processor());
 }

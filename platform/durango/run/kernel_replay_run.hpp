@@ -12,7 +12,7 @@ namespace durango::detail {
 class KernelReplayRun final : public Workload {
 public:
     KernelReplayRun(const sc_core::sc_module_name& name, const std::string& path, const SocConfig& config,
-                    bool check);
+                    const Oversight& oversight);
 
     /// Reads the whole trace without simulating. Throws `InputError`.
     void validate();

@@ -107,9 +107,11 @@ QueuePerformer::Work QueuePerformer::work_for(const Fence& fence) {
 
 /// The page table changes behind a barrier.
 QueuePerformer::Work QueuePerformer::work_for(const Step& step, const EsramMapping& mapping) {
-    const auto remap = [&title = role_.title, &step, mapping, base = role_.bindings[mapping.resource].first] {
-        title.attempt(
-            step, [&] { title.memory.remap_esram(mapping.resource, VirtualAddress{base}, mapping.maps); });
+    const auto remap = [this, &step, mapping, base = role_.bindings[mapping.resource].first] {
+        role_.title.attempt(step, [&] {
+            role_.title.memory.remap_esram(mapping.resource, VirtualAddress{base}, mapping.maps,
+                                           agenda_->now());
+        });
     };
     return {{Packet::Opcode::barrier}, role_.title.jobs.open({}), {remap}};
 }

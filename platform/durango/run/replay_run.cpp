@@ -19,8 +19,8 @@ Bytes capacity_of(Target target, const SocConfig& config) {
 } // namespace
 
 ReplayRun::ReplayRun(const sc_core::sc_module_name& name, const Replay& replay, const SocConfig& config,
-                     bool check)
-    : Workload(name, check),
+                     const Oversight& oversight)
+    : Workload(name, oversight),
       source_(replay.path, replay.format, Clock(replay.clock.value_or(config.dct.clock)),
               capacity_of(replay.target, config)) {
     const Agent& agent = find_agent(replay.target == Target::cpu ? "cpu0" : "gen0");
@@ -50,7 +50,7 @@ TargetPort& ReplayRun::build_dct(const SocConfig& config) {
 TargetPort& ReplayRun::build_soc(const SocConfig& config, Target target) {
     const Soc::Entry entry = target == Target::cpu ? Soc::Entry::cpu : Soc::Entry::direct;
     soc_ = std::make_unique<Soc>("soc", config, Soc::Options{{{entry, 1}}, 1, false, &wiring});
-    instruments().add_blocks(soc_->statistics());
+    measure(*soc_, config);
     Page page;
     page.location = target == Target::esram ? Location::esram : Location::dram;
     page.flags.cpu_cached = page.flags.gpu_coherent = target == Target::onion || target == Target::cpu;

@@ -19,7 +19,8 @@ struct Replay {
 /// cached memory.
 class ReplayRun final : public Workload {
 public:
-    ReplayRun(const sc_core::sc_module_name& name, const Replay& replay, const SocConfig& config, bool check);
+    ReplayRun(const sc_core::sc_module_name& name, const Replay& replay, const SocConfig& config,
+              const Oversight& oversight);
 
     /// Reads the whole trace without simulating. Throws `InputError`.
     void validate();

@@ -12,9 +12,10 @@ class ScenarioRun final : public Workload, private Stage {
 public:
     struct Setup {
         std::uint64_t seed = 1;
-        bool check = false;
+        Oversight oversight;
         bool detect_hazards = true;
         bool stalls_links = false;
+        bool counts_pages = false;
     };
 
     /// Throws `InputError` if the machine cannot be built, or the resources or kernels do not fit.
@@ -28,6 +29,10 @@ public:
     const std::vector<Expectation>& implied_expectations() const { return implied_expectations_; }
     /// The newest bytes of a resource, after the run.
     std::string bytes_of(std::size_t resource) { return title_->memory.bytes_of(resource); }
+    /// After a run that counted pages.
+    std::vector<ResourceUse> resources() const {
+        return resource_uses(scenario_, title_->memory, page_traffic_.value());
+    }
     Soc& soc() const { return *soc_; }
 
 private:
@@ -83,6 +88,7 @@ private:
     std::unique_ptr<Soc> soc_;
     std::optional<Title> title_;
     HazardLog hazards_;
+    std::optional<PageTraffic> page_traffic_;
     std::deque<Actor> actors_;
     std::vector<Actor*> foreground_;
     std::map<const Step*, Actor*> background_;

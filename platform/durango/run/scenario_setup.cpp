@@ -27,7 +27,7 @@ Soc::Door door_of(const Agent& agent, Traffic::Way way) {
 
 ScenarioRun::ScenarioRun(const sc_core::sc_module_name& name, const Scenario& scenario, SocConfig config,
                          const Setup& setup)
-    : Workload(name, setup.check), scenario_(scenario), config_(std::move(config)), setup_(setup),
+    : Workload(name, setup.oversight), scenario_(scenario), config_(std::move(config)), setup_(setup),
       random_(setup.seed) {
     for (const Stream& stream : scenario.streams) {
         if (stream.agent.kind == AgentKind::core && stream.agent.unit >= config_.cpu.cores()) {
@@ -53,7 +53,7 @@ ScenarioRun::ScenarioRun(const sc_core::sc_module_name& name, const Scenario& sc
             }
         },
         [this](const InputError& error) { give_up(error); });
-    instruments().add_blocks(soc_->statistics());
+    measure(*soc_, config_);
     instruments().add_blocks({&title_->driver});
     count_groups_of(soc_->gpu().command_processor());
     expect_resources();
@@ -61,9 +61,13 @@ ScenarioRun::ScenarioRun(const sc_core::sc_module_name& name, const Scenario& sc
     for (Actor& actor : actors_) {
         cast(actor);
     }
-    if (setup.detect_hazards) {
-        soc_->observe(&title_->hazards);
+    Observer* observer = setup.detect_hazards ? &title_->hazards : nullptr;
+    if (setup.counts_pages) {
+        observer = &page_traffic_.emplace(
+            soc_->page_table(), Bandwidth{config_.dct.peak().bytes_per_second * config_.dram_channels},
+            observer);
     }
+    soc_->observe(observer);
 }
 
 ScenarioRun::Actor& ScenarioRun::add_actor(const Agent& agent, Actor::Part part, Actor* parent,

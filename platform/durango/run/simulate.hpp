@@ -7,6 +7,7 @@
 namespace durango::detail {
 
 class Workload;
+class Sampler;
 
 struct Progress {
     Duration simulated;
@@ -17,6 +18,7 @@ struct Progress {
 using ProgressHandler = std::function<bool(const Progress&)>;
 
 /// Runs the kernel until nothing is left to do, and fills in `results`. Its status leaves out expectations.
-void simulate(Workload& workload, Duration max_time, const ProgressHandler& on_progress, Results& results);
+void simulate(Workload& workload, Duration max_time, const ProgressHandler& on_progress, Sampler* sampler,
+              Results& results);
 
 } // namespace durango::detail

@@ -7,6 +7,8 @@
 namespace durango::detail {
 namespace {
 
+constexpr std::size_t most_leases = 10'000;
+
 using PageWords = std::vector<std::uint32_t>;
 
 /// Makes the words of one page.
@@ -55,6 +57,11 @@ TitleMemory::TitleMemory(Soc& soc, const SocConfig& config, unsigned l2_port, Ra
       random_(random), back_door_(soc, l2_port) {
     for (const Resource& resource : resources) {
         placed_.push_back(at_place(resource.place + ": " + resource.name, [&] { return place(resource); }));
+        for (const AddressRange buffer : resource.is_transient || resource.placement
+                                             ? std::vector<AddressRange>{}
+                                             : placed_.back().buffers) {
+            open_lease(placed_.size() - 1, buffer.first, Time{});
+        }
         if (resource.surface) {
             placed_.back().surface = std::make_unique<Surface>(*resource.surface, config.gpu.render_backends);
         }
@@ -72,8 +79,8 @@ TitleMemory::Placed TitleMemory::place(const Resource& resource) {
     }
     PageFlags flags = resource.flags;
     if (resource.has_default_memory) {
-        flags.cpu_cached = flags_of(driver_.default_memory).cpu_cached;
-        flags.gpu_coherent = flags.gpu_coherent || flags_of(driver_.default_memory).gpu_coherent;
+        flags.cpu_cached = durango::flags_of(driver_.default_memory).cpu_cached;
+        flags.gpu_coherent = flags.gpu_coherent || durango::flags_of(driver_.default_memory).gpu_coherent;
     }
     Placed placed{&resource, {}};
     std::vector<Location> pages = resource.pages;
@@ -113,8 +120,31 @@ std::uint64_t TitleMemory::metadata_of(std::size_t resource, std::uint64_t base)
     return metadata_[base];
 }
 
-void TitleMemory::remap_esram(std::size_t resource, VirtualAddress base, bool maps) {
+void TitleMemory::remap_esram(std::size_t resource, VirtualAddress base, bool maps, Time now) {
     allocator_.remap_esram(base, placed_[resource].resource->pages, placed_[resource].resource->flags, maps);
+    const auto open = std::find_if(leases_.rbegin(), leases_.rend(),
+                                   [&](const Lease& lease) { return lease.base == base.value; });
+    const bool is_open = open != leases_.rend() && open->until == never;
+    if (is_open && !maps) {
+        open->until = now;
+    } else if (!is_open && maps && leases_.size() < most_leases) {
+        open_lease(resource, base.value, now);
+    }
+}
+
+void TitleMemory::open_lease(std::size_t resource, std::uint64_t base, Time now) {
+    std::vector<AddressRange>& runs = leases_.emplace_back(Lease{resource, base, now, never, {}}).esram;
+    const std::vector<Location>& wanted = placed_[resource].resource->pages;
+    for (std::size_t index = 0; index < wanted.size(); ++index) {
+        if (wanted[index] != Location::esram) {
+            continue;
+        }
+        const std::uint64_t frame = pages_.page_of(VirtualAddress{base + index * page_size}).base.value;
+        if (runs.empty() || runs.back().end != frame) {
+            runs.push_back({frame, frame});
+        }
+        runs.back().end += page_size;
+    }
 }
 
 std::vector<AddressRange> TitleMemory::cacheable_ranges() const {

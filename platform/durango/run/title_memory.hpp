@@ -2,6 +2,7 @@
 #pragma once
 
 #include <durango/analysis/hazard_log.hpp>
+#include <durango/recording/resource_use.hpp>
 #include <durango/run/back_door.hpp>
 #include <durango/runtime/buffer_set.hpp>
 #include <durango/scenario/scenario.hpp>
@@ -30,12 +31,17 @@ public:
     static ResourceId id_of(std::size_t resource) { return static_cast<ResourceId>(resource + 1); }
     /// Of the buffer that is reached after so many swaps; for a driver's set, of its current one.
     AddressRange range_of(std::size_t resource, std::uint64_t swaps = 0) const;
+    std::vector<AddressRange> ranges_of(std::size_t resource) const { return placed_[resource].ranges(); }
+    PageFlags flags_of(std::size_t resource) const {
+        return pages_.page_of(VirtualAddress{range_of(resource).first}).flags;
+    }
     BufferSet& driver_set(std::size_t resource) const { return *placed_[resource].set; }
     /// Null for a buffer.
     const Surface* surface_of(std::size_t resource) const { return placed_[resource].surface.get(); }
     /// The metadata of the surface at `base`. This and the next throw `InputError` if there is no room.
     std::uint64_t metadata_of(std::size_t resource, std::uint64_t base);
-    void remap_esram(std::size_t resource, VirtualAddress base, bool maps);
+    void remap_esram(std::size_t resource, VirtualAddress base, bool maps, Time now);
+    const std::vector<Lease>& leases() const { return leases_; }
     /// Every buffer that the CPU can cache.
     std::vector<AddressRange> cacheable_ranges() const;
     /// The smallest resource that holds the address.
@@ -58,6 +64,7 @@ private:
     };
 
     Placed place(const Resource& resource);
+    void open_lease(std::size_t resource, std::uint64_t base, Time now);
     std::string bytes_at(AddressRange range);
     template <class Visitor>
     void for_each_page(const Placed& placed, const Fill& fill, Visitor visit);
@@ -69,6 +76,7 @@ private:
     BackDoor back_door_;
     std::deque<BufferSet> sets_;
     std::vector<Placed> placed_;
+    std::vector<Lease> leases_;
     std::map<std::uint64_t, std::uint64_t> metadata_;
 };
 

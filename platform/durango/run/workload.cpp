@@ -1,5 +1,7 @@
 #include <durango/run/workload.hpp>
 
+#include <durango/soc/soc.hpp>
+
 namespace durango::detail {
 namespace {
 
@@ -7,9 +9,10 @@ constexpr std::size_t most_violations_kept = 100;
 
 } // namespace
 
-Workload::Workload(const sc_core::sc_module_name& name, bool check)
+Workload::Workload(const sc_core::sc_module_name& name, const Oversight& oversight)
     : sc_module(name),
-      wiring(check ? ViolationHandler([this](const Violation& found) { report(found); }) : nullptr),
+      wiring(oversight.check ? ViolationHandler([this](const Violation& found) { report(found); }) : nullptr,
+             oversight.listener_for),
       start_(*this, [this] { start(); }) {
     start_.set(Time{});
 }
@@ -21,6 +24,13 @@ TrafficGenerator& Workload::add_generator(const Agent& agent, TrafficGenerator::
         std::make_unique<TrafficGenerator>(sc_core::sc_gen_unique_name(agent.name.c_str()), config));
     instruments_.add_source(agent, generators_.back()->statistics(), background);
     return *generators_.back();
+}
+
+void Workload::measure(const Soc& soc, const SocConfig& config) {
+    instruments_.add_blocks(soc.statistics());
+    instruments_.add_gauge(
+        {"sram_bytes", "B", "The machine's ESRAM, caches, data shares and register files", {}},
+        [size = config.sram_size()] { return size.value; });
 }
 
 void Workload::report(const Violation& violation) {

@@ -5,7 +5,17 @@
 #include <durango/soc/wiring.hpp>
 #include <durango/stimulus/traffic_generator.hpp>
 
+namespace durango {
+class Soc;
+struct SocConfig;
+} // namespace durango
+
 namespace durango::detail {
+
+struct Oversight {
+    bool check = false;
+    Wiring::ListenerFor listener_for;
+};
 
 /// The top of a simulation: a machine, what drives it, and what watches it.
 class Workload : public sc_core::sc_module {
@@ -26,9 +36,10 @@ public:
 
     Time now() const { return start_.now(); }
     Agenda& agenda() const { return start_.agenda(); }
+    Instruments& instruments() { return instruments_; }
 
 protected:
-    Workload(const sc_core::sc_module_name& name, bool check);
+    Workload(const sc_core::sc_module_name& name, const Oversight& oversight);
 
     /// Called at time zero.
     virtual void start() = 0;
@@ -36,13 +47,14 @@ protected:
     TrafficGenerator& add_generator(const Agent& agent, TrafficGenerator::Config config, bool background);
     /// Its groups count as requests.
     void count_groups_of(const CommandProcessor& processor) { processor_ = &processor; }
+    /// Its blocks, and its cost.
+    void measure(const Soc& soc, const SocConfig& config);
     void end_measurement() { measurements_ = instruments_.read(now()); }
     void report(const Violation& violation);
     /// Ends the run soon, since no exception can pass through the simulation.
     void give_up(const InputError& error) { error_ = error_.value_or(error); }
 
     Wiring wiring;
-    Instruments& instruments() { return instruments_; }
 
 private:
     void report_stuck_ports(const sc_core::sc_object& parent);

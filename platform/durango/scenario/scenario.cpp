@@ -2,6 +2,7 @@
 
 #include <durango/core/quantity.hpp>
 #include <durango/scenario/input_file.hpp>
+#include <durango/scenario/machine_file.hpp>
 #include <durango/scenario/resource_parser.hpp>
 #include <durango/scenario/step_parser.hpp>
 
@@ -12,7 +13,6 @@ namespace durango::detail {
 namespace {
 
 constexpr std::uint64_t format_version = 1;
-constexpr Bytes largest_scenario = mebibytes(16);
 
 Variables read_variables(const Fields& top, const std::vector<Setting>& overrides) {
     Variables variables;
@@ -28,31 +28,12 @@ Variables read_variables(const Fields& top, const std::vector<Setting>& override
     return variables;
 }
 
-/// `gpu: {clock: X}` means the same as `gpu.clock: X`.
-void read_settings(const std::vector<Field>& entries, const std::string& prefix,
-                   std::vector<Setting>& settings) {
-    for (const Field& entry : entries) {
-        const std::string name = prefix + entry.key();
-        if (entry.is_map()) {
-            read_settings(entry.entries(), name + ".", settings);
-            continue;
-        }
-        if (entry.is_null() && !settings.empty() && entry.key().find_first_of("0123456789") == 0) {
-            entry.fail("the comma before this is ambiguous; write a point for decimals");
-        }
-        for (const Setting& earlier : settings) {
-            if (earlier.name == name) {
-                entry.fail(in_quotes(name) + " is already set at " + earlier.place);
-            }
-        }
-        settings.push_back({name, entry.text(), entry.place()});
-    }
-}
-
 void read_platform(const Field& field, Scenario& scenario) {
     const Fields platform = field.fields({"preset", "set"});
     if (const auto preset = platform.find("preset")) {
-        scenario.preset = {"preset", preset->text(), preset->place()};
+        const std::filesystem::path folder =
+            names_file(preset->text()) ? std::filesystem::path(field.scope().file).parent_path() : "";
+        scenario.preset = {"preset", folder / preset->text(), preset->place()};
     }
     read_settings(platform.entries("set"), "", scenario.settings);
 }
@@ -87,7 +68,7 @@ Scenario parse_scenario(const std::string& text, const std::string& file,
     Scope scope{file, {}};
     const Fields top = Field(*root, scope, "", root->line)
                            .fields({"version", "name", "description", "vars", "platform", "resources",
-                                    "kernels", "streams", "expect"});
+                                    "kernels", "streams", "expect", "goal"});
     if (top["version"].parse(parse_count) != format_version) {
         top["version"].fail("expected " + std::to_string(format_version) + ", the only version there is");
     }
@@ -99,6 +80,9 @@ Scenario parse_scenario(const std::string& text, const std::string& file,
     };
     scenario.name = free_text("name", std::filesystem::path(file).stem());
     scenario.description = free_text("description", "");
+    if (const auto goal = top.find("goal")) {
+        scenario.goal = {"goal", goal->text(), goal->place()};
+    }
     if (const auto platform = top.find("platform")) {
         read_platform(*platform, scenario);
     }
@@ -119,6 +103,19 @@ Scenario parse_scenario(const std::string& text, const std::string& file,
         }
     }
     return scenario;
+}
+
+std::vector<std::string> move_out_of_esram(Scenario& scenario) {
+    std::vector<std::string> moved;
+    for (Resource& resource : scenario.resources) {
+        if (resource.metadata == Location::esram ||
+            std::count(resource.pages.begin(), resource.pages.end(), Location::esram) > 0) {
+            moved.push_back(resource.name);
+        }
+        std::replace(resource.pages.begin(), resource.pages.end(), Location::esram, Location::dram);
+        resource.metadata = Location::dram;
+    }
+    return moved;
 }
 
 Scenario load_scenario(const std::string& path, const std::vector<Setting>& variables) {

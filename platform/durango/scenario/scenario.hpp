@@ -20,6 +20,7 @@ namespace durango::detail {
 constexpr Duration longest_run{3600};
 
 constexpr Bytes largest_request = mebibytes(1);
+constexpr Bytes largest_scenario = mebibytes(16);
 
 struct Setting {
     std::string name;
@@ -205,6 +206,7 @@ struct Scenario {
     std::string description;
     std::map<std::string, std::string> variables;
     std::optional<Setting> preset;
+    Setting goal{"goal", "time_ns", "goal"}; // the metric that studies try to lower
     std::vector<Setting> settings;
     std::vector<Resource> resources;
     std::vector<NamedKernel> kernels;
@@ -212,6 +214,9 @@ struct Scenario {
     std::vector<Expectation> expectations;
     std::vector<ExpectedHazard> hazards;
 };
+
+/// Puts into DRAM whatever asks for ESRAM. Returns the names of the resources that did.
+std::vector<std::string> move_out_of_esram(Scenario& scenario);
 
 /// `variables` override the file's `vars`. Both functions throw `InputError`.
 Scenario parse_scenario(const std::string& text, const std::string& file,

@@ -18,6 +18,13 @@ std::vector<Field> channels_of(const Field& field) {
 
 } // namespace
 
+Choices<Tiling> tilings() {
+    return {{"2d", Tiling::thin_2d},
+            {"1d", Tiling::thin_1d},
+            {"linear", Tiling::linear},
+            {"display", Tiling::display}};
+}
+
 std::vector<std::string> surface_keys() {
     return {"width",   "height",         "format",      "tiling",  "mips",
             "samples", "stored_samples", "compression", "metadata"};
@@ -37,10 +44,7 @@ void read_surface(const Fields& fields, Resource& resource) {
                          ? &fields["format"].parse(
                                [](const std::string& name) -> const Format& { return find_format(name); })
                          : &find_format("rgba8");
-    surface.tiling = fields.choice<Tiling>("tiling", {{"2d", Tiling::thin_2d},
-                                                      {"1d", Tiling::thin_1d},
-                                                      {"linear", Tiling::linear},
-                                                      {"display", Tiling::display}});
+    surface.tiling = fields.choice("tiling", tilings());
     surface.mips =
         fields.find("mips") && fields["mips"].text() == "all" ? surface.most_mips() : count("mips", 1);
     surface.samples = count("samples", 1);

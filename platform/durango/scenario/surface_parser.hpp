@@ -8,6 +8,7 @@
 namespace durango::detail {
 
 /// The keys of a resource that only a surface has.
+Choices<Tiling> tilings();
 std::vector<std::string> surface_keys();
 /// Gives the resource its surface and its size.
 void read_surface(const Fields& fields, Resource& resource);

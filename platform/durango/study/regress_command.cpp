@@ -1,9 +1,10 @@
 #include <durango/cli/commands.hpp>
 
-#include <durango/cli/process_pool.hpp>
+#include <durango/cli/command_text.hpp>
 #include <durango/report/format.hpp>
 #include <durango/report/junit.hpp>
 #include <durango/report/output_file.hpp>
+#include <durango/study/process_pool.hpp>
 #include <durango/verify/coverage.hpp>
 
 #include <fmt/format.h>

@@ -18,6 +18,7 @@ struct Trial {
 struct TrialOutcome {
     int status;
     double seconds;
+    bool was_killed; // by a signal from outside, so that another try may go better
 };
 
 /// Calls `on_done` with each one's index as it ends. Returns false if the user has interrupted it.

@@ -1,4 +1,4 @@
-#include <durango/cli/process_pool.hpp>
+#include <durango/study/process_pool.hpp>
 
 #include <durango/cli/commands.hpp>
 #include <durango/cli/progress_line.hpp>
@@ -60,7 +60,8 @@ bool run_trials(const std::vector<Trial>& trials, unsigned jobs,
                     << "error: " << strsignal(WTERMSIG(status)) << '\n';
             }
             ++done;
-            on_done(index, {exit_status, std::chrono::duration<double>(PoolClock::now() - start).count()});
+            on_done(index, {exit_status, std::chrono::duration<double>(PoolClock::now() - start).count(),
+                            WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL});
         }
     }
     return goes_on;

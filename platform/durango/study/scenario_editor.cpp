@@ -1,0 +1,106 @@
+#include <durango/study/scenario_editor.hpp>
+
+#include <durango/scenario/field.hpp>
+#include <durango/scenario/input_file.hpp>
+#include <durango/scenario/machine_file.hpp>
+
+#include <yaml-cpp/yaml.h>
+
+namespace durango::detail {
+namespace {
+
+constexpr std::size_t most_nodes_in_a_line = 24;
+
+YAML::Node editable(const YamlNode& node, std::size_t depth = 0) {
+    using Kind = YamlNode::Kind;
+    if (node.kind == Kind::scalar || node.kind == Kind::null) {
+        return node.kind == Kind::scalar ? YAML::Node(node.text) : YAML::Node(YAML::NodeType::Null);
+    }
+    YAML::Node copy(node.kind == Kind::map ? YAML::NodeType::Map : YAML::NodeType::Sequence);
+    for (std::size_t index = 0; index < node.items.size(); ++index) {
+        if (node.kind == Kind::map) {
+            copy.force_insert(node.keys[index]->text, editable(*node.items[index], depth + 1));
+        } else {
+            copy.push_back(editable(*node.items[index], depth + 1));
+        }
+    }
+    copy.SetStyle(depth >= 2 && node.size <= most_nodes_in_a_line ? YAML::EmitterStyle::Flow
+                                                                  : YAML::EmitterStyle::Block);
+    return copy;
+}
+
+YAML::Node page_ranges(const std::vector<bool>& pages) {
+    YAML::Node ranges(YAML::NodeType::Sequence);
+    ranges.SetStyle(YAML::EmitterStyle::Flow);
+    for (auto first = std::find(pages.begin(), pages.end(), true); first != pages.end();) {
+        const auto end = std::find(first, pages.end(), false);
+        ranges.push_back(std::to_string(first - pages.begin()) +
+                         (end - first > 1 ? "-" + std::to_string(end - pages.begin() - 1) : ""));
+        first = std::find(end, pages.end(), true);
+    }
+    return ranges;
+}
+
+std::string seen_from(const std::filesystem::path& folder, const std::filesystem::path& file) {
+    return std::filesystem::proximate(std::filesystem::absolute(file),
+                                      std::filesystem::absolute(folder / "."));
+}
+
+void place(YAML::Node resource, const Field& written, const std::vector<bool>& pages,
+           const std::filesystem::path& folder) {
+    for (const Field& entry : written.entries()) {
+        if (entry.key() == "memory" && !entry.is_list() &&
+            equal_ignoring_case(trimmed(entry.text()), "esram")) {
+            resource["memory"] = "write_combined";
+        } else if (entry.key() == "esram" || entry.key() == "metadata") {
+            resource.remove(entry.key());
+        } else if (entry.is_map() && entry.entries().front().key() == "file") {
+            resource[entry.key()]["file"] =
+                seen_from(folder, std::filesystem::path(written.scope().file).parent_path() /
+                                      entry.entries().front().text());
+        }
+    }
+    if (const YAML::Node ranges = page_ranges(pages); ranges.size() > 0) {
+        resource["esram"] = ranges;
+    }
+}
+
+} // namespace
+
+ScenarioEditor::ScenarioEditor(const Options& options, const Scenario& scenario)
+    : options_(options), scenario_(scenario),
+      root_(parse_yaml(read_whole_file(options.operand, largest_scenario), options.operand)) {}
+
+std::string ScenarioEditor::text(const Placement& placement, const std::filesystem::path& folder) const {
+    YAML::Node root = editable(*root_);
+    root["name"] = scenario_.name;
+    for (const Setting& variable : options_.variables) {
+        root["vars"][variable.name] = variable.value;
+    }
+    if (const std::optional<Setting> preset = options_.preset ? options_.preset : scenario_.preset) {
+        root["platform"]["preset"] =
+            names_file(preset->value) ? "./" + seen_from(folder, preset->value) : preset->value;
+    }
+    if (!options_.settings.empty()) {
+        root["platform"]["set"] = YAML::Node(YAML::NodeType::Map);
+        for (const std::vector<Setting>* settings : {&scenario_.settings, &options_.settings}) {
+            for (const Setting& setting : *settings) {
+                root["platform"]["set"][setting.name] = setting.value;
+            }
+        }
+    }
+    if (options_.goal) {
+        root["goal"] = options_.goal->value;
+    }
+    const Scope scope{options_.operand, scenario_.variables};
+    const Field top(*root_, scope, "", 1);
+    const std::vector<Field> written = Fields(top, top.entries()).entries("resources");
+    std::size_t index = 0;
+    for (auto resource : std::as_const(root)["resources"]) {
+        place(resource.second, written[index], placement[index], folder);
+        ++index;
+    }
+    return YAML::Dump(root) + "\n";
+}
+
+} // namespace durango::detail

@@ -1,0 +1,86 @@
+#include <durango/study/sweep_folder.hpp>
+
+#include <durango/cli/command_text.hpp>
+#include <durango/cli/commands.hpp>
+#include <durango/report/output_file.hpp>
+#include <durango/scenario/machine_file.hpp>
+
+#include <fmt/format.h>
+
+#include <fstream>
+
+namespace durango::detail {
+namespace {
+
+/// The scenario, and the files that it and the options name.
+std::string inputs_read_by(const Options& run) {
+    const auto preset_file = [](const std::optional<Setting>& preset) {
+        return preset && names_file(preset->value) ? contents_of(preset->value) : "";
+    };
+    std::string inputs = contents_of(run.operand) + preset_file(run.preset);
+    try {
+        const Scenario scenario = load_scenario(run.operand, run.variables);
+        inputs += scenario.name + preset_file(scenario.preset);
+        for (const Resource& resource : scenario.resources) {
+            for (const std::optional<Fill>* fill : {&resource.init, &resource.expected}) {
+                inputs +=
+                    *fill && std::holds_alternative<FileFill>(**fill) ? std::get<FileFill>(**fill).bytes : "";
+            }
+        }
+    } catch (const InputError& error) {
+        inputs += error.what(); // the point will fail the same way
+    }
+    return inputs;
+}
+
+} // namespace
+
+SweepFolder::SweepFolder(const SweepPlan& plan, const std::string& path)
+    : plan_(plan), path_(path), program_(std::hash<std::string>()(contents_of("/proc/self/exe"))) {
+    if (std::error_code error; !std::filesystem::create_directories(path_ / "points", error) && error) {
+        throw InputError(path, "cannot be written: " + error.message());
+    }
+}
+
+std::string SweepFolder::name_of(std::size_t point, const std::string& ending) const {
+    return fmt::format("points/{:016x}{}",
+                       std::hash<std::string>()(shell_line(run_options_of(plan_.run_at(point)))), ending);
+}
+
+Trial SweepFolder::trial(std::size_t point) const {
+    Trial trial{plan_.run_at(point), file_of(point, ".log")};
+    trial.options.json = file_of(point, ".json");
+    return trial;
+}
+
+std::size_t SweepFolder::fingerprint(std::size_t point) {
+    Options run = plan_.run_at(point);
+    run.settings.clear();
+    run.seed = 0;
+    const auto [known, is_new] = fingerprints_.try_emplace(shell_line(run_options_of(run)));
+    if (is_new) {
+        known->second = std::hash<std::string>()(std::to_string(program_) + inputs_read_by(run));
+    }
+    return known->second;
+}
+
+std::optional<int> SweepFolder::status_of(std::size_t point) {
+    const std::size_t wanted = fingerprint(point);
+    std::size_t found = 0;
+    int status = 0;
+    const bool is_current = std::ifstream(file_of(point, ".done")) >> found >> status && found == wanted;
+    return is_current && (status > expectation_failed || std::filesystem::exists(file_of(point, ".json")))
+               ? std::optional(status)
+               : std::nullopt;
+}
+
+void SweepFolder::clear(std::size_t point) const {
+    std::filesystem::remove(file_of(point, ".done"));
+    std::filesystem::remove(file_of(point, ".json"));
+}
+
+void SweepFolder::stamp(std::size_t point, int status) {
+    OutputFile(file_of(point, ".done")).write(fmt::format("{} {}\n", fingerprint(point), status));
+}
+
+} // namespace durango::detail

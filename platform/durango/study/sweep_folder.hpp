@@ -1,0 +1,40 @@
+#pragma once
+
+#include <durango/study/process_pool.hpp>
+#include <durango/study/sweep_plan.hpp>
+
+namespace durango::detail {
+
+/// Where a sweep keeps its points. Each has its JSON, its messages, and once it has ended, a stamp with its
+/// exit status and a fingerprint of the program and of every file that it read. Files are named after the
+/// point's options, so a sweep can grow without running its old points again.
+class SweepFolder {
+public:
+    /// Throws `InputError` if it cannot be made.
+    SweepFolder(const SweepPlan& plan, const std::string& path);
+
+    const std::filesystem::path& path() const { return path_; }
+    Trial trial(std::size_t point) const;
+
+    /// Empty if the point has yet to run, or has run with other inputs.
+    std::optional<int> status_of(std::size_t point);
+    bool has_stamp(std::size_t point) const { return std::filesystem::exists(file_of(point, ".done")); }
+    void clear(std::size_t point) const;
+    void stamp(std::size_t point, int status);
+
+    /// From the folder.
+    std::string name_of(std::size_t point, const std::string& ending) const;
+
+private:
+    std::filesystem::path file_of(std::size_t point, const std::string& ending) const {
+        return path_ / name_of(point, ending);
+    }
+    std::size_t fingerprint(std::size_t point);
+
+    const SweepPlan& plan_;
+    std::filesystem::path path_;
+    std::size_t program_;
+    std::map<std::string, std::size_t> fingerprints_; // by variables and preset
+};
+
+} // namespace durango::detail
