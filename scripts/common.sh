@@ -9,7 +9,8 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
     program_packages=(g++ cmake ninja-build ccache pkg-config libsystemc-dev libyaml-cpp-dev
         libboost-program-options-dev nlohmann-json3-dev libfmt-dev libarchive-dev zlib1g-dev
         libturbojpeg0-dev libpng-dev)
-    test_packages=(libgtest-dev libgmock-dev libsystemc-doc libxml2-utils)
+    test_packages=(libgtest-dev libgmock-dev libsystemc-doc libxml2-utils chromium gtkwave slurmctld slurmd
+        slurm-client iproute2)
     package_packages=(dpkg-dev file git)
     lint_packages=(clang-format clang-tidy shellcheck)
 }

@@ -9,5 +9,5 @@ install_packages "${program_packages[@]}" "${test_packages[@]}" "${lint_packages
 configure release ON
 cd "$root"
 find models platform testbench -name '*.[ch]pp' -exec clang-format --dry-run --Werror {} +
-shellcheck --external-sources .ci/run scripts/*.sh
+shellcheck --external-sources .ci/run scripts/*.sh testbench/system/*.sh
 run-clang-tidy -quiet -j "$(nproc)" -p build/release "${1:-.}"

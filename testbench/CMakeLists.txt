@@ -35,6 +35,9 @@ foreach(level IN LISTS levels)
         PROPERTIES TIMEOUT 600)
 endforeach()
 
+add_test(NAME system.slurm COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/system/slurm_test.sh $<TARGET_FILE:durango>)
+set_tests_properties(system.slurm PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300)
+
 if(TARGET interop_tests)
     set(examples at_initiator_annotated at_initiator_explicit select_initiator at_target_1_phase at_target_2_phase
         at_target_4_phase memory report traffic_generator)

@@ -138,54 +138,50 @@ streams:
         name: frame
         count: ${frames}
         steps:
-          - repeat:
-              name: render
-              count: 1
-              steps:
-                - map_esram: {resource: shadow_target}
-                - clear: {name: shadows, target: shadow_target}
-                - draw:
-                    {name: shadows, depth: shadow_target, vertices: mesh, indices: mesh_indices,
-                     geometry: {size: 20, overdraw: 2, seed: 2}}
-                - flush_gpu_caches: {name: shadows, resource: shadow_target}
-                - signal: shadows_drawn
+          - map_esram: {resource: shadow_target}
+          - clear: {name: shadows, target: shadow_target}
+          - draw:
+              {name: shadows, depth: shadow_target, vertices: mesh, indices: mesh_indices,
+               geometry: {size: 20, overdraw: 2, seed: 2}}
+          - flush_gpu_caches: {name: shadows, resource: shadow_target}
+          - signal: shadows_drawn
 
-                - clear: {name: g_buffer, target: depth, stencil: 0}
-                - draw:
-                    name: g_buffer
-                    target: [albedo, normals, material]
-                    depth: depth
-                    pixel_kernel: rock
-                    geometry:
-                      triangles: # mountains, then a tower with its roof
-                        [[-5%, 63%, 0.03, 0, 0.6, 0.5], [22%, 22%, 0.03, 0.2, 0.2, 1.0], [50%, 63%, 0.03, 0.5, 0.6, 0.3],
-                         [30%, 63%, 0.04, 0.3, 0.6, 0.4], [58%, 33%, 0.04, 0.6, 0.3, 0.9], [95%, 63%, 0.04, 1, 0.6, 0.3],
-                         [70%, 85%, 0.02, 0, 1, 0.8], [70%, 35%, 0.02, 0, 0.5, 0.9], [80%, 85%, 0.02, 0.1, 1, 0.5],
-                         [80%, 85%, 0.02, 0.1, 1, 0.5], [70%, 35%, 0.02, 0, 0.5, 0.9], [80%, 35%, 0.02, 0.1, 0.5, 0.6],
-                         [68%, 35%, 0.01, 0, 0.5, 0.5], [75%, 15%, 0.01, 0.1, 0.3, 0.4], [82%, 35%, 0.01, 0.2, 0.5, 0.2]]
-                - draw:
-                    {name: g_buffer, target: [albedo, normals, material], depth: depth, pixel_kernel: land, vertices: mesh,
-                     indices: mesh_indices, geometry: {size: 12, overdraw: 2}}
-                - flush_gpu_caches: {name: g_buffer}
+          - clear: {name: g_buffer, target: depth, stencil: 0}
+          - draw:
+              name: g_buffer
+              target: [albedo, normals, material]
+              depth: depth
+              pixel_kernel: rock
+              geometry:
+                triangles: # mountains, then a tower with its roof
+                  [[-5%, 63%, 0.03, 0, 0.6, 0.5], [22%, 22%, 0.03, 0.2, 0.2, 1.0], [50%, 63%, 0.03, 0.5, 0.6, 0.3],
+                   [30%, 63%, 0.04, 0.3, 0.6, 0.4], [58%, 33%, 0.04, 0.6, 0.3, 0.9], [95%, 63%, 0.04, 1, 0.6, 0.3],
+                   [70%, 85%, 0.02, 0, 1, 0.8], [70%, 35%, 0.02, 0, 0.5, 0.9], [80%, 85%, 0.02, 0.1, 1, 0.5],
+                   [80%, 85%, 0.02, 0.1, 1, 0.5], [70%, 35%, 0.02, 0, 0.5, 0.9], [80%, 35%, 0.02, 0.1, 0.5, 0.6],
+                   [68%, 35%, 0.01, 0, 0.5, 0.5], [75%, 15%, 0.01, 0.1, 0.3, 0.4], [82%, 35%, 0.01, 0.2, 0.5, 0.2]]
+          - draw:
+              {name: g_buffer, target: [albedo, normals, material], depth: depth, pixel_kernel: land, vertices: mesh,
+               indices: mesh_indices, geometry: {size: 12, overdraw: 2}}
+          - flush_gpu_caches: {name: g_buffer}
 
-                - wait: shadows_evicted
-                - unmap_esram: {resource: shadow_target}
-                - map_esram: {resource: lit}
-                - draw: {name: lighting, target: lit, pixel_kernel: sun}
-                - draw: {name: lighting, target: lit, pixel_kernel: lamp, blend: add, geometry: {points: 60, overdraw: 1, seed: 3}}
-                - barrier
-                - draw: {name: particles, target: lit, pixel_kernel: smoke, blend: alpha, geometry: {points: 2000, overdraw: 7, seed: 4}}
-                - flush_gpu_caches: {name: particles, resource: lit}
-                - signal: lit
+          - wait: shadows_evicted
+          - unmap_esram: {resource: shadow_target}
+          - map_esram: {resource: lit}
+          - draw: {name: lighting, target: lit, pixel_kernel: sun}
+          - draw: {name: lighting, target: lit, pixel_kernel: lamp, blend: add, geometry: {points: 60, overdraw: 1, seed: 3}}
+          - barrier
+          - draw: {name: particles, target: lit, pixel_kernel: smoke, blend: alpha, geometry: {points: 2000, overdraw: 7, seed: 4}}
+          - flush_gpu_caches: {name: particles, resource: lit}
+          - signal: lit
 
-                - clear: {name: ui, target: ui, color: [0, 0, 0, 0]}
-                - draw: {name: ui, target: ui, color: [0, 0, 0, 0.6], geometry: {rectangles: [[3%, 86%], [40%, 96%], [84%, 4%], [97%, 26%]]}}
-                - draw: {name: ui, target: ui, color: [0.9, 0.1, 0.1], geometry: {rectangles: [[4%, 88%], [30%, 94%]]}}
-                - draw: {name: ui, target: ui, color: [1, 1, 0.3], geometry: {triangles: [[90.5%, 9%], [93%, 21%], [88%, 21%]]}}
-                - flush_gpu_caches: {name: ui, resource: ui}
-                - swap: {resource: ui}
-                - wait: post_processed
-                - unmap_esram: {resource: lit}
+          - clear: {name: ui, target: ui, color: [0, 0, 0, 0]}
+          - draw: {name: ui, target: ui, color: [0, 0, 0, 0.6], geometry: {rectangles: [[3%, 86%], [40%, 96%], [84%, 4%], [97%, 26%]]}}
+          - draw: {name: ui, target: ui, color: [0.9, 0.1, 0.1], geometry: {rectangles: [[4%, 88%], [30%, 94%]]}}
+          - draw: {name: ui, target: ui, color: [1, 1, 0.3], geometry: {triangles: [[90.5%, 9%], [93%, 21%], [88%, 21%]]}}
+          - flush_gpu_caches: {name: ui, resource: ui}
+          - swap: {resource: ui}
+          - wait: post_processed
+          - unmap_esram: {resource: lit}
           - signal: finished
           - wait: shown
 
@@ -226,7 +222,7 @@ streams:
   cpu4: [traffic: {resource: heap, offset: 32 MiB, pattern: random, rate: 0.5 GB/s, background: true}]
   audio: [traffic: {resource: sounds, op: mixed, rate: 100 MB/s, background: true}]
 
-goal: steps.render.time_ns # the run itself ends at a vertical blank
+goal: steps.frame.time_ns # the run itself goes on to the end of the scan-out
 
 expect:
   display.underruns: 0

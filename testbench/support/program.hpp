@@ -35,6 +35,7 @@ protected:
 
     void write(const std::string& file, const std::string& content) const;
     std::string read(const std::string& file) const;
+    std::string path_of(const std::string& file) const { return folder_ / file; }
     bool exists(const std::string& file) const { return std::filesystem::exists(folder_ / file); }
 
     /// A shell command, in which `durango` is the program under test.

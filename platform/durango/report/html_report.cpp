@@ -19,6 +19,8 @@ std::string page(const PageData& data, const char* script) {
         data.dump(-1, ' ', false, PageData::error_handler_t::replace), "<", "\\u003c");
     return std::string("<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<meta "
                        "name=\"viewport\" content=\"width=device-width\">\n"
+                       "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
+                       "script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:\">\n"
                        "<link rel=\"icon\" href=\"data:,\">\n<title>Durango</title>\n<style>\n") +
            web::style_css + "</style>\n<body>\n<script type=\"application/json\" id=\"data\">" + text +
            "</script>\n<script>\n" + web::drawing_js + script + "</script>\n</html>\n";

@@ -122,9 +122,13 @@ private:
             for (const std::string& name : keys_of_both(olds, nows)) {
                 const double old = number_at(olds, name).value_or(0);
                 const double now = number_at(nows, name).value_or(0);
-                if (std::fabs(now - old) > least_change * std::max(old, now) &&
-                    (are_causes || std::regex_match(name, work))) {
-                    ranked.emplace(std::fabs(now - old) / (are_causes ? 1 : std::max(old, now)), name);
+                const double scale = std::max({old, now, 1.0}); // so that a share counts by its points
+                // Results list only the largest causes, so one that comes or goes at their end says nothing.
+                const bool is_known = olds.contains(name) == nows.contains(name) ||
+                                      name == (olds.contains(name) ? olds : nows).begin().key();
+                if (std::fabs(now - old) > least_change * scale &&
+                    (are_causes ? is_known : std::regex_match(name, work))) {
+                    ranked.emplace(std::fabs(now - old) / (are_causes ? 1 : scale), name);
                 }
             }
             ranked.erase(std::next(ranked.begin(),
