@@ -4,10 +4,4 @@ set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 
-install_packages "${program_packages[@]}" "${test_packages[@]}"
-configure release ON
-build release durango_bench
-scratch=$(mktemp -d)
-trap 'rm -r "$scratch"' EXIT
-cd "$scratch"
-"$root/build/release/bin/durango_bench" "$@"
+run_test_program durango_bench "$@"

@@ -44,3 +44,15 @@ configure() {
 build() {
     cmake --build "$root/build/$1" --target "$2" --parallel "$(nproc)" </dev/null >&2
 }
+
+# run_test_program TARGET [ARGUMENTS]: builds it for $PRESET, and runs it in a folder that is then removed.
+run_test_program() {
+    local preset=${PRESET:-release}
+    install_packages "${program_packages[@]}" "${test_packages[@]}"
+    configure "$preset" ON
+    build "$preset" "$1"
+    scratch=$(mktemp -d)
+    trap 'rm -r "$scratch"' EXIT
+    cd "$scratch" || exit
+    SYSTEMC_DISABLE_COPYRIGHT_MESSAGE=1 "$root/build/$preset/bin/$1" "${@:2}"
+}

@@ -5,8 +5,4 @@ set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 
-preset=${PRESET:-release}
-install_packages "${program_packages[@]}" "${test_packages[@]}"
-configure "$preset" ON
-build "$preset" durango_soak
-SYSTEMC_DISABLE_COPYRIGHT_MESSAGE=1 exec "$root/build/$preset/bin/durango_soak" "$@"
+run_test_program durango_soak "$@"

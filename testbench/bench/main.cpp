@@ -1,112 +1,97 @@
-/// Measures how fast the `durango` program simulates, alone or against a peer. It works in the current
-/// folder.
-#include <bench/timed_run.hpp>
-#include <support/dram_patterns.hpp>
+/// Measures how fast the `durango` program simulates, alone or against peers. It works in the current folder.
+
+#include "bench/workloads.hpp"
 
 #include <boost/program_options.hpp>
-#include <fmt/core.h>
-#include <nlohmann/json.hpp>
+#include <fmt/format.h>
 
-#include <fstream>
+#include <cmath>
+#include <functional>
 #include <iostream>
 
 namespace durango::bench {
 namespace {
 
-constexpr std::uint64_t requests = 1'000'000;
-
 struct Settings {
     unsigned pairs = 5;
     std::string dramsim3;
+    std::string dramsys;
     std::string only;
 };
 
-double metric_of(Command command, const std::string& metric) {
-    command.insert(command.end(), {"--json", "results.json"});
-    timed_run(command);
-    return nlohmann::json::parse(std::ifstream("results.json"))["metrics"][metric];
-}
+class Benchmarks {
+public:
+    explicit Benchmarks(Settings settings) : settings_(std::move(settings)) {}
 
-/// Writes the pattern's trace, and returns the command that plays it into one DCT.
-Command replay_of(const std::string& name) {
-    test::DramPattern pattern(name);
-    std::ofstream trace(name + ".trace");
-    for (std::uint64_t index = 0; index < requests; ++index) {
-        const test::DramPattern::Request request = pattern.next();
-        trace << fmt::format("{:#x} {} {}\n", request.address, request.write ? "WRITE" : "READ",
-                             request.cycle);
-    }
-    return {DURANGO_PROGRAM, "replay", name + ".trace", "--into", "dct", "--preset", "reference-dct"};
-}
-
-/// DRAMsim3 runs for a given number of clocks, so it gets as many as `replay` took.
-Command peer_for(const Command& replay, const Settings& settings) {
-    if (settings.dramsim3.empty()) {
-        return {};
-    }
-    const auto clocks = static_cast<std::uint64_t>(metric_of(replay, "time_ns") / 0.9375);
-    const std::string config = DURANGO_ROOT "/testbench/bench/dramsim3.ini";
-    return {settings.dramsim3, config, "-t", replay[2], "-c", std::to_string(clocks)};
-}
-
-/// Returns the command that streams as many lines through the CUs as a pattern has requests.
-Command streaming_kernel() {
-    std::ofstream("stream.yaml") << fmt::format(R"(version: 1
-resources: {{input: {{size: {}}}}}
-kernels:
-  stream: {{code: [loop: {{var: i, count: 5, code: [load: {{from: input, offset: (i * groups * 64 + thread) * 16, size: 16}}]}}]}}
-streams:
-  compute0: [dispatch: {{kernel: stream, groups: {}}}])",
-                                                requests * 64, requests / 5 / 16);
-    return {DURANGO_PROGRAM, "run", "stream.yaml"};
-}
-
-/// Returns the command in which the CPU and the GPU write 16 MiB for each other four times, so that
-/// hazard detection has a record for every line that moves.
-Command shared_memory() {
-    std::ofstream("shared.yaml") << R"(version: 1
-resources: {input: {size: 16 MiB, memory: cached_noncoherent}, output: {size: 16 MiB, memory: cached_coherent}}
-kernels:
-  copy: {code: [load: {from: input, offset: thread * 16, size: 16, as: v}, store: {to: output, offset: thread * 16, size: 16, value: v}]}
-streams:
-  cpu0: [repeat: {count: 4, steps: [write: {resource: input, value: 1}, flush_cpu_cache: {resource: input},
-    submit: {steps: [dispatch: {kernel: copy, groups: 16384}, flush_gpu_caches, signal: done]}, wait: done, read: {resource: output, expect: 1}]}])";
-    return {DURANGO_PROGRAM, "run", "shared.yaml"};
-}
-
-Command without_hazards(Command command) {
-    command.emplace_back("--no-hazards");
-    return command;
-}
-
-void print(const std::string& name, const Comparison& result) {
-    fmt::print("{:<24}{:>8.3f}{:>8.0f}", name, result.first.cpu_seconds, result.first.peak_mebibytes);
-    if (result.ratio > 0) {
-        fmt::print("{:>12.3f}{:>8.2f}", result.second.cpu_seconds, result.ratio);
-    }
-    std::cout << std::endl;
-}
-
-void run_all(const Settings& settings) {
-    fmt::print("{:<24}{:>8}{:>8}{:>12}{:>8}\n", "Benchmark", "CPU s", "MiB", "against, s", "ratio");
-    for (const std::string pattern : {"seq_read", "random_read", "random_mix", "copy", "streams16"}) {
-        if (const std::string name = "dct " + pattern; name.find(settings.only) != std::string::npos) {
-            const Command replay = replay_of(pattern);
-            print(name, paired_runs(replay, peer_for(replay, settings), settings.pairs));
+    void run() {
+        fmt::print("{:<34}{:>8}{:>6}  {:<12}{:>8}{:>6}{:>7}\n", "Benchmark", "CPU s", "MiB", "against",
+                   "CPU s", "MiB", "ratio");
+        compare("floor", [] { return Command{DURANGO_FLOOR}; });
+        double log_sum = 0;
+        const std::vector<std::string> patterns{"seq_read", "random_read", "random_mix", "copy", "streams16"};
+        for (const std::string& pattern : patterns) {
+            log_sum += std::log(against_peers(
+                "dct " + pattern, [&] { return replay_of(pattern); }, pattern));
         }
+        if (std::isfinite(log_sum)) {
+            fmt::print("dct: the geometric mean against the faster peer is {:.2f}\n",
+                       std::exp(log_sum / static_cast<double>(patterns.size())));
+        }
+        against_peers(
+            "streaming kernel", [] { return streaming_kernel(); }, "seq_read");
+        compare("deferred frame", [] { return Command{DURANGO_PROGRAM, "run", "frame/deferred_1080p"}; });
+        compare("small scenario", [] { return Command{DURANGO_PROGRAM, "run", "sharing/missing_flush"}; });
+        compare(
+            "scaling: streaming kernel", [] { return streaming_kernel(standard_lines / 2); }, "ten times",
+            [] { return streaming_kernel(5 * standard_lines); });
+        compare(
+            "scaling: trace", [] { return replay_of("random_mix"); }, "ten times",
+            [] { return replay_of("random_mix", 10 * standard_lines); });
+        compare(
+            "shared memory without hazards",
+            [] {
+                Command command = shared_memory();
+                command.emplace_back("--no-hazards");
+                return command;
+            },
+            "with them", shared_memory);
     }
-    if (const std::string name = "streaming kernel"; name.find(settings.only) != std::string::npos) {
-        print(name,
-              paired_runs(streaming_kernel(), peer_for(replay_of("seq_read"), settings), settings.pairs));
+
+private:
+    using Maker = std::function<Command()>;
+
+    /// Returns the ratio; zero if there is none.
+    double compare(const std::string& name, const Maker& first, const std::string& other = "",
+                   const Maker& second = {}) const {
+        if (name.find(settings_.only) == std::string::npos) {
+            return 0;
+        }
+        const Comparison result = paired_runs(first(), second ? second() : Command{}, settings_.pairs);
+        fmt::print("{:<34}{:>8.3f}{:>6.0f}", name, result.first.cpu_seconds, result.first.peak_mebibytes);
+        if (second) {
+            fmt::print("  {:<12}{:>8.3f}{:>6.0f}{:>7.2f}", other, result.second.cpu_seconds,
+                       result.second.peak_mebibytes, result.ratio);
+        }
+        std::cout << std::endl;
+        return result.ratio;
     }
-    if (const std::string name = "deferred frame"; name.find(settings.only) != std::string::npos) {
-        print(name, paired_runs({DURANGO_PROGRAM, "run", DURANGO_ROOT "/scenarios/frame/deferred_1080p.yaml"},
-                                {}, settings.pairs));
+
+    /// Returns the ratio to the faster.
+    double against_peers(const std::string& name, const Maker& ours, const std::string& pattern) const {
+        std::vector<double> ratios;
+        if (!settings_.dramsim3.empty()) {
+            ratios.push_back(
+                compare(name, ours, "DRAMsim3", [&] { return dramsim3_on(settings_.dramsim3, pattern); }));
+        }
+        if (!settings_.dramsys.empty()) {
+            ratios.push_back(
+                compare(name, ours, "DRAMSys", [&] { return dramsys_on(settings_.dramsys, pattern); }));
+        }
+        return ratios.empty() ? compare(name, ours) : *std::min_element(ratios.begin(), ratios.end());
     }
-    if (const std::string name = "hazards: on against off"; name.find(settings.only) != std::string::npos) {
-        print(name, paired_runs(shared_memory(), without_hazards(shared_memory()), settings.pairs));
-    }
-}
+
+    Settings settings_;
+};
 
 } // namespace
 } // namespace durango::bench
@@ -118,6 +103,7 @@ int main(int argc, char* argv[]) {
         po::options_description options("Options");
         auto add = options.add_options();
         add("dramsim3", po::value(&settings.dramsim3), "the full path of a dramsim3main to compare with");
+        add("dramsys", po::value(&settings.dramsys), "the full path of a DRAMSys 5.1 to compare with");
         add("pairs", po::value(&settings.pairs), "runs of each benchmark (default: 5)");
         add("only", po::value(&settings.only), "run the benchmarks with this in their names");
         add("help", "show this text");
@@ -128,7 +114,7 @@ int main(int argc, char* argv[]) {
             std::cout << options;
             return 0;
         }
-        durango::bench::run_all(settings);
+        durango::bench::Benchmarks(settings).run();
         return 0;
     } catch (const std::exception& error) {
         std::cerr << "error: " << error.what() << '\n';

@@ -14,7 +14,7 @@ public:
     struct Config {
         Frequency clock = xbox_one_gpu_clock;
         Bytes width{32};
-        Cycles latency{110};
+        Cycles latency{90};
         unsigned credits = 128;
 
         /// What the memory behind it can do. It only sets the peak that results are compared with.

@@ -6,7 +6,7 @@ namespace durango {
 
 ComputeUnit::ComputeUnit(const sc_core::sc_module_name& name, const Config& config, ShaderCache* instructions)
     : Block(name), config_(checked(config)), clock_(config.clock), instruction_cache_(instructions),
-      slots_(config.wave_slots()), statistics_(clock_), lds_statistics_(clock_),
+      slots_(config.wave_slots()), statistics_(clock_, slots_.size()), lds_statistics_(clock_),
       no_room_(statistics_, "no_room", Cause::Role::backpressure,
                "A group waits for wave slots, registers or LDS"),
       alarm_(*this, [this] { step(); }),

@@ -2,7 +2,7 @@
 
 namespace durango::detail {
 
-ShaderStatistics::ShaderStatistics(const Clock& clock)
+ShaderStatistics::ShaderStatistics(const Clock& clock, std::size_t slots)
     : Statistics("shader", clock), traffic(*this),
       read_latency(*this, "read_latency_ns", "From the issue of a vector load to its data"),
       groups(*this, "groups", "", "Groups started"), waves(*this, "waves", "", "Waves started"),
@@ -12,6 +12,8 @@ ShaderStatistics::ShaderStatistics(const Clock& clock)
       scalar_alu(*this, "instructions.scalar_alu", "", "Scalar ALU instructions"),
       branches(*this, "instructions.branch", "", "Branches"),
       scalar_loads(*this, "instructions.scalar_load", "", "Loads through the scalar cache"),
+      wave_slots(*this, "wave_slots", "", "Waves that the CUs have room for",
+                 [slots](const Sample& sample) { return sample.instances() * static_cast<double>(slots); }),
       wave_cycles(*this, "wave_cycles", "cycles", "The lifetimes of all waves"),
       waiting_to_issue(*this, "wave_cycles.issuing_access", "cycles",
                        "The part in which a wave waits to issue a vector memory instruction"),

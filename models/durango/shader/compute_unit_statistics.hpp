@@ -7,7 +7,7 @@ namespace durango::detail {
 
 /// `shader.*`: one CU.
 struct ShaderStatistics : Statistics {
-    explicit ShaderStatistics(const Clock& clock);
+    ShaderStatistics(const Clock& clock, std::size_t slots);
 
     void count_group(const Attributes& who, const Grid& grid, Occupancy limit);
 
@@ -21,6 +21,7 @@ struct ShaderStatistics : Statistics {
     Counter scalar_alu;
     Counter branches;
     Counter scalar_loads;
+    Formula wave_slots;
     Counter wave_cycles;
     Counter waiting_to_issue;
     Counter waiting_for_data;

@@ -6,8 +6,8 @@
 namespace durango {
 
 void Ta::Config::declare(Parameters& parameters) {
-    parameters.add("gpu.ta.queue_depth", queue_depth, {1, 64}, Provenance::assumed,
-                   "Instructions that a TA holds");
+    parameters.add("gpu.ta.queue_depth", queue_depth, {1, 64}, Provenance::fitted,
+                   "Instructions that a TA and the FIFO before it hold");
 }
 
 Ta::Ta(const sc_core::sc_module_name& name, const Config& config)

@@ -16,7 +16,7 @@ class Ta : public Block<Ta> {
 public:
     struct Config {
         Frequency clock = xbox_one_gpu_clock;
-        unsigned queue_depth = 2;
+        unsigned queue_depth = 24;
 
         void declare(Parameters& parameters);
     };

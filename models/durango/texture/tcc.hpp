@@ -18,7 +18,7 @@ public:
         Frequency clock = xbox_one_gpu_clock;
         CacheGeometry geometry{kibibytes(128), 8, true};
         Cycles latency{34};
-        unsigned miss_limit = 56;
+        unsigned miss_limit = 48;
         unsigned waiting_limit = 256;
         unsigned write_back_limit = 64;
         ArbiterFactory arbiter = priority_round_robin();

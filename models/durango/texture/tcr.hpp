@@ -15,7 +15,7 @@ public:
     struct Config {
         Frequency clock = xbox_one_gpu_clock;
         Cycles latency{20};
-        unsigned queue_depth = 16;
+        unsigned queue_depth = 64;
 
         unsigned slices = 4;
 

@@ -31,7 +31,9 @@ private:
             return fmt::format("The texture unit is busy for {:.0f}% of the time. ", texture) +
                    texture_limit();
         }
-        if (const double waiting = value("pix.WaitingVMCounter"); waiting >= busy_percent) {
+        if (const double waiting =
+                100 * value("shader.wave_cycles.awaiting_access") / value("shader.wave_cycles");
+            waiting >= busy_percent) {
             return fmt::format("Waves wait for data for {:.0f}% of their lives: latency is the limit.",
                                waiting);
         }

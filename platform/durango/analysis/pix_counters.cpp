@@ -11,7 +11,7 @@ namespace {
 
 using Instances = std::valarray<double>;
 
-/// A counter, or a cause in cycles, in every instance of its block.
+/// A metric in every instance of its block.
 Instances each_instance(const StatisticsList& blocks, const Selection& selection, const std::string& name) {
     std::vector<double> values;
     const std::string group = name.substr(0, name.find('.'));
@@ -22,9 +22,9 @@ Instances each_instance(const StatisticsList& blocks, const Selection& selection
         const Sample alone({block}, selection, Time{});
         const Metric* metric = *std::find_if(block->metrics().begin(), block->metrics().end(),
                                              [&](const Metric* one) { return one->full_name() == name; });
-        const auto* cause = dynamic_cast<const Cause*>(metric);
-        values.push_back(cause != nullptr ? alone.cycles(*cause)
-                                          : alone.sum(dynamic_cast<const Counter&>(*metric)));
+        std::vector<Reading> readings;
+        metric->publish(alone, readings);
+        values.push_back(readings.front().value.value_or(0));
     }
     return {values.data(), values.size()};
 }
@@ -54,7 +54,7 @@ std::vector<Reading> pix_counters(const StatisticsList& blocks, const Selection&
     const Instances held = each("ta.stall_cycles.tcp");
     const double ta_busy = Instances(each("ta.busy_cycles.addressing") + held).max();
     const double conflicts = each("tcp.stall_cycles.read_conflict").max();
-    const double lifetimes = each("shader.wave_cycles").sum();
+    const double slot_cycles = each("shader.wave_slots").sum() * active;
 
     add("GRBM_PERF_SEL_GUI_ACTIVE", "cycles", "The GPU has work", active);
     add("TA_PERF_SEL_TA_BUSY", "cycles", "The TA holds an instruction", ta_busy);
@@ -73,10 +73,10 @@ std::vector<Reading> pix_counters(const StatisticsList& blocks, const Selection&
         100 * busiest_cu(each("simd.busy_cycles.vector_alu")) / active);
     add("TexUnitBusy", "%", "The part of the active time in which the TA is busy", 100 * ta_busy / active);
     add("WaitingVMEM", "%",
-        "The part of their lives in which waves wait to issue a vector memory instruction",
-        100 * each("shader.wave_cycles.issuing_access").sum() / lifetimes);
-    add("WaitingVMCounter", "%", "The part of their lives in which waves wait for one to end",
-        100 * each("shader.wave_cycles.awaiting_access").sum() / lifetimes);
+        "The part of the active time in which a wave slot waits to issue a vector memory instruction",
+        100 * each("shader.wave_cycles.issuing_access").sum() / slot_cycles);
+    add("WaitingVMCounter", "%", "The part in which it waits for one to end",
+        100 * each("shader.wave_cycles.awaiting_access").sum() / slot_cycles);
     add("HUBRead", "", "Reads of the CBs and DBs through the hub", each("rb.hub_reads").sum());
     add("HUBWrite", "", "Their writes through the hub", each("rb.hub_writes").sum());
     add("GarlicReadMem", "B", "Bytes read over GARLIC", each("garlic.read_bytes").sum());

@@ -1,0 +1,66 @@
+#include "bench/workloads.hpp"
+
+#include "support/dram_patterns.hpp"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include <filesystem>
+#include <fstream>
+
+namespace durango::bench {
+
+Command replay_of(const std::string& pattern, std::uint64_t requests) {
+    const std::string file = fmt::format("{}_{}.trace", pattern, requests);
+    test::DramPattern source(pattern);
+    std::ofstream trace(file);
+    for (std::uint64_t index = 0; index < requests; ++index) {
+        const test::DramPattern::Request request = source.next();
+        trace << fmt::format("{:#x} {} {}\n", request.address, request.write ? "WRITE" : "READ",
+                             request.cycle);
+    }
+    return {DURANGO_PROGRAM, "replay", file, "--into", "dct", "--preset", "reference-dct"};
+}
+
+/// DRAMsim3 runs for a given number of clocks, so it gets as many as our replay takes.
+Command dramsim3_on(const std::string& program, const std::string& pattern) {
+    Command replay = replay_of(pattern);
+    replay.insert(replay.end(), {"--json", "results.json"});
+    timed_run(replay);
+    const double time_ns = nlohmann::json::parse(std::ifstream("results.json"))["metrics"]["time_ns"];
+    const std::string config = DURANGO_ROOT "/testbench/bench/dramsim3.ini";
+    return {program,   config, "-t",
+            replay[2], "-c",   std::to_string(static_cast<std::uint64_t>(time_ns / 0.9375))};
+}
+
+Command dramsys_on(const std::string& program, const std::string& pattern) {
+    std::filesystem::create_directory("traces");
+    std::ofstream("traces/pattern.stl") << test::pattern_as_stl(pattern, standard_lines);
+    return {program, DURANGO_ROOT "/testbench/bench/dramsys.json", "."};
+}
+
+Command streaming_kernel(std::uint64_t lines) {
+    const std::string file = fmt::format("stream_{}.yaml", lines);
+    std::ofstream(file) << fmt::format(R"(version: 1
+resources: {{input: {{size: {}}}}}
+kernels:
+  stream: {{code: [loop: {{var: i, count: 5, code: [load: {{from: input, offset: (i * groups * 64 + thread) * 16, size: 16}}]}}]}}
+streams:
+  compute0: [dispatch: {{kernel: stream, groups: {}}}])",
+                                       lines * 64, lines / 5 / 16);
+    return {DURANGO_PROGRAM, "run", file};
+}
+
+Command shared_memory() {
+    std::ofstream("shared.yaml") << R"(version: 1
+resources: {input: {size: 16 MiB, memory: cached_noncoherent}, output: {size: 16 MiB, memory: cached_coherent}}
+kernels:
+  copy: {code: [load: {from: input, offset: thread * 16, size: 16, as: v}, store: {to: output, offset: thread * 16, size: 16, value: v}]}
+streams:
+  cpu0: [repeat: {count: 2, steps: [write: {resource: input, value: 1}, flush_cpu_cache: {resource: input},
+    submit: {steps: [dispatch: {kernel: copy, groups: 16384}, flush_gpu_caches, signal: done]},
+    wait: done, read: {resource: output, expect: 1}]}])";
+    return {DURANGO_PROGRAM, "run", "shared.yaml"};
+}
+
+} // namespace durango::bench
