@@ -150,8 +150,12 @@ void McdChannel::drain() {
     const Time now = alarm_.now();
     Time next = now;
     while (next == now) {
-        next = std::min(
-            {drain_to(Route::esram, now), drain_to(Route::garlic, now), drain_to(Route::onion, now)});
+        next = never;
+        for (const Route route : {Route::esram, Route::garlic, Route::onion}) {
+            if (!writes_.empty() || !buses_[index_of(route)].reads.empty()) {
+                next = std::min(next, drain_to(route, now));
+            }
+        }
     }
     alarm_.set(next);
     inlet_.reconsider();

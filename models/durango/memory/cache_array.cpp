@@ -40,6 +40,10 @@ std::size_t CacheArray::set_of(std::uint64_t line) const {
 }
 
 CacheLine* CacheArray::find(std::uint64_t line) {
+    // A request is looked up when it is offered, whenever it may go, and when it is taken.
+    if (line == last_absent_) {
+        return nullptr;
+    }
     const std::uint8_t* next = &fingerprints_[set_of(line) * ways_];
     const std::uint8_t* const end = next + ways_;
     while (const void* match =
@@ -51,6 +55,7 @@ CacheLine* CacheArray::find(std::uint64_t line) {
         }
         ++next;
     }
+    last_absent_ = line;
     return nullptr;
 }
 
@@ -95,6 +100,7 @@ CacheLine& CacheArray::victim_for(std::uint64_t line, const Attributes& requeste
 }
 
 void CacheArray::assign(CacheLine& way, std::uint64_t line, const Attributes& owner) {
+    last_absent_ = CacheLine::vacant;
     way.address = line;
     way.valid = way.dirty = 0;
     way.owner = owner;

@@ -88,6 +88,7 @@ private:
     std::vector<Ages> ages_;
     std::vector<Set> sets_;
     std::uint64_t accesses_ = 0;
+    std::uint64_t last_absent_ = CacheLine::vacant;
     std::unique_ptr<ReplacementPolicy> policy_;
     std::vector<Resident> residents_;
 };

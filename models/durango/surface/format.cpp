@@ -74,24 +74,36 @@ std::uint32_t encode_srgb(float value) {
     return code;
 }
 
+constexpr std::array<float, 256> unorm_bytes = [] {
+    std::array<float, 256> values{};
+    for (unsigned code = 0; code < values.size(); ++code) {
+        values[code] = static_cast<float>(code) / 255;
+    }
+    return values;
+}();
+
 constexpr std::uint32_t largest_in(unsigned bits) {
     return static_cast<std::uint32_t>((std::uint64_t{1} << bits) - 1);
 }
 
 } // namespace
 
-std::int32_t to_fixed(float value) {
-    const float scaled = value * fixed_one;
-    return std::fabs(scaled) < 0x1p31F ? static_cast<std::int32_t>(scaled + std::copysign(0.5F, scaled))
-           : scaled < 0                ? INT32_MIN
-                                       : INT32_MAX;
-}
-
 unsigned Format::filtered_bits() const {
     return encoding != Encoding::blocks ? bytes * 8 : std::string_view(name) == "bc6h" ? 64 : 32;
 }
 
 Color Format::decode(const std::uint8_t* pixel) const {
+    // The two layouts that most pixels have.
+    if (channels[3].bits == 8 && encoding != Encoding::srgb) {
+        return {unorm_bytes[pixel[channels[0].shift / 8]], unorm_bytes[pixel[1]],
+                unorm_bytes[pixel[channels[2].shift / 8]], unorm_bytes[pixel[3]]};
+    }
+    if (channels[3].bits == 16 && encoding == Encoding::real) {
+        std::array<std::uint16_t, 4> halves{};
+        std::memcpy(halves.data(), pixel, sizeof(halves));
+        return {decode_real(halves[0], 16), decode_real(halves[1], 16), decode_real(halves[2], 16),
+                decode_real(halves[3], 16)};
+    }
     Color color{0, 0, 0, 1};
     if (channels[0].bits == 32) {
         std::memcpy(color.data(), pixel, bytes);
@@ -113,6 +125,13 @@ Color Format::decode(const std::uint8_t* pixel) const {
 void Format::encode(const Color& color, std::uint8_t* pixel) const {
     if (channels[0].bits == 32) {
         std::memcpy(pixel, color.data(), bytes);
+        return;
+    }
+    if (channels[3].bits == 16 && encoding == Encoding::real) {
+        std::array<std::uint16_t, 4> halves{};
+        std::transform(color.begin(), color.end(), halves.begin(),
+                       [](float value) { return static_cast<std::uint16_t>(encode_real(value, 16)); });
+        std::memcpy(pixel, halves.data(), sizeof(halves));
         return;
     }
     std::array<std::uint64_t, 2> words{};

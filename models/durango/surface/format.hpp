@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <string_view>
 #include <vector>
@@ -13,7 +14,12 @@ using Color = std::array<float, 4>;
 
 /// Kernels compute in integers, so they see real numbers in 16.16 fixed point.
 constexpr std::int32_t fixed_one = 1 << 16;
-std::int32_t to_fixed(float value);
+inline std::int32_t to_fixed(float value) {
+    const float scaled = value * fixed_one;
+    return std::fabs(scaled) < 0x1p31F ? static_cast<std::int32_t>(scaled + std::copysign(0.5F, scaled))
+           : scaled < 0                ? INT32_MIN
+                                       : INT32_MAX;
+}
 constexpr float from_fixed(std::int64_t value) {
     return static_cast<float>(value) / fixed_one;
 }

@@ -20,6 +20,7 @@ public:
     void start_beat(unsigned beat) {
         beat_ = static_cast<std::uint8_t>(beat);
         in_bank_ = {};
+        last_element_ = no_element;
     }
     std::uint8_t fullest_bank() const { return *std::max_element(in_bank_.begin(), in_bank_.end()); }
 
@@ -66,8 +67,20 @@ private:
         add_texel(left, top, mip, weight * (1 - across) * (1 - down));
     }
 
+    /// Neighbours often share a compressed block, or a texel.
     void add_texel(unsigned x, unsigned y, unsigned mip, float weight) {
-        const std::uint64_t address = image_.base + surface_.level(mip).offset_of(x >> shift_, y >> shift_);
+        if (const std::uint64_t element = (std::uint64_t{mip} << 16 | y >> shift_) << 16 | x >> shift_;
+            element != last_element_) {
+            last_element_ = element;
+            last_offset_ = add_element(image_.base + surface_.level(mip).offset_of(x >> shift_, y >> shift_));
+        }
+        if (image_.is_wanted) {
+            pieces_.taps.push_back({last_offset_, weight});
+        }
+    }
+
+    /// Returns where it will lie among the fetched lines.
+    std::uint16_t add_element(std::uint64_t address) {
         const std::uint64_t line = line_of(address);
         std::uint16_t& recent = recent_[line * 0x9E3779B97F4A7C15 >> 58];
         std::vector<Piece>& all = pieces_.all;
@@ -85,13 +98,11 @@ private:
         if (std::exchange(last_beat_[recent], beat_) != beat_) {
             ++in_bank_[line / line_size % tag_banks];
         }
-        if (image_.is_wanted) {
-            pieces_.taps.push_back(
-                {static_cast<std::uint16_t>(recent * line_size + offset_in_line(address)), weight});
-        }
+        return static_cast<std::uint16_t>(recent * line_size + offset_in_line(address));
     }
 
     static constexpr std::uint8_t no_beat = 0xFF;
+    static constexpr std::uint64_t no_element = ~std::uint64_t{0};
     static constexpr unsigned most_texels = wave_size * 8;
 
     const LaneAccess::Image& image_;
@@ -100,6 +111,8 @@ private:
     ByteMask texel_;
     Pieces& pieces_;
     std::uint8_t beat_ = 0;
+    std::uint64_t last_element_ = no_element;
+    std::uint16_t last_offset_ = 0;
     std::array<std::uint8_t, tag_banks> in_bank_{};
     std::array<std::uint16_t, 64> recent_{}; // a guess at each line's piece
     std::array<std::uint8_t, most_texels> last_beat_;
@@ -138,11 +151,16 @@ void filter_texels(const Pieces& pieces, LaneAccess& access) {
     const Format& format = access.image.surface->format();
     const std::size_t taps_per_lane = pieces.taps.size() / count_lanes(access.active);
     const Tap* tap = pieces.taps.data();
+    Color texel{};
+    bool is_unmapped = false;
     for_each_lane(access.active, [&](unsigned lane) {
         Color sum{};
         for (std::size_t index = 0; index < taps_per_lane; ++index, ++tap) {
-            access.unmapped |= pieces.all[tap->offset / line_size].unmapped ? LaneMask{1} << lane : 0;
-            const Color texel = format.decode(&pieces.texels[tap->offset]);
+            if (tap == pieces.taps.data() || tap->offset != tap[-1].offset) {
+                texel = format.decode(&pieces.texels[tap->offset]);
+                is_unmapped = pieces.all[tap->offset / line_size].unmapped;
+            }
+            access.unmapped |= is_unmapped ? LaneMask{1} << lane : 0;
             if (access.image.filter == Filter::gather) {
                 sum[index] = texel[0];
                 continue;

@@ -40,7 +40,7 @@ void Staleness::on_event(const MemoryEvent& event, std::uint64_t line, const Pag
     } else if (event.kind == Kind::eviction) {
         Copy leaving = listed(*record, event.place, Copy::State::held);
         leaving.state = Copy::State::leaving;
-        record->copies.push_front(leaving);
+        record->copies.push_back(leaving);
     } else {
         take(*record, event.place, Copy::State::held);
     }
@@ -68,27 +68,30 @@ Staleness::Copy Staleness::unlisted(const Record& record, Place place, Copy::Sta
 }
 
 Staleness::Copy& Staleness::listed(Record& record, Place place, Copy::State state) {
-    for (Copy& copy : record.copies) {
-        if (copy.place == place && copy.state == state) {
-            return copy;
-        }
+    const auto newest = std::find_if(record.copies.rbegin(), record.copies.rend(), [=](const Copy& copy) {
+        return copy.place == place && copy.state == state;
+    });
+    if (newest != record.copies.rend()) {
+        return *newest;
     }
-    return record.copies.emplace_front(unlisted(record, place, state));
+    constexpr std::size_t usual_copies = 4;
+    record.copies.reserve(usual_copies);
+    return record.copies.emplace_back(unlisted(record, place, state));
 }
 
 /// Removes the oldest such copy from the list.
 Staleness::Copy Staleness::take(Record& record, Place place, Copy::State state) {
-    auto before_oldest = record.copies.end();
-    for (auto before = record.copies.before_begin(); std::next(before) != record.copies.end(); ++before) {
-        if (std::next(before)->place == place && std::next(before)->state == state) {
-            before_oldest = before;
-        }
-    }
-    if (before_oldest == record.copies.end()) {
+    const auto oldest = std::find_if(record.copies.begin(), record.copies.end(), [=](const Copy& copy) {
+        return copy.place == place && copy.state == state;
+    });
+    if (oldest == record.copies.end()) {
         return unlisted(record, place, state);
     }
-    const Copy copy = *std::next(before_oldest);
-    record.copies.erase_after(before_oldest);
+    const Copy copy = *oldest;
+    record.copies.erase(oldest);
+    if (record.copies.empty()) {
+        record.copies = std::vector<Copy>();
+    } // most lines are in no cache, and must not keep the room
     return copy;
 }
 
@@ -104,7 +107,7 @@ Staleness::Copy Staleness::source_at(const Record& record, Place place, ByteMask
         if (copy.place == place && copy.state == Copy::State::held) {
             return copy;
         }
-        if (copy.place == place && copy.state == Copy::State::leaving && leaving == nullptr) {
+        if (copy.place == place && copy.state == Copy::State::leaving) {
             leaving = &copy;
         }
     }

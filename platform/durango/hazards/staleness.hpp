@@ -9,6 +9,7 @@
 #include <durango/memory/page_table.hpp>
 
 #include <forward_list>
+#include <vector>
 
 namespace durango::detail {
 
@@ -49,7 +50,7 @@ private:
         ByteMask stale_in_memory = 0;
         Write last;
         std::forward_list<Write> earlier; // of the bytes that `last` left alone
-        std::forward_list<Copy> copies;   // the newest first
+        std::vector<Copy> copies;         // the oldest first
     };
 
     static const Write& writer_of(const Record& record, ByteMask bytes);
