@@ -21,8 +21,10 @@ kernels:
 streams:
   display: [flip: {resource: screen}, scan_out]
   compute0: [dispatch: {kernel: scatter, groups: 65536, background: true}]
-  cpu0: [traffic: {resource: heap, range: 32 MiB, op: mixed, background: true}]
-  cpu4: [traffic: {resource: heap, offset: 32 MiB, op: mixed, background: true}]
+  cpu0: [traffic: {resource: heap, range: 16 MiB, op: mixed, background: true}]
+  cpu1: [traffic: {resource: heap, offset: 16 MiB, range: 16 MiB, op: mixed, pattern: random, background: true}]
+  cpu4: [traffic: {resource: heap, offset: 32 MiB, range: 16 MiB, op: mixed, background: true}]
+  cpu5: [traffic: {resource: heap, offset: 48 MiB, op: mixed, pattern: random, background: true}]
 
 expect:
   display.frames: 1
