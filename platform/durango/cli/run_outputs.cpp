@@ -15,7 +15,9 @@
 
 namespace durango::detail {
 
-RunOutputs::RunOutputs(const Options& options) : options_(options) {
+RunOutputs::RunOutputs(const Options& options, const Scenario& scenario)
+    : options_(options), guard_(options) {
+    guard_.protect(scenario);
     for (const auto& [option, path] :
          {std::pair{"--json", options.json}, std::pair{"--html", options.html},
           std::pair{"--timeline", options.timeline}, std::pair{"--vcd", options.vcd},
@@ -37,18 +39,7 @@ OutputFile RunOutputs::open(const std::string& option, const std::string& path) 
     if (options_.dry_run) {
         throw InputError(option, "a dry run has no results to write");
     }
-    std::error_code error;
-    for (const std::string& input : {options_.operand, options_.preset ? options_.preset->value : ""}) {
-        if (std::filesystem::equivalent(path, input, error)) {
-            throw InputError(option, in_quotes(path) + " is the input; expected another file");
-        }
-    }
-    if (!paths_.insert(std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error))
-             .second &&
-        path != "/dev/null") {
-        throw InputError(option, in_quotes(path) + " is already another output; expected a file of its own");
-    }
-    return OutputFile(path);
+    return guard_.open(option, path);
 }
 
 Oversight RunOutputs::oversight() {
@@ -85,6 +76,10 @@ Results RunOutputs::run(Workload& workload, SocConfig config) {
         recording.requests = log_->entries();
         recording.links = log_->links();
         recording.step_names = workload.instruments().steps().account_names();
+    }
+    if (log_ && recording.requests.empty()) {
+        results.warnings.emplace_back(
+            "no request was recorded: there was none in that window on those links");
     }
     if (log_ && log_->is_cut_short()) {
         results.warnings.push_back("only the first " + std::to_string(RequestLog::most_entries) +

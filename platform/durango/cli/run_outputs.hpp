@@ -2,10 +2,9 @@
 
 #include <durango/cli/commands.hpp>
 #include <durango/recording/recording.hpp>
-#include <durango/report/output_file.hpp>
-#include <durango/run/workload.hpp>
 
-#include <set>
+#include <durango/cli/output_guard.hpp>
+#include <durango/run/workload.hpp>
 
 namespace durango::detail {
 
@@ -13,7 +12,7 @@ namespace durango::detail {
 /// once.
 class RunOutputs {
 public:
-    explicit RunOutputs(const Options& options);
+    explicit RunOutputs(const Options& options, const Scenario& scenario = {});
 
     /// For any other file of the run.
     OutputFile open(const std::string& option, const std::string& path);
@@ -31,7 +30,7 @@ public:
 
 private:
     const Options& options_;
-    std::set<std::filesystem::path> paths_;
+    OutputGuard guard_;
     std::map<std::string, OutputFile> files_;
     std::optional<RequestLog> log_;
 };

@@ -60,7 +60,7 @@ ExitStatus run_scenario(const Options& options) {
     const SocConfig config = configure(options, scenario);
     const std::vector<std::string> displaced =
         config.esram.size == Bytes{} ? move_out_of_esram(scenario) : std::vector<std::string>{};
-    RunOutputs outputs(options);
+    RunOutputs outputs(options, scenario);
     const auto dumps = open_dumps(options, scenario, outputs);
     const auto screenshot =
         options.screenshot ? std::optional(outputs.open("--screenshot", *options.screenshot)) : std::nullopt;

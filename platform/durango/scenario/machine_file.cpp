@@ -20,6 +20,9 @@ MachineFile load_machine_file(const std::string& path) {
     const Scope scope{path, {}};
     const Fields top = Field(*root, scope, "", root->line)
                            .fields({"version", "name", "description", "preset", "set", "vars", "seed"});
+    if (!top.find("set") && !top.find("preset")) {
+        top.fail("expected the key 'set' or 'preset'");
+    }
     if (const auto version = top.find("version")) {
         version->count(1, 1);
     }

@@ -56,7 +56,7 @@ FileFill read_file_fill(const Field& field, Bytes size) {
     if (!error && length > size.value) {
         field.fail("it has " + to_text(Bytes{length}) + "; expected at most the resource's " + to_text(size));
     }
-    FileFill fill{std::string(error ? 0 : length, '\0')};
+    FileFill fill{std::string(error ? 0 : length, '\0'), path};
     if (error || !std::ifstream(path, std::ios::binary)
                       .read(fill.bytes.data(), static_cast<std::streamsize>(length))) {
         field.fail(path.string() + " cannot be read: " + (error ? error.message() : std::strerror(errno)));

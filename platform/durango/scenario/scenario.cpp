@@ -105,6 +105,21 @@ Scenario parse_scenario(const std::string& text, const std::string& file,
     return scenario;
 }
 
+std::vector<std::string> files_named_by(const Scenario& scenario) {
+    std::vector<std::string> files;
+    if (scenario.preset && names_file(scenario.preset->value)) {
+        files.push_back(scenario.preset->value);
+    }
+    for (const Resource& resource : scenario.resources) {
+        for (const std::optional<Fill>* fill : {&resource.init, &resource.expected}) {
+            if (*fill && std::holds_alternative<FileFill>(**fill)) {
+                files.push_back(std::get<FileFill>(**fill).path);
+            }
+        }
+    }
+    return files;
+}
+
 std::vector<std::string> move_out_of_esram(Scenario& scenario) {
     std::vector<std::string> moved;
     for (Resource& resource : scenario.resources) {

@@ -34,6 +34,7 @@ struct RandomFill {
 
 struct FileFill {
     std::string bytes; // zeros follow them
+    std::string path = {};
 };
 
 /// The pixels of a surface, in fixed point.
@@ -214,6 +215,9 @@ struct Scenario {
     std::vector<Expectation> expectations;
     std::vector<ExpectedHazard> hazards;
 };
+
+/// Its preset, if that is a file, and the files that fill its resources.
+std::vector<std::string> files_named_by(const Scenario& scenario);
 
 /// Puts into DRAM whatever asks for ESRAM. Returns the names of the resources that did.
 std::vector<std::string> move_out_of_esram(Scenario& scenario);

@@ -156,6 +156,11 @@ std::string hint_for(const std::string& text, int line_number) {
     for (int number = 0; number < line_number; ++number) {
         std::getline(lines, line);
     }
+    if (text.find("\xC2\xA0") != std::string::npos || line.rfind("```", 0) == 0) {
+        return line.rfind("```", 0) == 0
+                   ? "; remove the Markdown fence"
+                   : "; the file has a no-break space, which YAML does not take for a space";
+    }
     if (line.find("${") != std::string::npos || line.find_first_of("?!") != std::string::npos) {
         return "; a value with '${', '?' or '!' may need quotes";
     }
@@ -164,7 +169,11 @@ std::string hint_for(const std::string& text, int line_number) {
 
 } // namespace
 
-YamlNode::Pointer parse_yaml(const std::string& text, const std::string& file) {
+YamlNode::Pointer parse_yaml(std::string text, const std::string& file) {
+    if (text.find('\n') == std::string::npos) {
+        std::replace(text.begin(), text.end(), '\r',
+                     '\n'); // YAML allows these line ends, and yaml-cpp does not
+    }
     std::istringstream stream(text);
     TreeBuilder builder(file);
     try {

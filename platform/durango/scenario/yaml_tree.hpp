@@ -25,6 +25,6 @@ struct YamlNode {
 };
 
 /// Throws `InputError`, naming `file` and the line.
-YamlNode::Pointer parse_yaml(const std::string& text, const std::string& file);
+YamlNode::Pointer parse_yaml(std::string text, const std::string& file);
 
 } // namespace durango::detail

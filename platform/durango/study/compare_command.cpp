@@ -96,7 +96,9 @@ private:
                 json["inputs"][key] = {{"before", old}, {"after", now}};
             }
         }
-        text += json["inputs"].empty() ? "The inputs are the same.\n" : table.text();
+        text += json["inputs"].empty() ? "The parameters, variables and seed are the same. Results do not "
+                                         "hold the scenario's text.\n"
+                                       : table.text();
     }
 
     /// Returns the size of the change, if it is worth explaining.

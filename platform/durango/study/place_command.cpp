@@ -55,7 +55,7 @@ public:
         std::vector<Candidate> all{{"Everything in DRAM", Placement(scenario_.resources.size()), {}}};
         Options profile = run_of(all[0].placement);
         profile.lists_resources = true;
-        all[0].result = run_baseline(profile);
+        all[0].result = run_baseline({options_, profile});
 
         Placement given;
         for (const Resource& resource : scenario_.resources) {
@@ -142,8 +142,7 @@ private:
         for (Candidate& candidate : all) {
             const std::size_t run = run_for.at(text_of(candidate.placement, ""));
             const std::optional<SavedRun>& result = run < results.size() ? results[run] : baseline;
-            candidate.result =
-                result && result->goal() && lost(*result) <= lost(baseline) ? result : std::nullopt;
+            candidate.result = result && lost(*result) <= lost(baseline) ? result : std::nullopt;
         }
     }
 
@@ -159,13 +158,11 @@ private:
 } // namespace
 
 ExitStatus place(const Options& options) {
-    const StudyOutput output(options);
-    if (std::error_code error;
-        options.out == "-" || std::filesystem::equivalent(options.out, options.operand, error)) {
-        throw InputError("--out",
-                         in_quotes(options.out) + " is the input or not a file; expected another file");
+    StudyOutput output(options);
+    if (options.out == "-") {
+        throw InputError("--out", "expected a file, not '-'");
     }
-    const OutputFile out(options.out);
+    const OutputFile out = output.open("--out", options.out);
     Adviser adviser(options);
     const std::vector<Adviser::Candidate> candidates = adviser.candidates();
 
@@ -176,11 +173,15 @@ ExitStatus place(const Options& options) {
     SavedRun::Json json{{"version", 1}, {"goal", goal}, {"baseline", *baseline.goal()}};
     for (const Adviser::Candidate& candidate : candidates) {
         const std::optional<SavedRun>& run = candidate.result;
-        table.add({candidate.name, run ? quantity_of(goal, run->goal()) : "does not run",
+        table.add({candidate.name,
+                   !run          ? "does not run"
+                   : run->goal() ? quantity_of(goal, run->goal())
+                                 : "undefined",
                    change_of(baseline.goal(), run ? run->goal() : std::nullopt),
                    run ? size(*(*run)["dram.read_bytes"] + *(*run)["dram.write_bytes"]) : "-"});
-        json["candidates"][candidate.name] = run ? SavedRun::Json(*run->goal()) : SavedRun::Json();
-        best = run && run->goal() < best->result->goal() ? &candidate : best;
+        json["candidates"][candidate.name] =
+            run && run->goal() ? SavedRun::Json(*run->goal()) : SavedRun::Json();
+        best = run && run->goal() && run->goal() < best->result->goal() ? &candidate : best;
     }
     Table chosen("<>>", {"In ESRAM", "size", "of its pages"});
     json.update({{"best", *best->result->goal()}, {"pages", SavedRun::Json::object()}});
@@ -194,14 +195,19 @@ ExitStatus place(const Options& options) {
             json["pages"][resource.name] = static_cast<std::uint64_t>(pages);
         }
     }
+    for (const SavedRun::Json& expectation : best->result->json.at("expectations")) {
+        if (expectation.at("passed") == false) {
+            std::cerr << "warning: " << options.out << " fails its expectation of "
+                      << expectation.at("metric").get<std::string>() << '\n';
+        }
+    }
     out.write(adviser.text_of(best->placement, std::filesystem::path(options.out).parent_path()));
-    output.write(
-        table.text() + "\n" + chosen.text() +
-            fmt::format(
-                "\n{} has the best of these: {} is {}, which is {:.1f}% less than with everything in DRAM.\n",
-                options.out, goal, quantity_of(goal, best->result->goal()),
-                100 * (1 - *best->result->goal() / *baseline.goal())),
-        json);
+    const std::string verdict = fmt::format(
+        "{} has the best of these: {} is {}{}, which is {:.1f}% less than with everything in DRAM.",
+        options.out, goal, quantity_of(goal, best->result->goal()),
+        options.seed == 1 ? "" : " with --seed " + std::to_string(options.seed),
+        100 * (1 - *best->result->goal() / *baseline.goal()));
+    output.write(table.text() + "\n" + chosen.text() + "\n" + wrapped(verdict), json);
     return success;
 }
 

@@ -10,6 +10,7 @@
 #include <csignal>
 #include <fstream>
 #include <iostream>
+#include <thread>
 
 namespace durango::detail {
 namespace {
@@ -49,11 +50,22 @@ bool run_trials(const std::vector<Trial>& trials, unsigned jobs,
             ++started;
             continue;
         }
+        if (!line.update(done, trials.size()) && std::exchange(goes_on, false)) {
+            for (const auto& child : running) {
+                kill(child.first, SIGTERM);
+            }
+        }
         int status = 0;
-        const auto child = running.extract(wait(&status));
-        const int exit_status = WIFEXITED(status) ? WEXITSTATUS(status) : simulation_failed;
-        goes_on = line.update(done + 1, trials.size()) && goes_on && exit_status != interrupted;
-        if (child && exit_status != interrupted) {
+        const auto child = running.extract(waitpid(-1, &status, WNOHANG));
+        if (!child) {
+            std::this_thread::sleep_for(std::chrono::milliseconds(2));
+            continue;
+        }
+        const int exit_status = WIFEXITED(status) ? WEXITSTATUS(status)
+                                : goes_on         ? simulation_failed
+                                                  : interrupted;
+        goes_on = goes_on && exit_status != interrupted;
+        if (exit_status != interrupted) {
             const auto& [index, start] = child.mapped();
             if (WIFSIGNALED(status)) {
                 std::ofstream(trials[index].log, std::ios::app)
@@ -80,9 +92,14 @@ ScratchFolder::~ScratchFolder() {
     std::filesystem::remove_all(path_, ignored);
 }
 
-Trial ScratchFolder::trial(Options options, std::size_t number) const {
-    options.json = path_ / (std::to_string(number) + ".json");
-    return {std::move(options), path_ / (std::to_string(number) + ".log")};
+std::vector<Trial> ScratchFolder::trials(std::vector<Options> runs) const {
+    std::vector<Trial> all;
+    for (Options& run : runs) {
+        const std::string name = path_ / std::to_string(all.size());
+        run.json = name + ".json";
+        all.push_back({std::move(run), name + ".log"});
+    }
+    return all;
 }
 
 std::string contents_of(const std::filesystem::path& file) {

@@ -33,8 +33,8 @@ public:
     ScratchFolder& operator=(const ScratchFolder&) = delete;
     ~ScratchFolder();
 
-    /// A run of `options` whose files are here, under a number.
-    Trial trial(Options options, std::size_t number) const;
+    /// The runs, with their files in here.
+    std::vector<Trial> trials(std::vector<Options> runs) const;
     const std::filesystem::path& path() const { return path_; }
 
 private:

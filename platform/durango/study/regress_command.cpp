@@ -3,7 +3,8 @@
 #include <durango/cli/command_text.hpp>
 #include <durango/report/format.hpp>
 #include <durango/report/junit.hpp>
-#include <durango/report/output_file.hpp>
+
+#include <durango/cli/output_guard.hpp>
 #include <durango/study/process_pool.hpp>
 #include <durango/verify/coverage.hpp>
 
@@ -74,21 +75,28 @@ ExitStatus regress(const Options& options) {
         throw InputError("--seeds", "there would be more runs than the limit of " +
                                         std::to_string(most_regression_runs));
     }
-    const auto junit = options.junit ? std::optional(OutputFile(*options.junit)) : std::nullopt;
-    const auto json = options.json ? std::optional(OutputFile(*options.json)) : std::nullopt;
+    OutputGuard guard(options);
+    for (const std::string& scenario : scenarios) {
+        guard.protect_scenario(scenario, options.variables);
+    }
+    const auto junit = guard.open_if("--junit", options.junit);
+    const auto json = guard.open_if("--json", options.json);
     std::ostream& out = options.json == "-" || options.junit == "-" ? std::cerr : std::cout;
     const ScratchFolder scratch;
-    std::vector<Trial> trials;
+    std::vector<Options> runs;
+    std::vector<TestCase> cases;
     for (const std::string& scenario : scenarios) {
         for (std::uint64_t index = 0; index < options.seeds; ++index) {
             Options one = options;
             one.operand = scenario;
             one.seed = options.seed + index;
             one.check = true;
-            trials.push_back(scratch.trial(one, trials.size()));
+            runs.push_back(one);
+            cases.push_back({scenario, "seed " + std::to_string(one.seed), TestCase::Verdict::error, 0,
+                             "It was interrupted, or never began\n"});
         }
     }
-    std::vector<TestCase> cases(trials.size());
+    const std::vector<Trial> trials = scratch.trials(std::move(runs));
     Coverage coverage;
     int worst = success;
     const bool is_complete = run_trials(trials, options.jobs, [&](std::size_t index, TrialOutcome outcome) {
@@ -103,9 +111,6 @@ ExitStatus regress(const Options& options) {
         std::filesystem::remove(*run.json);
         worst = std::max(worst, outcome.status);
     });
-    cases.erase(
-        std::remove_if(cases.begin(), cases.end(), [](const TestCase& one) { return one.name.empty(); }),
-        cases.end());
 
     nlohmann::ordered_json summary{{"version", 1},
                                    {"runs", cases.size()},
@@ -114,7 +119,8 @@ ExitStatus regress(const Options& options) {
                                    {"holes", coverage.holes()}};
     for (const TestCase& one : cases) {
         if (one.verdict != TestCase::Verdict::passed) {
-            out << "FAILED " << one.suite << ", " << one.name << "\n" << one.message << "\n";
+            out << (one.seconds > 0 ? "FAILED " + one.suite + ", " + one.name + "\n" + one.message + "\n"
+                                    : "");
             summary["failures"].push_back(
                 {{"scenario", one.suite}, {"run", one.name}, {"message", one.message}});
         }

@@ -59,11 +59,7 @@ std::string SavedRun::limit() const {
 std::vector<std::optional<SavedRun>> run_all(const std::vector<Options>& runs,
                                              std::vector<std::string>& complaints) {
     const ScratchFolder scratch;
-    std::vector<Trial> trials;
-    trials.reserve(runs.size());
-    for (const Options& run : runs) {
-        trials.push_back(scratch.trial(run, trials.size()));
-    }
+    const std::vector<Trial> trials = scratch.trials(runs);
     std::vector<std::optional<SavedRun>> results(runs.size());
     complaints.resize(runs.size());
     const bool is_complete = run_trials(trials, runs.empty() ? 1 : runs.front().jobs,
@@ -79,19 +75,23 @@ std::vector<std::optional<SavedRun>> run_all(const std::vector<Options>& runs,
     return results;
 }
 
-SavedRun run_baseline(const Options& run) {
+SavedRun run_baseline(const std::vector<Options>& runs) {
     const ScratchFolder scratch;
-    const Trial trial = scratch.trial(run, 0);
-    int status = interrupted;
-    run_trials({trial}, 1, [&](std::size_t /*index*/, TrialOutcome outcome) { status = outcome.status; });
-    if (status > expectation_failed) {
-        std::cerr << contents_of(trial.log);
-        throw FailedRun{static_cast<ExitStatus>(status)};
+    const std::vector<Trial> trials = scratch.trials(runs);
+    std::vector<int> statuses(runs.size(), interrupted);
+    run_trials(trials, runs.front().jobs,
+               [&](std::size_t index, TrialOutcome outcome) { statuses[index] = outcome.status; });
+    for (std::size_t index = 0; index < runs.size(); ++index) {
+        std::cerr << (index == 0 || statuses[index] > expectation_failed ? contents_of(trials[index].log)
+                                                                         : "");
+        if (statuses[index] > expectation_failed) {
+            throw FailedRun{static_cast<ExitStatus>(statuses[index])};
+        }
     }
-    SavedRun baseline(*trial.options.json);
+    SavedRun baseline(*trials.back().options.json);
     if (!(baseline.goal() > 0.0)) {
-        throw InputError(run.operand, "the goal " + baseline.goal_name() +
-                                          " is zero or undefined, so nothing can lower it");
+        throw InputError(runs.front().operand, "the goal " + baseline.goal_name() +
+                                                   " is zero or undefined, so nothing can lower it");
     }
     return baseline;
 }
@@ -110,15 +110,11 @@ std::string change_of(std::optional<double> before, std::optional<double> after)
     return before > 0.0 && after ? fmt::format("{:+.1f}%", (*after / *before - 1) * 100) : "-";
 }
 
-StudyOutput::StudyOutput(const Options& options) {
-    for (const std::string& input : options.operands) {
-        if (std::error_code error; options.json && std::filesystem::equivalent(*options.json, input, error)) {
-            throw InputError("--json", in_quotes(input) + " is the input; expected another file");
-        }
+StudyOutput::StudyOutput(const Options& options) : guard_(options) {
+    if (options.command != Options::Command::compare) {
+        guard_.protect_scenario(options.operand, options.variables);
     }
-    if (options.json) {
-        json_.emplace(*options.json);
-    }
+    json_ = guard_.open_if("--json", options.json);
 }
 
 void StudyOutput::write(const std::string& text, const SavedRun::Json& json) const {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <durango/cli/commands.hpp>
-#include <durango/report/output_file.hpp>
+#include <durango/cli/output_guard.hpp>
 
 #include <nlohmann/json.hpp>
 
@@ -30,8 +30,10 @@ struct SavedRun {
 /// `complaints`. Throws `FailedRun` if the user interrupts it.
 std::vector<std::optional<SavedRun>> run_all(const std::vector<Options>& runs,
                                              std::vector<std::string>& complaints);
-/// Runs one, which a study cannot do without. If it fails, this prints why and throws `FailedRun`.
-SavedRun run_baseline(const Options& run);
+/// Runs those that a study cannot do without, and gives the last. It passes on the complaints of the first,
+/// which is the scenario as it stands. If one does not get to its end, this prints why and throws
+/// `FailedRun`.
+SavedRun run_baseline(const std::vector<Options>& runs);
 
 /// The value of a metric, in the unit that its name implies.
 std::string quantity_of(const std::string& metric, std::optional<double> value);
@@ -42,9 +44,12 @@ std::string change_of(std::optional<double> before, std::optional<double> after)
 class StudyOutput {
 public:
     explicit StudyOutput(const Options& options);
+    /// For its other files.
+    OutputFile open(const std::string& option, const std::string& path) { return guard_.open(option, path); }
     void write(const std::string& text, const SavedRun::Json& json) const;
 
 private:
+    OutputGuard guard_;
     std::optional<OutputFile> json_;
 };
 

@@ -99,7 +99,7 @@ ExitStatus sensitivity(const Options& options) {
     Options base = options;
     base.detect_hazards = false;
     const SocConfig config = configure(base, load_scenario(base.operand, base.variables));
-    const SavedRun baseline = run_baseline(base);
+    const SavedRun baseline = run_baseline({base});
 
     std::vector<Change> changes;
     std::vector<Options> runs;

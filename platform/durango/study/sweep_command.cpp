@@ -196,9 +196,9 @@ ExitStatus sweep(const Options& options) {
         return folder.status_of(*options.point) || run_here(folder, {*options.point}, 1) ? success
                                                                                          : interrupted;
     }
-    const StudyOutput output(options);
-    const OutputFile csv(folder.path() / "results.csv");
-    const OutputFile page(folder.path() / "index.html");
+    StudyOutput output(options);
+    const OutputFile csv = output.open("--out", folder.path() / "results.csv");
+    const OutputFile page = output.open("--out", folder.path() / "index.html");
 
     std::vector<std::size_t> missing;
     std::size_t outdated = 0;
@@ -211,8 +211,9 @@ ExitStatus sweep(const Options& options) {
     }
     std::cerr << fmt::format(
         "Running {} of {} points{}\n", missing.size(), plan.size(),
-        outdated > 0 ? fmt::format("; for {} of them, the scenario or the program has changed", outdated)
-                     : "");
+        outdated > 0
+            ? fmt::format("; for {} of them, the scenario, the program or the results have changed", outdated)
+            : "");
     const bool is_complete =
         missing.empty() || (options.uses_slurm ? run_on_slurm(options, folder, missing)
                                                : run_here(folder, missing, options.jobs));

@@ -6,6 +6,7 @@
 #include <durango/scenario/machine_file.hpp>
 
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
 #include <fstream>
 
@@ -14,18 +15,13 @@ namespace {
 
 /// The scenario, and the files that it and the options name.
 std::string inputs_read_by(const Options& run) {
-    const auto preset_file = [](const std::optional<Setting>& preset) {
-        return preset && names_file(preset->value) ? contents_of(preset->value) : "";
-    };
-    std::string inputs = contents_of(run.operand) + preset_file(run.preset);
+    std::string inputs = contents_of(run.operand) +
+                         (run.preset && names_file(run.preset->value) ? contents_of(run.preset->value) : "");
     try {
         const Scenario scenario = load_scenario(run.operand, run.variables);
-        inputs += scenario.name + preset_file(scenario.preset);
-        for (const Resource& resource : scenario.resources) {
-            for (const std::optional<Fill>* fill : {&resource.init, &resource.expected}) {
-                inputs +=
-                    *fill && std::holds_alternative<FileFill>(**fill) ? std::get<FileFill>(**fill).bytes : "";
-            }
+        inputs += scenario.name;
+        for (const std::string& file : files_named_by(scenario)) {
+            inputs += contents_of(file);
         }
     } catch (const InputError& error) {
         inputs += error.what(); // the point will fail the same way
@@ -69,7 +65,8 @@ std::optional<int> SweepFolder::status_of(std::size_t point) {
     std::size_t found = 0;
     int status = 0;
     const bool is_current = std::ifstream(file_of(point, ".done")) >> found >> status && found == wanted;
-    return is_current && (status > expectation_failed || std::filesystem::exists(file_of(point, ".json")))
+    return is_current && (status > expectation_failed ||
+                          nlohmann::json::accept(contents_of(file_of(point, ".json"))))
                ? std::optional(status)
                : std::nullopt;
 }

@@ -69,6 +69,28 @@ TEST_F(BadInput, LimitsAreNamed) {
     EXPECT_THAT(refusal(bomb), testing::HasSubstr("limit of 1000000"));
 }
 
+TEST_F(BadInput, NoOutputReplacesAnInputOrAnotherOutput) {
+    write("in/words.bin", "abcd");
+    write("in/machine.yaml", "preset: xbox-one");
+    write("in/run.yaml", "version: 1\nplatform: {preset: machine.yaml}\nresources: {data: {size: 64, init: "
+                         "{file: words.bin}}}\nstreams: {gen0: [traffic: {resource: data}]}");
+    const std::string before = shell("cat in/*").out;
+    for (const char* command :
+         {"run in/run.yaml --html in/words.bin", "regress in --junit in/run.yaml",
+          "place in/run.yaml --out in/machine.yaml", "sensitivity in/run.yaml --json in/words.bin",
+          "place in/run.yaml --out z --json z",
+          "sweep in/run.yaml --vary seed=1 --out k --json k/results.csv"}) {
+        EXPECT_EQ(durango(command).status, 2) << command;
+    }
+    EXPECT_EQ(shell("cat in/*").out, before);
+}
+
+TEST_F(BadInput, InvisibleCharactersAreTakenOrNamed) {
+    write("mac.yaml", "version: 1\rstreams:\r  gen0: [delay: 5 ns]\r");
+    EXPECT_EQ(report("run mac.yaml")["time_ns"], 5);
+    EXPECT_THAT(refusal("name:\xC2\xA0x\nstreams: {}"), testing::HasSubstr("no-break space"));
+}
+
 TEST_F(BadInput, FilesThatCannotBeUsedAreFoundBeforeTheRun) {
     EXPECT_THAT(durango("run absent.yaml").errors, says("absent.yaml", "cannot be read"));
     EXPECT_THAT(refusal(idle_stream, "--json absent/results.json"),

@@ -32,6 +32,16 @@ TEST_F(Regress, ExitsWithItsWorstRun) {
     EXPECT_EQ(durango("regress suite").status, 3);
 }
 
+TEST_F(Regress, AnInterruptStopsItsRunsAndCountsThemAsErrors) {
+    write("long.yaml", "version: 1\nresources: {data: {size: 1 MiB}}\nstreams: {gen0: [traffic: {resource: "
+                       "data, bytes: 64 GiB}]}");
+    EXPECT_EQ(shell("timeout --foreground --preserve-status -s INT 1 durango regress long.yaml --seeds 3 "
+                    "--junit junit.xml")
+                  .status,
+              130);
+    EXPECT_EQ(shell("xmllint --xpath 'count(//testcase/error)' junit.xml").out, "3\n");
+}
+
 TEST_F(Regress, MergesCoverageAndListsItsHoles) {
     write("esram.yaml", "version: 1\nresources: {data: {size: 4 KiB, memory: esram}}\nstreams: {gen0: "
                         "[traffic: {resource: data}]}");

@@ -44,10 +44,12 @@ TEST_F(Sweep, RecordsAFailedPointAndGoesOn) {
 TEST_F(Sweep, RunsAgainOnlyWhatIsMissingOrHasChanged) {
     sweep("--vary seed=1,2");
     EXPECT_THAT(sweep("--vary seed=0..2").errors, HasSubstr("Running 1 of 3 points\n"));
+    shell("truncate --size 9 $(ls out/points/*.json | head -1)");
+    EXPECT_THAT(sweep("--vary seed=0..2").errors, HasSubstr("Running 1 of 3 points;"));
     for (const std::string input : {"a study/read.yaml", "a study/données.bin"}) {
         write(input, read(input) + "\n#");
         EXPECT_THAT(sweep("--vary seed=0..2").errors,
-                    HasSubstr("for 3 of them, the scenario or the program has changed"));
+                    HasSubstr("for 3 of them, the scenario, the program or the results have changed"));
     }
     const Outcome rebuilt = shell("cp $(which durango) other && echo >>other && ./other sweep 'a "
                                   "study/read.yaml' --out out --vary seed=0..2");
