@@ -79,7 +79,7 @@ TEST_P(Manual, Holds) {
         check_block(text.substr(open + 4, code - open - 5), text.substr(code, close + 1 - code));
         open = text.find("\n```", close + 4);
     }
-    const std::regex reference(R"(\]\(([^#)]+)[^)]*\)|`((scripts|scenarios|testbench)/[\w/.]+))");
+    const std::regex reference(R"(\]\(([^#) ]+)(?:#[^)]*)?\)|`((scripts|scenarios|testbench)/[\w/.]+))");
     for (std::sregex_iterator match(text.begin(), text.end(), reference); match != std::sregex_iterator(); ++match) {
         EXPECT_TRUE(std::filesystem::exists((*match)[1].matched ? page.parent_path() / match->str(1) : project_root / match->str(2))) << match->str();
     }
