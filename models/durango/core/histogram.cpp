@@ -25,11 +25,13 @@ double Histogram::percentile(double share) const {
 }
 
 std::vector<std::uint64_t> Histogram::binned(std::size_t count, double limit) const {
-std::vector<std::uint64_t> bins(count);
-for (std::size_t bucket = 0; bucket < buckets_.size(); ++bucket) {
-const double place = static_cast<double>(middle_of(bucket) * count) / limit;
-bins[static_cast<std::size_t>(std::min(place, static_cast<double>(count - 1)))] += buckets_[bucket]; }
-return bins; }
+    std::vector<std::uint64_t> bins(count);
+    for (std::size_t bucket = 0; bucket < buckets_.size(); ++bucket) {
+        const double place = static_cast<double>(middle_of(bucket) * count) / limit;
+        bins[static_cast<std::size_t>(std::min(place, static_cast<double>(count - 1)))] += buckets_[bucket];
+    }
+    return bins;
+}
 
 std::uint64_t Histogram::middle_of(std::size_t bucket) {
     const std::size_t shift = std::max<std::size_t>(bucket >> precision_bits, 1) - 1;

@@ -31,8 +31,8 @@ public:
     /// The smallest value that `share` of the samples do not exceed.
     double percentile(double share) const;
 
-/// How many samples lie in each of `count` equal parts from zero to `limit`. The last takes the rest too.
-std::vector<std::uint64_t> binned(std::size_t count, double limit) const;
+    /// How many samples lie in each of `count` equal parts from zero to `limit`. The last takes the rest too.
+    std::vector<std::uint64_t> binned(std::size_t count, double limit) const;
 
 private:
     static constexpr unsigned precision_bits = 7;

@@ -48,14 +48,17 @@ void Cause::publish(const Sample& sample, std::vector<Reading>& readings) const 
     readings.push_back(reading(sample.cycles(*this)));
 }
 
-detail::Histogram Latency::distribution(const Sample& sample) const { detail::Histogram all;
+detail::Histogram Latency::distribution(const Sample& sample) const {
+    detail::Histogram all;
     for (const Latency* instance : sample.each(*this)) {
         instance->histograms_.for_each(sample.selection(), [&](const auto& part) { all.merge(part); });
     }
-    return all; }
+    return all;
+}
 
-void Latency::publish(const Sample& sample, std::vector<Reading>& readings) const { const detail::Histogram all = distribution(sample);
-const auto add = [&](const char* suffix, auto ticks) {
+void Latency::publish(const Sample& sample, std::vector<Reading>& readings) const {
+    const detail::Histogram all = distribution(sample);
+    const auto add = [&](const char* suffix, auto ticks) {
         readings.push_back(reading(std::nullopt, suffix));
         if (!all.empty()) {
             readings.back().value = sample.clock().resolution().nanoseconds(ticks());

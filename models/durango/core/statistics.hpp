@@ -141,7 +141,7 @@ public:
     void publish(const Sample& sample, std::vector<Reading>& readings) const override;
 
     void reset() override { histograms_ = {}; }
-detail::Histogram distribution(const Sample& sample) const;
+    detail::Histogram distribution(const Sample& sample) const;
 
 private:
     detail::Accounts<detail::Histogram> histograms_;

@@ -28,11 +28,15 @@ void Dct::Config::validate() const {
                          "; expected from a burst (" + to_text(geometry.burst_size()) + ") to a bank (" +
                          to_text(bank_size) + ")");
     }
-    if (timing.write_head_start >= timing.trcd) { throw InputError("dram.write_head_start is " + std::to_string(timing.write_head_start.value) + "; expected less than dram.trcd"); }
-const Cycles write_recovery = timing.cwl + timing.burst + std::max(timing.twr, timing.twtr);
+    if (timing.write_head_start >= timing.trcd) {
+        throw InputError("dram.write_head_start is " + std::to_string(timing.write_head_start.value) +
+                         "; expected less than dram.trcd");
+    }
+    const Cycles write_recovery = timing.cwl + timing.burst + std::max(timing.twr, timing.twtr);
     const Cycles closing = std::max({timing.tras, timing.trtp, write_recovery}) + timing.trp;
-    const Cycles settling = std::max({closing, timing.trc, timing.tfaw, timing.trrd, timing.tccd, timing.tccd_in_group,
-                                      timing.cl + timing.burst + timing.read_to_write_gap});
+    const Cycles settling =
+        std::max({closing, timing.trc, timing.tfaw, timing.trrd, timing.tccd, timing.tccd_in_group,
+                  timing.cl + timing.burst + timing.read_to_write_gap});
     const Cycles needed = settling + timing.trfc + timing.trcd + Cycles{geometry.banks};
     if (timing.trefi <= needed) {
         throw InputError("dram.trefi is " + std::to_string(timing.trefi.value) + "; expected more than " +
@@ -120,8 +124,12 @@ void Dct::count(const Burst& burst, const Transaction& request, Time data_end) {
     if (request.is_read()) {
         statistics_.read_latency.add(who, data_end - request.hop().accepted);
     }
-    if (burst.request.activates > 0) { statistics_.activates.add(who, burst.request.activates); }
-if (burst.request.precharges > 0) { statistics_.precharges.add(who, burst.request.precharges); statistics_.row_conflicts.add(who);
+    if (burst.request.activates > 0) {
+        statistics_.activates.add(who, burst.request.activates);
+    }
+    if (burst.request.precharges > 0) {
+        statistics_.precharges.add(who, burst.request.precharges);
+        statistics_.row_conflicts.add(who);
     } else {
         (burst.request.activates > 0 ? statistics_.row_misses : statistics_.row_hits).add(who);
     }

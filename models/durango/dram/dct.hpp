@@ -31,7 +31,10 @@ public:
         unsigned channels = 1;
         unsigned channel = 0;
 
-        Bandwidth peak() const { return {clock.hertz * static_cast<double>(geometry.burst_size().value) / static_cast<double>(timing.burst.value)}; }
+        Bandwidth peak() const {
+            return {clock.hertz * static_cast<double>(geometry.burst_size().value) /
+                    static_cast<double>(timing.burst.value)};
+        }
         void declare(Parameters& parameters);
 
         /// Throws `InputError` for what the ranges alone do not rule out.

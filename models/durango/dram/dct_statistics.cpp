@@ -12,7 +12,9 @@ DctStatistics::DctStatistics(const Clock& clock, Bandwidth peak, Cycles refresh_
       row_hits(*this, "row_hits", "", "Bursts that found their row open"),
       row_misses(*this, "row_misses", "", "Bursts that found their bank closed"),
       row_conflicts(*this, "row_conflicts", "", "Bursts that had to close another row"),
-      activates(*this, "commands.activate", "", "Rows opened"), precharges(*this, "commands.precharge", "", "Rows closed by a command, to open another"), data_bus(*this, "data_bus", Role::busy, "DRAM's data bus carries a burst"),
+      activates(*this, "commands.activate", "", "Rows opened"),
+      precharges(*this, "commands.precharge", "", "Rows closed by a command, to open another"),
+      data_bus(*this, "data_bus", Role::busy, "DRAM's data bus carries a burst"),
       refresh(*this, "refresh", Role::stall, "Requests wait while DRAM refreshes"),
       turnaround(*this, "turnaround", Role::stall, "DRAM's data bus turns between reads and writes"),
       row_miss(*this, "row_miss", Role::stall, "DRAM's data bus waits for rows to close and open"),
@@ -24,9 +26,15 @@ DctStatistics::DctStatistics(const Clock& clock, Bandwidth peak, Cycles refresh_
     const auto share_of = [](const Cause& cause) {
         return [&cause](const Sample& sample) { return sample.mean_share(cause); };
     };
-    add("commands.access", "Read and write commands", [this](const Sample& sample) { return sample.sum(row_hits) + sample.sum(row_misses) + sample.sum(row_conflicts); });
-add("commands.refresh", "Refreshes that fell due in the elapsed time", [refresh_interval](const Sample& sample) { return sample.instances() * std::floor(sample.seconds() * sample.clock().frequency().hertz / static_cast<double>(refresh_interval.value)); });
-add("row_hit_rate", "Row hits as a share of all bursts", [this](const Sample& sample) {
+    add("commands.access", "Read and write commands", [this](const Sample& sample) {
+        return sample.sum(row_hits) + sample.sum(row_misses) + sample.sum(row_conflicts);
+    });
+    add("commands.refresh", "Refreshes that fell due in the elapsed time",
+        [refresh_interval](const Sample& sample) {
+            return sample.instances() * std::floor(sample.seconds() * sample.clock().frequency().hertz /
+                                                   static_cast<double>(refresh_interval.value));
+        });
+    add("row_hit_rate", "Row hits as a share of all bursts", [this](const Sample& sample) {
         return sample.sum(row_hits) /
                (sample.sum(row_hits) + sample.sum(row_misses) + sample.sum(row_conflicts));
     });

@@ -15,7 +15,8 @@ struct DctStatistics : Statistics {
     Counter row_hits;
     Counter row_misses;
     Counter row_conflicts;
-Counter activates; Counter precharges;
+    Counter activates;
+    Counter precharges;
     Cause data_bus;
     Cause refresh;
     Cause turnaround;

@@ -58,7 +58,7 @@ void Rank::activate(Bank& bank, const DramCommand& command) {
 
 void Rank::access(Bank& bank, const DramCommand& command) {
     group_access_[group_of(command.bank)] = command.cycle + timing_.tccd_in_group;
-const Cycles same_direction = command.cycle + std::max(timing_.tccd, timing_.burst);
+    const Cycles same_direction = command.cycle + std::max(timing_.tccd, timing_.burst);
     if (command.kind == Kind::read) {
         const Cycles bus_free = command.cycle + timing_.cl + timing_.burst + timing_.read_to_write_gap;
         read_ = same_direction;

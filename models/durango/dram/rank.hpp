@@ -22,7 +22,8 @@ public:
     Cycles earliest_activate(unsigned bank) const { return std::max(banks_[bank].activate, activate_); }
     Cycles earliest_precharge(unsigned bank) const { return banks_[bank].precharge; }
     Cycles earliest_access(unsigned bank, bool write) const {
-        return std::max({banks_[bank].activated + timing_.activate_to_access(write), group_access_[group_of(bank)], bus_ready(write)});
+        return std::max({banks_[bank].activated + timing_.activate_to_access(write),
+                         group_access_[group_of(bank)], bus_ready(write)});
     }
     Cycles earliest_precharge_all() const;
     Cycles earliest_refresh() const;
@@ -44,7 +45,7 @@ private:
     };
 
     unsigned group_of(unsigned bank) const { return bank & (timing_.bank_groups - 1); }
-void activate(Bank& bank, const DramCommand& command);
+    void activate(Bank& bank, const DramCommand& command);
     void access(Bank& bank, const DramCommand& command);
     void close(Bank& bank, Cycles cycle) const;
 
@@ -54,7 +55,7 @@ void activate(Bank& bank, const DramCommand& command);
     Cycles activate_;
     Cycles read_;
     Cycles write_;
-std::array<Cycles, DramTiming::most_bank_groups> group_access_{};
+    std::array<Cycles, DramTiming::most_bank_groups> group_access_{};
     std::array<Cycles, 4> activate_windows_{}; // when each of the last four activates leaves tFAW
     std::size_t oldest_window_ = 0;
 };

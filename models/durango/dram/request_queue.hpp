@@ -15,8 +15,8 @@ struct QueuedRequest : DramRequest {
     std::uint64_t sequence = 0; // the order of arrival
     unsigned blockers = 0;      // older requests that must touch these bytes first
     bool blocks_others = false;
-    std::uint16_t activates = 0; // rows that were opened for it
- std::uint16_t precharges = 0; // and closed
+    std::uint16_t activates = 0;  // rows that were opened for it
+    std::uint16_t precharges = 0; // and closed
 };
 
 /// A controller's waiting requests, by bank. It decides which of them the scheduler may see: none that must

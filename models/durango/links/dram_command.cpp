@@ -24,11 +24,14 @@ void DramTiming::declare(Parameters& parameters) {
     add("tfaw", tfaw, "The window that holds at most four activates");
     add("trfc", trfc, "Refresh to the next command", 10'000);
     add("trefi", trefi, "The interval between refreshes", 1'000'000'000'000);
-    parameters.add("dram.burst_clocks", burst, powers_of_two(Cycles{1}, Cycles{8}), Provenance::vendor, "Clocks for the eight transfers of a burst: 4 for DDR3, 2 for GDDR5");
-parameters.add("dram.bank_groups", bank_groups, powers_of_two(1U, most_bank_groups), Provenance::vendor, "Groups of banks that share a path for data");
-add("tccd_in_group", tccd_in_group, "Access to access in one bank group, where that is longer than tccd");
-parameters.add("dram.write_head_start", write_head_start, {Cycles{0}, Cycles{1000}}, Provenance::vendor, "How much less than trcd a write waits after an activate");
-parameters.add("dram.read_to_write_gap", read_to_write_gap, {Cycles{0}, Cycles{1000}}, Provenance::vendor,
+    parameters.add("dram.burst_clocks", burst, powers_of_two(Cycles{1}, Cycles{8}), Provenance::vendor,
+                   "Clocks for the eight transfers of a burst: 4 for DDR3, 2 for GDDR5");
+    parameters.add("dram.bank_groups", bank_groups, powers_of_two(1U, most_bank_groups), Provenance::vendor,
+                   "Groups of banks that share a path for data");
+    add("tccd_in_group", tccd_in_group, "Access to access in one bank group, where that is longer than tccd");
+    parameters.add("dram.write_head_start", write_head_start, {Cycles{0}, Cycles{1000}}, Provenance::vendor,
+                   "How much less than trcd a write waits after an activate");
+    parameters.add("dram.read_to_write_gap", read_to_write_gap, {Cycles{0}, Cycles{1000}}, Provenance::vendor,
                    "Idle clocks on the data bus between a read and a write");
 }
 

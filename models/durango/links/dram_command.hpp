@@ -26,15 +26,15 @@ struct DramTiming {
     Cycles read_to_write_gap{2};
 
     // What GDDR5 adds. Banks are dealt to the groups in turn.
-Cycles burst{4};
-unsigned bank_groups = 1;
-Cycles tccd_in_group{1};
-Cycles write_head_start;
+    Cycles burst{4};
+    unsigned bank_groups = 1;
+    Cycles tccd_in_group{1};
+    Cycles write_head_start;
 
-static constexpr unsigned transfers_per_burst = 8;
-static constexpr unsigned most_bank_groups = 8;
+    static constexpr unsigned transfers_per_burst = 8;
+    static constexpr unsigned most_bank_groups = 8;
 
-Cycles activate_to_access(bool write) const { return write ? trcd - write_head_start : trcd; }
+    Cycles activate_to_access(bool write) const { return write ? trcd - write_head_start : trcd; }
 
     void declare(Parameters& parameters);
 };

@@ -57,8 +57,13 @@ void DramTimingChecker::check_activate(Bank& bank) {
 void DramTimingChecker::check_access(Bank& bank) {
     const Cycles write_data = timing_.cwl + timing_.burst;
     require(bank.row == command_.row, "bank state", "its row is not open");
-    require_gap("tRCD", bank.activate, command_.kind == Kind::write ? timing_.trcd - timing_.write_head_start : timing_.trcd);
-for (std::size_t other = command_.bank % timing_.bank_groups; other < banks_.size(); other += timing_.bank_groups) { require_gap("tCCD in a bank group", std::max(banks_[other].read, banks_[other].write), timing_.tccd_in_group); }
+    require_gap("tRCD", bank.activate,
+                command_.kind == Kind::write ? timing_.trcd - timing_.write_head_start : timing_.trcd);
+    for (std::size_t other = command_.bank % timing_.bank_groups; other < banks_.size();
+         other += timing_.bank_groups) {
+        require_gap("tCCD in a bank group", std::max(banks_[other].read, banks_[other].write),
+                    timing_.tccd_in_group);
+    }
     require_gap("tCCD", std::max(rank_.read, rank_.write), std::max(timing_.tccd, timing_.burst));
     if (command_.kind == Kind::read) {
         require_gap("tWTR", rank_.write, write_data + timing_.twtr);

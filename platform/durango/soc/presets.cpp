@@ -8,10 +8,25 @@ namespace {
 
 using PresetSettings = decltype(Preset::settings);
 
-/// Channels of 32 bits and 1 GiB. Consecutive stripes go to different bank groups, which a stream needs in order to fill the bus.
+/// Channels of 32 bits and 1 GiB. Consecutive stripes go to different bank groups, which a stream needs in
+/// order to fill the bus.
 PresetSettings with_gddr5(PresetSettings settings) {
-settings.insert(settings.end(), {{"esram.size", "0"}, {"dram.bus_width", "4"}, {"dram.burst_clocks", "2"}, {"dram.banks", "16"}, {"dram.bank_groups", "4"}, {"dram.row_size", "2 KiB"}, {"dram.bank_interleave", "256"}, {"dram.tccd", "2"}, {"dram.tccd_in_group", "3"}, {"dram.trtp", "2"}, {"dram.write_head_start", "3"}, {"dram.queue_depth", "64"}, {"dram.high_watermark", "50"}, {"dram.low_watermark", "12"}});
-return settings; }
+    settings.insert(settings.end(), {{"esram.size", "0"},
+                                     {"dram.bus_width", "4"},
+                                     {"dram.burst_clocks", "2"},
+                                     {"dram.banks", "16"},
+                                     {"dram.bank_groups", "4"},
+                                     {"dram.row_size", "2 KiB"},
+                                     {"dram.bank_interleave", "256"},
+                                     {"dram.tccd", "2"},
+                                     {"dram.tccd_in_group", "3"},
+                                     {"dram.trtp", "2"},
+                                     {"dram.write_head_start", "3"},
+                                     {"dram.queue_depth", "64"},
+                                     {"dram.high_watermark", "50"},
+                                     {"dram.low_watermark", "12"}});
+    return settings;
+}
 
 } // namespace
 
@@ -26,10 +41,52 @@ SocConfig Preset::config() const {
 const std::vector<Preset>& presets() {
     static const std::vector<Preset> all{
         {"xbox-one", "The console of 2013: four channels of DDR3-2133 and 32 MiB of ESRAM", {}},
-        {"xbox-one-s", "The console of 2016: the GPU and ESRAM at 914 MHz. Extrapolated", {{"gpu.clock", "914 MHz"}}},
-{"xbox-one-x", "The console of 2017: 40 CUs and twelve channels of GDDR5, without ESRAM. Extrapolated", with_gddr5({{"gpu.clock", "1172 MHz"}, {"gpu.compute_units", "40"}, {"gpu.render_backends", "8"}, {"gpu.tcc.slice_size", "170.5 KiB"}, {"cpu.clock", "2.3 GHz"}, {"dram.channels", "12"}, {"dram.clock", "1700 MHz"}, {"dram.cl", "21"}, {"dram.cwl", "6"}, {"dram.trcd", "21"}, {"dram.trp", "21"}, {"dram.tras", "49"}, {"dram.trc", "70"}, {"dram.twtr", "9"}, {"dram.twr", "21"}, {"dram.trrd", "10"}, {"dram.tfaw", "41"}, {"dram.trfc", "84"}, {"dram.trefi", "4307"}})},
-{"ps4", "The PlayStation 4: 18 CUs and eight channels of GDDR5, without ESRAM. Extrapolated", with_gddr5({{"gpu.clock", "800 MHz"}, {"gpu.compute_units", "18"}, {"gpu.render_backends", "8"}, {"gpu.tcc.slice_size", "64 KiB"}, {"cpu.clock", "1.6 GHz"}, {"onion.channel_read_bandwidth", "10 GB/s"}, {"dram.channels", "8"}, {"dram.clock", "1375 MHz"}, {"dram.cl", "17"}, {"dram.cwl", "5"}, {"dram.trcd", "17"}, {"dram.trp", "17"}, {"dram.tras", "39"}, {"dram.trc", "56"}, {"dram.twtr", "7"}, {"dram.twr", "17"}, {"dram.trrd", "8"}, {"dram.tfaw", "32"}, {"dram.trfc", "68"}, {"dram.trefi", "3483"}})},
-{"reference-dct",
+        {"xbox-one-s",
+         "The console of 2016: the GPU and ESRAM at 914 MHz. Extrapolated",
+         {{"gpu.clock", "914 MHz"}}},
+        {"xbox-one-x",
+         "The console of 2017: 40 CUs and twelve channels of GDDR5, without ESRAM. Extrapolated",
+         with_gddr5({{"gpu.clock", "1172 MHz"},
+                     {"gpu.compute_units", "40"},
+                     {"gpu.render_backends", "8"},
+                     {"gpu.tcc.slice_size", "170.5 KiB"},
+                     {"cpu.clock", "2.3 GHz"},
+                     {"dram.channels", "12"},
+                     {"dram.clock", "1700 MHz"},
+                     {"dram.cl", "21"},
+                     {"dram.cwl", "6"},
+                     {"dram.trcd", "21"},
+                     {"dram.trp", "21"},
+                     {"dram.tras", "49"},
+                     {"dram.trc", "70"},
+                     {"dram.twtr", "9"},
+                     {"dram.twr", "21"},
+                     {"dram.trrd", "10"},
+                     {"dram.tfaw", "41"},
+                     {"dram.trfc", "84"},
+                     {"dram.trefi", "4307"}})},
+        {"ps4", "The PlayStation 4: 18 CUs and eight channels of GDDR5, without ESRAM. Extrapolated",
+         with_gddr5({{"gpu.clock", "800 MHz"},
+                     {"gpu.compute_units", "18"},
+                     {"gpu.render_backends", "8"},
+                     {"gpu.tcc.slice_size", "64 KiB"},
+                     {"cpu.clock", "1.6 GHz"},
+                     {"onion.channel_read_bandwidth", "10 GB/s"},
+                     {"dram.channels", "8"},
+                     {"dram.clock", "1375 MHz"},
+                     {"dram.cl", "17"},
+                     {"dram.cwl", "5"},
+                     {"dram.trcd", "17"},
+                     {"dram.trp", "17"},
+                     {"dram.tras", "39"},
+                     {"dram.trc", "56"},
+                     {"dram.twtr", "7"},
+                     {"dram.twr", "17"},
+                     {"dram.trrd", "8"},
+                     {"dram.tfaw", "32"},
+                     {"dram.trfc", "68"},
+                     {"dram.trefi", "3483"}})},
+        {"reference-dct",
          "One channel of DDR3-2133 with a plain controller, set up as other DRAM simulators can be",
          {{"dram.channels", "1"},
           {"dram.bank_hash", "false"},

@@ -5,9 +5,14 @@
 namespace durango {
 
 Bytes SocConfig::sram_size() const {
-const Bytes registers{std::uint64_t{gpu.cu.vgprs * wave_size + gpu.cu.sgprs} * word_size * simds_per_cu};
-const Bytes shader_caches = gpu.instruction_cache.geometry.size + gpu.scalar_cache.geometry.size;
-return esram.size + gpu.tcc.geometry.size * dram_channels + gpu.gds.size + (registers + gpu.cu.lds_size + gpu.tcp.geometry.size) * gpu.compute_units + shader_caches * divide_up(gpu.compute_units, gpu.cus_per_shader_cache) + (gpu.rb.color_cache + gpu.rb.depth_cache + gpu.rb.metadata_cache * 2) * gpu.render_backends + cpu.l2.geometry.size * cpu.modules + cpu.core.geometry.size * cpu.cores(); }
+    const Bytes registers{std::uint64_t{gpu.cu.vgprs * wave_size + gpu.cu.sgprs} * word_size * simds_per_cu};
+    const Bytes shader_caches = gpu.instruction_cache.geometry.size + gpu.scalar_cache.geometry.size;
+    return esram.size + gpu.tcc.geometry.size * dram_channels + gpu.gds.size +
+           (registers + gpu.cu.lds_size + gpu.tcp.geometry.size) * gpu.compute_units +
+           shader_caches * divide_up(gpu.compute_units, gpu.cus_per_shader_cache) +
+           (gpu.rb.color_cache + gpu.rb.depth_cache + gpu.rb.metadata_cache * 2) * gpu.render_backends +
+           cpu.l2.geometry.size * cpu.modules + cpu.core.geometry.size * cpu.cores();
+}
 
 std::uint8_t SocConfig::priority_of(const std::string& agent) const {
     const auto found = priorities.find(agent);

@@ -191,8 +191,8 @@ TEST_P(Conformance, NoViolationWrongByteOrLeak) {
     EXPECT_GT(rig.bytes_checked(), 10'000U);
     // Only a stalling memory takes all shortcuts, and some blocks get no writes or errors.
     EXPECT_THAT(rig.coverage.holes(),
-                testing::IsSubsetOf(
-                    {"BEGIN_REQ completes", "BEGIN_REQ returns BEGIN_RESP", "BEGIN_REQ returns END_REQ", "error response", "write"}));
+                testing::IsSubsetOf({"BEGIN_REQ completes", "BEGIN_REQ returns BEGIN_RESP",
+                                     "BEGIN_REQ returns END_REQ", "error response", "write"}));
 }
 
 INSTANTIATE_TEST_SUITE_P(Blocks, Conformance, testing::ValuesIn(detail::names_of(blocks)),

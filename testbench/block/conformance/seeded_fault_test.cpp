@@ -29,7 +29,8 @@ private:
     }
 
     tlm::tlm_command command_;
-    unsigned period_; unsigned seen_ = 0;
+    unsigned period_;
+    unsigned seen_ = 0;
 };
 
 struct Stutterer : WidthAdapter<32> {

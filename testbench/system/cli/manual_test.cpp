@@ -43,9 +43,11 @@ protected:
         } else if (language == "sh") {
             run_commands(code);
         } else if (language == "cpp") {
-            EXPECT_THAT(without_spaces(shell("cat '" DURANGO_ROOT "'/testbench/consumer/*pp").out), testing::HasSubstr(without_spaces(code)));
+            EXPECT_THAT(without_spaces(shell("cat '" DURANGO_ROOT "'/testbench/consumer/*pp").out),
+                        testing::HasSubstr(without_spaces(code)));
         } else if (GetParam() == "docs/parameters.md" || GetParam() == "docs/metrics.md") {
-            EXPECT_EQ(code, durango(GetParam() == "docs/metrics.md" ? "metrics" : "params").out) << "scripts/reference.sh rewrites it";
+            EXPECT_EQ(code, durango(GetParam() == "docs/metrics.md" ? "metrics" : "params").out)
+                << "scripts/reference.sh rewrites it";
         }
     }
 
@@ -53,7 +55,9 @@ private:
     /// The frame runs at a small size.
     void run_commands(std::string code) const {
         boost::replace_all(code, "\\\n", "");
-        boost::replace_all(code, "frame/deferred_1080p", "frame/deferred_1080p --set vars.width=96 --set vars.height=56 --set display.refresh_rate=1kHz");
+        boost::replace_all(
+            code, "frame/deferred_1080p",
+            "frame/deferred_1080p --set vars.width=96 --set vars.height=56 --set display.refresh_rate=1kHz");
         boost::replace_all(code, "1920:1080", "96:56");
         boost::replace_all(code, "1600:904", "80:48");
         std::istringstream lines(code);
@@ -80,8 +84,11 @@ TEST_P(Manual, Holds) {
         open = text.find("\n```", close + 4);
     }
     const std::regex reference(R"(\]\(([^#) ]+)(?:#[^)]*)?\)|`((scripts|scenarios|testbench)/[\w/.]+))");
-    for (std::sregex_iterator match(text.begin(), text.end(), reference); match != std::sregex_iterator(); ++match) {
-        EXPECT_TRUE(std::filesystem::exists((*match)[1].matched ? page.parent_path() / match->str(1) : project_root / match->str(2))) << match->str();
+    for (std::sregex_iterator match(text.begin(), text.end(), reference); match != std::sregex_iterator();
+         ++match) {
+        EXPECT_TRUE(std::filesystem::exists((*match)[1].matched ? page.parent_path() / match->str(1)
+                                                                : project_root / match->str(2)))
+            << match->str();
     }
 }
 
