@@ -33,6 +33,7 @@ Command dramsim3_on(const std::string& program, const std::string& pattern) {
             replay[2], "-c",   std::to_string(static_cast<std::uint64_t>(time_ns / 0.9375))};
 }
 
+/// DRAMSys wants currents in its config even with power analysis off, so they are zero.
 Command dramsys_on(const std::string& program, const std::string& pattern) {
     std::filesystem::create_directory("traces");
     std::ofstream("traces/pattern.stl") << test::pattern_as_stl(pattern, standard_lines);
