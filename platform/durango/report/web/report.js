@@ -6,7 +6,7 @@ const goalPart = Math.max(0, parts.findIndex(([name]) => data.goal.startsWith(`s
 
 // Each block's group of metrics, label, column and row.
 const blocks = [
-  ['cp', 'Command proc.', 0, 0], ['simd', 'SIMDs', 1, 0], ['lds', 'LDS', 2, 0], ['raster', 'Rasteriser', 3.5, 0],
+  ['cp', 'Commands', 0, 0], ['simd', 'SIMDs', 1, 0], ['lds', 'LDS', 2, 0], ['raster', 'Rasteriser', 3.5, 0],
   ['dma', 'DMA engines', 5, 0], ['display', 'Display', 6, 1], ['cpu', 'CPU cores', 7.2, 0], ['ta', 'TA', 0, 1],
   ['tcp', 'TCP', 1, 1], ['td', 'TD', 2, 1], ['cb', 'CB', 3, 1], ['db', 'DB', 4, 1], ['dma_path', 'DMA path', 5, 1],
   ['cpu_l2', 'CPU L2', 7.2, 1], ['tcr', 'TCR', 0, 2], ['tca', 'TCA', 1, 2], ['tcc', 'TCC', 2, 2], ['hub', 'Hub', 5, 2],
@@ -28,7 +28,8 @@ function verdict() {
   return html('div', {class: `verdict ${data.status}`},
     html('p', {}, html('b', {}, `${data.status[0].toUpperCase()}${data.status.slice(1)}: `),
       `${name} takes ${duration(part.metrics.time_ns)}.`),
-    html('p', {}, `The limit is ${limitOf(part)} ${part.diagnosis ?? ''}`),
+    html('p', {}, `The limit is ${limitOf(part)}`),
+    part.diagnosis ? html('p', {}, html('b', {}, 'Within the shaders: '), part.diagnosis) : null,
     data.complaints ? html('pre', {}, data.complaints) : null);
 }
 
