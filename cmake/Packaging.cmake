@@ -6,7 +6,7 @@ install(TARGETS durango_models durango_platform durango EXPORT DurangoTargets)
 install(EXPORT DurangoTargets NAMESPACE Durango:: DESTINATION ${package_folder})
 install(DIRECTORY models/durango TYPE INCLUDE FILES_MATCHING PATTERN *.hpp)
 install(DIRECTORY platform/durango/hazards platform/durango/runtime platform/durango/soc
-    DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/durango FILES_MATCHING PATTERN *.hpp)
+    DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/durango FILES_MATCHING PATTERN *.hpp PATTERN staleness.hpp EXCLUDE)
 install(FILES platform/durango/cli/run_cli.hpp DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/durango/cli)
 install(DIRECTORY scenarios DESTINATION ${CMAKE_INSTALL_DATADIR}/durango)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/durango)

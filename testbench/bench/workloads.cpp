@@ -36,7 +36,9 @@ Command dramsim3_on(const std::string& program, const std::string& pattern) {
 /// DRAMSys wants currents in its config even with power analysis off, so they are zero.
 Command dramsys_on(const std::string& program, const std::string& pattern) {
     std::filesystem::create_directory("traces");
-    std::ofstream("traces/pattern.stl") << test::pattern_as_stl(pattern, standard_lines);
+    // Streamed, because a child's peak memory starts at this program's size.
+    std::ofstream trace("traces/pattern.stl");
+    test::write_as_stl(trace, pattern, standard_lines);
     return {program, DURANGO_ROOT "/testbench/bench/dramsys.json", "."};
 }
 

@@ -71,14 +71,18 @@ private:
     std::uint64_t index_ = 0;
 };
 
-inline std::string pattern_as_stl(const std::string& name, std::uint64_t count) {
+inline void write_as_stl(std::ostream& trace, const std::string& name, std::uint64_t count) {
     DramPattern pattern(name);
-    std::ostringstream trace;
     for (; count > 0; --count) {
         const DramPattern::Request request = pattern.next();
         trace << std::dec << request.cycle << (request.write ? ":\twrite\t0x" : ":\tread\t0x") << std::hex
               << request.address << '\n';
     }
+}
+
+inline std::string pattern_as_stl(const std::string& name, std::uint64_t count) {
+    std::ostringstream trace;
+    write_as_stl(trace, name, count);
     return trace.str();
 }
 

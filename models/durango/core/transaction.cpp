@@ -3,7 +3,6 @@
 namespace durango {
 
 Transaction::Transaction() {
-
     set_extension(&extension_);
 }
 

@@ -1,6 +1,14 @@
 #include <durango/hazards/hazard_detector.hpp>
 
+#include <durango/hazards/staleness.hpp>
+
 namespace durango {
+
+HazardDetector::HazardDetector(const PageTable& pages, const Jobs& jobs, const IncidentHandler& report)
+    : pages_(pages), report_(report), staleness_(std::make_unique<detail::Staleness>(report)),
+      overwrites_(jobs, report), flushes_(jobs) {}
+
+HazardDetector::~HazardDetector() = default;
 
 void HazardDetector::on_event(const MemoryEvent& event) {
     using Kind = MemoryEvent::Kind;
@@ -45,7 +53,7 @@ void HazardDetector::examine(const MemoryEvent& event, std::uint64_t line, bool 
     ByteMask excused = 0;
     if (event.kind == Kind::eviction || event.kind == Kind::invalidation) {
         if (event.prompted_by != 0) {
-            flushes_.on_drop(event, line, staleness_.stale_in(event.place, line) & event.bytes);
+            flushes_.on_drop(event, line, staleness_->stale_in(event.place, line) & event.bytes);
         }
     } else if (who.origin.holder == Holder::none && event.kind != Kind::concealment) {
         if (history.flushed) {
@@ -54,7 +62,7 @@ void HazardDetector::examine(const MemoryEvent& event, std::uint64_t line, bool 
         excused = overwrites_.watches(who.resource) ? overwrites_.on_access(event, line) : 0;
     }
     if (history.written) {
-        staleness_.on_event(event, line, page, excused);
+        staleness_->on_event(event, line, page, excused);
     }
 }
 

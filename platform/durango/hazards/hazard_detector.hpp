@@ -3,15 +3,18 @@
 
 #include <durango/hazards/flush_audit.hpp>
 #include <durango/hazards/overwrites.hpp>
-#include <durango/hazards/staleness.hpp>
 
 namespace durango {
+
+namespace detail {
+class Staleness;
+}
 
 class HazardDetector final : public Observer {
 public:
     /// Only requests that name one of `jobs` can be overwritten in use, or count as flushes.
-    HazardDetector(const PageTable& pages, const Jobs& jobs, const IncidentHandler& report)
-        : pages_(pages), report_(report), staleness_(report), overwrites_(jobs, report), flushes_(jobs) {}
+    HazardDetector(const PageTable& pages, const Jobs& jobs, const IncidentHandler& report);
+    ~HazardDetector() override;
 
     /// Looks for writes to this resource while it is in use.
     void watch(ResourceId resource) { overwrites_.watch(resource); }
@@ -30,10 +33,9 @@ private:
     void examine(const MemoryEvent& event, std::uint64_t line, bool is_on_gpu, History history);
 
     const PageTable& pages_;
-
     IncidentHandler report_;
     detail::SparseArray<History, 4096> histories_;
-    detail::Staleness staleness_;
+    std::unique_ptr<detail::Staleness> staleness_;
     detail::Overwrites overwrites_;
     detail::FlushAudit flushes_;
 };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <durango/core/line.hpp>
+#include <durango/core/prefetch.hpp>
 #include <durango/memory/sparse_array.hpp>
 
 namespace durango::detail {
@@ -12,7 +13,7 @@ public:
     /// Null if nothing near the line has a value yet.
     Value* find(std::uint64_t line) const {
         const std::unique_ptr<Chunk>* chunk = chunks_.find(line / line_size / lines_per_chunk);
-        return chunk != nullptr && *chunk ? &(**chunk)[line / line_size % lines_per_chunk] : nullptr;
+        return chunk != nullptr && *chunk ? &in(**chunk, line) : nullptr;
     }
 
     Value& operator[](std::uint64_t line) {
@@ -20,12 +21,19 @@ public:
         if (!chunk) {
             chunk = std::make_unique<Chunk>();
         }
-        return (*chunk)[line / line_size % lines_per_chunk];
+        return in(*chunk, line);
     }
 
 private:
     static constexpr std::size_t lines_per_chunk = 64;
     using Chunk = std::array<Value, lines_per_chunk>;
+
+    /// Most traffic streams, so a line soon after this one is likely to be wanted next.
+    static Value& in(Chunk& chunk, std::uint64_t line) {
+        constexpr std::size_t lines_ahead = 4;
+        prefetch(chunk[(line / line_size + lines_ahead) % lines_per_chunk]);
+        return chunk[line / line_size % lines_per_chunk];
+    }
 
     SparseArray<std::unique_ptr<Chunk>, 512> chunks_;
 };

@@ -74,8 +74,6 @@ Staleness::Copy& Staleness::listed(Record& record, Place place, Copy::State stat
     if (newest != record.copies.rend()) {
         return *newest;
     }
-    constexpr std::size_t usual_copies = 4;
-    record.copies.reserve(usual_copies);
     return record.copies.emplace_back(unlisted(record, place, state));
 }
 
@@ -89,9 +87,6 @@ Staleness::Copy Staleness::take(Record& record, Place place, Copy::State state) 
     }
     const Copy copy = *oldest;
     record.copies.erase(oldest);
-    if (record.copies.empty()) {
-        record.copies = std::vector<Copy>();
-    } // most lines are in no cache, and must not keep the room
     return copy;
 }
 

@@ -8,8 +8,9 @@
 #include <durango/hazards/line_map.hpp>
 #include <durango/memory/page_table.hpp>
 
+#include <boost/container/small_vector.hpp>
+
 #include <forward_list>
-#include <vector>
 
 namespace durango::detail {
 
@@ -50,7 +51,8 @@ private:
         ByteMask stale_in_memory = 0;
         Write last;
         std::forward_list<Write> earlier; // of the bytes that `last` left alone
-        std::vector<Copy> copies;         // the oldest first
+        boost::container::small_vector<Copy, 3>
+            copies; // the oldest first; in place, which spares the host a cache miss
     };
 
     static const Write& writer_of(const Record& record, ByteMask bytes);
