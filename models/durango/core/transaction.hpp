@@ -66,7 +66,7 @@ public:
     template <class Kind>
     Kind& extension() {
         Kind* found = find<Kind>();
-        return found != nullptr ? *found : static_cast<Kind&>(attach(Kind::ID, new Kind));
+        return found != nullptr ? *found : attach_new<Kind>();
     }
 
     /// One that `extension` has attached, or null. It is much faster than `get_extension`.
@@ -123,6 +123,11 @@ private:
 
     static constexpr unsigned max_attached = 3;
 
+    /// Out of line, since a large constructor would swell every caller of `extension`.
+    template <class Kind>
+    [[gnu::noinline]] Kind& attach_new() {
+        return static_cast<Kind&>(attach(Kind::ID, new Kind));
+    }
     tlm::tlm_extension_base& attach(unsigned id, tlm::tlm_extension_base* extension);
 
     ByteMask enabled_ = 0;

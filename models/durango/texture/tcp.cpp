@@ -329,10 +329,11 @@ void Tcp::on_response(Transaction& response, Time time) {
 void Tcp::fill(const Transaction& response, Transaction& instruction, Time time) {
     CacheLine& line = array_.lines()[response.hop().note];
     auto& access = instruction.extension<LaneAccess>();
+    auto& pieces = instruction.extension<detail::Pieces>();
     response.write_to(line.data.data());
     witness_.tell(Event::fill, line.address, whole_line, time, response.attributes());
     for (auto* piece = static_cast<Piece*>(line.first_waiter); piece != nullptr; piece = piece->next_waiter) {
-        read_piece(*piece, line.data.data(), instruction.extension<detail::Pieces>(), access);
+        read_piece(*piece, line.data.data(), pieces, access);
         witness_.tell(Event::read, line.address, piece->bytes, time, instruction.attributes());
         if (response.is_response_error()) {
             mark_unmapped(*piece, access);
