@@ -47,10 +47,6 @@ function(durango_library name)
     target_include_directories(durango_${name} PUBLIC
         $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
     target_compile_features(durango_${name} PUBLIC cxx_std_17)
-    # GCC's inline "rep movs" is slow for copies of a line or less.
-    if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
-        target_compile_options(durango_${name} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-mstringop-strategy=libcall>)
-    endif()
     durango_warnings(durango_${name})
     durango_group_by_folder(durango_${name})
 endfunction()

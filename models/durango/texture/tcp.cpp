@@ -22,7 +22,8 @@ void mark_unmapped(Piece& piece, LaneAccess& access) {
 
 void read_piece(const Piece& piece, const std::uint8_t* line, detail::Pieces& pieces, LaneAccess& access) {
     if (!pieces.is_footprint) {
-        std::memcpy(&access.data[piece.data_offset], line + offset_in_line(piece.address), piece.length);
+        copy_masked(&access.data[piece.data_offset], line + offset_in_line(piece.address),
+                    first_bytes(piece.length));
     } else if (access.image.is_wanted) {
         std::memcpy(&pieces.texels[piece.data_offset], line, line_size);
     }
