@@ -22,6 +22,9 @@ set(levels unit block system)
 set(DURANGO_TLM_EXAMPLES /usr/share/doc/libsystemc/examples/tlm/common CACHE PATH "Accellera's example models")
 if(EXISTS ${DURANGO_TLM_EXAMPLES}/src/select_initiator.cpp)
     list(APPEND levels interop)
+    # A suppression needs whole stacks, which the fast unwinder loses in the system's libraries.
+    set(interop_properties
+        ENVIRONMENT "LSAN_OPTIONS=suppressions='${CMAKE_CURRENT_SOURCE_DIR}/interop/leaks.supp':fast_unwind_on_malloc=0")
 else()
     message(WARNING "Accellera's examples are not in ${DURANGO_TLM_EXAMPLES}, so the interop tests are left out")
 endif()
@@ -32,7 +35,7 @@ foreach(level IN LISTS levels)
     target_link_libraries(${level}_tests PRIVATE durango_test_support)
     durango_test_code(${level}_tests)
     gtest_discover_tests(${level}_tests TEST_PREFIX ${level}. NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST
-        PROPERTIES TIMEOUT 600)
+        PROPERTIES TIMEOUT 600 ${${level}_properties})
 endforeach()
 
 add_test(NAME system.slurm COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/system/slurm_test.sh $<TARGET_FILE:durango>)
