@@ -25,7 +25,7 @@ public:
 
     bool next(Request& request) override;
 
-    double progress() const {
+    double progress() const override {
         return 1 - static_cast<double>(remaining_) / static_cast<double>(pattern_.total.value);
     }
 

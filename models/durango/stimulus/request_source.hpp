@@ -19,6 +19,9 @@ public:
 
     /// Returns false when there are no more.
     virtual bool next(Request& request) = 0;
+
+    /// The share of its requests that it has given; zero if there is no telling.
+    virtual double progress() const { return 0; }
 };
 
 } // namespace durango

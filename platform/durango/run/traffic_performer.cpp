@@ -20,7 +20,7 @@ void TrafficPerformer::perform(const Step& step, StepId account, StepHandlers ha
 
 TrafficGenerator::Job TrafficPerformer::job_for(const Pattern& pattern, StepId account, ResourceId resource) {
     TrafficGenerator::Job job;
-    job.source = &source_.emplace(pattern, random_.fork(steps_performed_++));
+    job.source = &pattern_.emplace(pattern, random_.fork(steps_performed_++));
     job.attributes = role_.who;
     job.attributes.step = account;
     job.attributes.resource = resource;
@@ -32,6 +32,7 @@ void TrafficPerformer::start(TrafficGenerator::Job job, std::function<void()> on
         active_ = nullptr;
         done();
     };
+    source_ = job.source;
     active_ = generators_.at(way);
     active_->start(std::move(job));
 }

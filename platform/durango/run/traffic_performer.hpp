@@ -30,7 +30,8 @@ private:
     Random random_;
     Generators generators_;
     TrafficGenerator* active_ = nullptr;
-    std::optional<PatternSource> source_;
+    const RequestSource* source_ = nullptr; // of the active job
+    std::optional<PatternSource> pattern_;
     std::uint64_t steps_performed_ = 0;
 };
 

@@ -23,7 +23,7 @@ public:
     void check() const;
 
     std::vector<std::string> warnings() const;
-    double progress() const { return lines_.progress(); }
+    double progress() const override { return lines_.progress(); }
 
 private:
     enum class Warning { wrapped, surplus_data };
