@@ -47,6 +47,9 @@ public:
     /// Issues no more. The job is done when what is in flight has been answered.
     void stop();
 
+    /// That of the job's source. A job must have started, and not be done.
+    double progress() const { return job_.source->progress(); }
+
     std::uint64_t issued() const { return issued_; }
     std::uint64_t completed() const { return completed_; }
     const Statistics& statistics() const { return statistics_; }

@@ -20,7 +20,7 @@ void TrafficPerformer::perform(const Step& step, StepId account, StepHandlers ha
 
 TrafficGenerator::Job TrafficPerformer::job_for(const Pattern& pattern, StepId account, ResourceId resource) {
     TrafficGenerator::Job job;
-    job.source = &pattern_.emplace(pattern, random_.fork(steps_performed_++));
+    job.source = &source_.emplace(pattern, random_.fork(steps_performed_++));
     job.attributes = role_.who;
     job.attributes.step = account;
     job.attributes.resource = resource;
@@ -32,7 +32,6 @@ void TrafficPerformer::start(TrafficGenerator::Job job, std::function<void()> on
         active_ = nullptr;
         done();
     };
-    source_ = job.source;
     active_ = generators_.at(way);
     active_->start(std::move(job));
 }
@@ -44,7 +43,7 @@ void TrafficPerformer::stop() {
 }
 
 double TrafficPerformer::progress() const {
-    return active_ != nullptr ? source_->progress() : 0;
+    return active_ != nullptr ? active_->progress() : 0;
 }
 
 } // namespace durango::detail

@@ -30,8 +30,7 @@ private:
     Random random_;
     Generators generators_;
     TrafficGenerator* active_ = nullptr;
-    const RequestSource* source_ = nullptr; // of the active job
-    std::optional<PatternSource> pattern_;
+    std::optional<PatternSource> source_;
     std::uint64_t steps_performed_ = 0;
 };
 
