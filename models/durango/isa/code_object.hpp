@@ -4,13 +4,16 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 namespace durango::detail::isa {
 
-enum class Stage { compute, vertex, pixel };
+struct GraphicsInfo;
+
+enum class Stage { compute, vertex, pixel, hull, domain, geometry };
 
 enum class ScalarType { i8, u8, i16, u16, i32, u32, i64, u64, f16, f32, f64, boolean };
 
@@ -93,6 +96,8 @@ enum class UserData {
     flat_scratch,       ///< 2
     scratch_size,       ///< 1
     vertex_buffers,     ///< 2: the address of one buffer descriptor for each input
+    instanced_inputs,   ///< 1: a bit for each input that is fetched by instance, and not by vertex
+    rings,              ///< 2: the address of the descriptors of the rings between stages
 };
 
 struct EntryPoint {
@@ -117,6 +122,7 @@ struct EntryPoint {
     std::vector<Varying> inputs;
     std::vector<Varying> outputs;
     std::uint32_t pixel_inputs = 0; ///< the register SPI_PS_INPUT_ADDR: which VGPRs a pixel wave starts with
+    std::shared_ptr<const GraphicsInfo> graphics = {}; ///< null for a compute shader
 
     std::string attributes = {}; ///< as OpenCL's clGetKernelInfo reports them
 };

@@ -2,10 +2,15 @@
 #pragma once
 
 #include <durango/core/initiator_port.hpp>
+#include <durango/links/blend.hpp>
 #include <durango/links/wave_program.hpp>
 #include <durango/surface/surface.hpp>
 
 namespace durango {
+
+namespace detail {
+struct Pipeline;
+}
 
 /// In pixels from the top left corner, with a depth from 0 to 1.
 struct Vertex {
@@ -37,7 +42,7 @@ struct RenderTarget {
     ResourceId resource = 0;
 };
 
-enum class Comparison { less, less_equal, equal, greater, greater_equal, not_equal, always };
+enum class Comparison { less, less_equal, equal, greater, greater_equal, not_equal, always, never };
 
 /// What the render back ends do with a draw's pixels.
 struct RenderState {
@@ -49,12 +54,25 @@ struct RenderState {
     };
     enum class Blend { none, alpha, premultiplied, add, multiply };
     struct Stencil {
-        enum class Update { keep, replace, zero, increment, decrement, invert };
+        /// `increment` and `decrement` stop at 255 and 0.
+        enum class Update {
+            keep,
+            replace,
+            zero,
+            increment,
+            decrement,
+            invert,
+            increment_wrap,
+            decrement_wrap
+        };
 
         Comparison test = Comparison::always; ///< compares the reference with the stored value
         std::uint8_t reference = 0;
         Update on_pass = Update::keep;
         Update on_depth_fail = Update::keep;
+        Update on_fail = Update::keep;
+        std::uint8_t read_mask = 0xFF;
+        std::uint8_t write_mask = 0xFF;
     };
 
     static constexpr unsigned most_targets = 8;
@@ -71,6 +89,11 @@ struct RenderState {
     std::optional<Stencil> stencil;
     bool per_sample = false;
     bool alpha_to_mask = false;
+    std::optional<Stencil> back_stencil = {}; ///< for back faces, in place of `stencil`
+    /// One for each colour target, in place of `blend` and `write_mask`.
+    std::vector<detail::TargetBlend> target_blends = {};
+    Color blend_constant{1, 1, 1, 1};
+    unsigned sample_mask = ~0U; ///< a bit for each sample that may be written
 
     /// The target that gives the size and the count of samples.
     const Surface& surface() const { return *(colors.empty() ? *depth : colors.front()).surface; }
@@ -89,6 +112,8 @@ struct DrawCall {
     Shader* vertex_shader = nullptr;
     Shader* pixel_shader = nullptr;
     bool tests_depth_late = false; ///< because the shader decides depth or coverage, or writes to memory
+    /// Null draws the primitives of `geometry` in screen space, without clipping or culling.
+    const detail::Pipeline* pipeline = nullptr;
 };
 
 struct DrawMessage : Extension<DrawMessage> {

@@ -62,7 +62,16 @@ struct Tile {
     bool has_own_depths = false;                    ///< whether the shader exported depths
     std::array<float, pixels_per_tile> depths{};
     unsigned exported = 0; ///< a bit for each target that has `colors`
+    /// For a target of integers, each float holds the bits of one.
     std::vector<std::array<Color, pixels_per_tile>> colors;
+    bool is_front = true;
+    /// The DB only clears the coverage that fails, and writes nothing. The tile comes again once it is
+    /// shaded.
+    bool only_tests = false;
+    bool is_one_sample = false; ///< it was shaded for one sample; the others have tiles of their own
+    std::array<float, 2> depth_limits{0, 1}; ///< depths are clamped to them before the test
+    bool has_own_stencils = false;           ///< whether the shader exported stencil references
+    std::array<std::uint8_t, pixels_per_tile> stencils{};
 
     PixelMask touched() const {
         PixelMask any = 0;

@@ -5,12 +5,20 @@
 #pragma once
 
 #include <durango/core/block.hpp>
+#include <durango/core/delay_line.hpp>
+#include <durango/core/lane.hpp>
 #include <durango/core/pool.hpp>
-#include <durango/render/pixel_wave.hpp>
+#include <durango/core/statistics.hpp>
+#include <durango/links/group_launch.hpp>
+#include <durango/links/pixels.hpp>
 
 namespace durango {
 
 class Parameters;
+
+namespace detail {
+class RasterStages;
+}
 
 class Rasteriser : public Block<Rasteriser> {
 public:
@@ -19,7 +27,10 @@ public:
         unsigned vertex_waves = 48;
         unsigned index_lines = 16;
         unsigned quads_in_flight = 8192;
-        unsigned backends = 4; ///< 1, 2, 4 or 8; two make a shader engine
+        unsigned backends = 4; ///< 1, 2, 4 or 8
+        unsigned engines = 0;  ///< shader engines; 0 gives one for every two back ends
+        Bytes export_buffer = kibibytes(64);
+        Bytes parameter_cache = kibibytes(256);
 
         void declare(Parameters& parameters);
     };
@@ -32,64 +43,13 @@ public:
     sc_core::sc_vector<TileInitiatorPort> to_color;
 
     Rasteriser(const sc_core::sc_module_name& name, const Config& config);
+    ~Rasteriser() override;
 
     const Statistics& statistics() const { return statistics_; }
 
 private:
-    using Fragment = detail::Fragment;
-
-    struct Engine {
-        detail::Lane scan;
-        detail::PixelWave* wave = nullptr; // the wave that is being filled
-        unsigned tests_in_flight = 0;
-    };
-
-    void advance();
-    void scan(Time now);
-    bool next_primitive(Time now);
-    void start_fragment(Fragment& fragment, Time now);
-    void send(TileInitiatorPort& port, Fragment& fragment, Time time);
-    void on_tested(Fragment& fragment, Time time);
-    void shade(Fragment& fragment, Time time);
-    void launch(Engine& engine);
-    void on_shaded(detail::PixelWave& wave);
-    void output(unsigned backend, Time now);
-    void write_color(Fragment& fragment, Time now);
-    void retire(Fragment& fragment, Time now);
-    Engine& engine_of(const Fragment& fragment) { return engines_[fragment.backend / 2]; }
-
-    Config config_;
-    Clock clock_;
-    std::vector<Engine> engines_;
-    std::vector<detail::Ring<Fragment*>> in_order_; // each back end's fragments, until they are shaded
-    detail::Pool<Fragment> fragments_;
-    detail::Pool<detail::PixelWave> waves_;
-    TransactionPool tile_messages_;
-    TransactionPool launches_;
-    std::shared_ptr<detail::Batch> batch_;
-    std::size_t next_primitive_ = 0;
-    std::optional<detail::Primitive> primitive_;
-    std::shared_ptr<detail::ActiveDraw> late_z_draw_; // tests depth late, so the next draw must wait for it
-    unsigned quads_in_flight_ = 0;
-    std::uint64_t launched_ = 0;
-    detail::Lane setup_;
-    detail::Lane mean_scan_; // the engines' mean load, for the statistics
-
     Statistics statistics_;
-    Counter primitives_;
-    Counter pixels_;
-    Counter quads_;
-    Counter shaded_quads_;
-    Formula quad_efficiency_;
-    Formula fill_rate_;
-    Cause setup_busy_;
-    Cause scan_busy_;
-
-    Alarm alarm_;
-    detail::DelayLine<Transaction*> tested_;
-    detail::DelayLine<Transaction*> shaded_;
-    detail::DelayLine<Transaction*> written_;
-    detail::VertexStage vertices_;
+    std::unique_ptr<detail::RasterStages> stages_;
 };
 
 } // namespace durango

@@ -2,6 +2,8 @@
 
 #include <durango/core/count_check.hpp>
 #include <durango/core/parameters.hpp>
+#include <durango/render/color_unit.hpp>
+#include <durango/render/depth_unit.hpp>
 
 namespace durango {
 
@@ -17,6 +19,17 @@ void RenderBackend::Config::declare(Parameters& parameters) {
                    "Tiles that a CB or DB fetches ahead");
     parameters.add("gpu.rb.write_back_limit", write_back_limit, {1, 4096}, Provenance::assumed,
                    "Write-backs that each of their caches keeps in flight");
+}
+
+template <class Unit>
+std::unique_ptr<detail::TileUnit> RenderBackend::make_unit(Bytes cache_size, Holder holder,
+                                                           TargetEnd& input) {
+    const detail::TileUnit::Shape shape{
+        cache_size,          config_.metadata_cache,
+        config_.queue_depth, config_.write_back_limit,
+        config_.backends,    {holder, static_cast<std::uint8_t>(config_.instance)}};
+    return std::make_unique<Unit>(*this, statistics_.clock(), shape, input,
+                                  [this](Transaction& request, Time time) { send(request, time); });
 }
 
 RenderBackend::RenderBackend(const sc_core::sc_module_name& name, const Config& config)
@@ -36,13 +49,11 @@ RenderBackend::RenderBackend(const sc_core::sc_module_name& name, const Config& 
       responses_(*this,
                  [this](Transaction* response, Time time) {
                      static_cast<detail::TileCache*>(response->hop().context)->on_response(*response, time);
-                     color_.advance();
-                     depth_.advance();
+                     color_->advance();
+                     depth_->advance();
                  }),
-      color_(*this, statistics_.clock(), shape_of(config.color_cache, Holder::cb), color_tiles,
-             [this](Transaction& request, Time time) { send(request, time); }),
-      depth_(*this, statistics_.clock(), shape_of(config.depth_cache, Holder::db), depth_tiles,
-             [this](Transaction& request, Time time) { send(request, time); }) {
+      color_(make_unit<detail::ColorUnit>(config.color_cache, Holder::cb, color_tiles)),
+      depth_(make_unit<detail::DepthUnit>(config.depth_cache, Holder::db, depth_tiles)) {
     detail::checked_count("instance", config.instance, 0,
                           detail::checked_pipe_count("backends", config.backends) - 1);
     for (unsigned channel = 0; channel < config.channels; ++channel) {
@@ -52,14 +63,14 @@ RenderBackend::RenderBackend(const sc_core::sc_module_name& name, const Config& 
             responses_.push(&response, time);
         });
     }
-    color_.on_drained([this] { flush_alarm_.set(Time{}); });
-    depth_.on_drained([this] { flush_alarm_.set(Time{}); });
+    color_->on_drained([this] { flush_alarm_.set(Time{}); });
+    depth_->on_drained([this] { flush_alarm_.set(Time{}); });
 }
 
-detail::TileUnit::Shape RenderBackend::shape_of(Bytes cache_size, Holder holder) const {
-    return {cache_size,          config_.metadata_cache,
-            config_.queue_depth, config_.write_back_limit,
-            config_.backends,    {holder, static_cast<std::uint8_t>(config_.instance)}};
+RenderBackend::~RenderBackend() = default;
+
+std::vector<const Statistics*> RenderBackend::statistics() const {
+    return {&statistics_, &color_->statistics(), &depth_->statistics()};
 }
 
 void RenderBackend::send(Transaction& request, Time time) {
@@ -76,8 +87,8 @@ void RenderBackend::continue_flush() {
     if (!flush_) {
         return;
     }
-    flush_->color_is_done = flush_->color_is_done || color_.flush(flush_->range, flush_->job);
-    flush_->depth_is_done = flush_->depth_is_done || depth_.flush(flush_->range, flush_->job);
+    flush_->color_is_done = flush_->color_is_done || color_->flush(flush_->range, flush_->job);
+    flush_->depth_is_done = flush_->depth_is_done || depth_->flush(flush_->range, flush_->job);
     if (flush_->color_is_done && flush_->depth_is_done) {
         std::exchange(flush_, std::nullopt)->done(flush_alarm_.now());
     }
@@ -87,23 +98,23 @@ void RenderBackend::flush() {
     const auto write = [this](const detail::CacheLine& line) {
         ports_[interleave_.channel_of(line.address)]->debug_write(line.address, line.dirty, line.data);
     };
-    color_.flush_untimed(write);
-    depth_.flush_untimed(write);
+    color_->flush_untimed(write);
+    depth_->flush_untimed(write);
 }
 
 void RenderBackend::list_pages(detail::PageSet& pages) const {
-    color_.list_pages(pages);
-    depth_.list_pages(pages);
+    color_->list_pages(pages);
+    depth_->list_pages(pages);
 }
 
 void RenderBackend::reconcile(const Transaction& read) {
-    color_.reconcile(read);
-    depth_.reconcile(read);
+    color_->reconcile(read);
+    depth_->reconcile(read);
 }
 
 void RenderBackend::observe(Observer* observer) {
-    color_.observe(observer);
-    depth_.observe(observer);
+    color_->observe(observer);
+    depth_->observe(observer);
 }
 
 } // namespace durango

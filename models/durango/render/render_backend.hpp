@@ -6,17 +6,22 @@
 #include <durango/core/block.hpp>
 #include <durango/core/delay_line.hpp>
 #include <durango/core/initiator_port.hpp>
+#include <durango/core/observer.hpp>
 #include <durango/core/traffic_meter.hpp>
 #include <durango/links/cache_control.hpp>
+#include <durango/links/pixels.hpp>
 #include <durango/memory/interleave.hpp>
-#include <durango/render/color_unit.hpp>
-#include <durango/render/depth_unit.hpp>
+#include <durango/memory/page_set.hpp>
 
 #include <numeric>
 
 namespace durango {
 
 class Parameters;
+
+namespace detail {
+class TileUnit;
+}
 
 class RenderBackend : public Block<RenderBackend> {
 public:
@@ -41,6 +46,7 @@ public:
     CacheControlPort control;
 
     RenderBackend(const sc_core::sc_module_name& name, const Config& config);
+    ~RenderBackend() override;
 
     /// Whether 2D tiling puts any of this back end's pixels into a channel.
     bool owns(unsigned channel) const {
@@ -53,9 +59,7 @@ public:
     /// Copies the bytes that are newer than memory's into a debug read.
     void reconcile(const Transaction& read);
     void list_pages(detail::PageSet& pages) const;
-    std::vector<const Statistics*> statistics() const {
-        return {&statistics_, &color_.statistics(), &depth_.statistics()};
-    }
+    std::vector<const Statistics*> statistics() const;
     void observe(Observer* observer);
 
 private:
@@ -67,7 +71,8 @@ private:
         bool depth_is_done = false;
     };
 
-    detail::TileUnit::Shape shape_of(Bytes cache_size, Holder holder) const;
+    template <class Unit>
+    std::unique_ptr<detail::TileUnit> make_unit(Bytes cache_size, Holder holder, TargetEnd& input);
     void send(Transaction& request, Time time);
     void continue_flush();
 
@@ -83,8 +88,8 @@ private:
     Formula hub_share_;
     Alarm flush_alarm_;
     detail::DelayLine<Transaction*> responses_;
-    detail::ColorUnit color_;
-    detail::DepthUnit depth_;
+    std::unique_ptr<detail::TileUnit> color_;
+    std::unique_ptr<detail::TileUnit> depth_;
 };
 
 } // namespace durango

@@ -21,6 +21,8 @@ struct ShaderSource {
     isa::Stage stage = isa::Stage::compute; ///< only HLSL needs it
     /// `-I`, `-D` and `-O` for every language, and OpenCL's build options. Any other is refused by name.
     std::vector<std::string> options = {};
+    /// The stage that takes a vertex or domain shader's outputs: `pixel`, `hull` or `geometry`.
+    isa::Stage next_stage = isa::Stage::pixel;
 };
 
 struct Compiled {

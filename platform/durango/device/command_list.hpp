@@ -6,6 +6,12 @@
 
 namespace durango {
 
+namespace detail {
+struct Command;
+struct CommandListAccess;
+struct PipelineDraw;
+} // namespace detail
+
 struct DrawDesc {
     std::vector<Buffer> colors; ///< images
     std::optional<Buffer> depth = {};
@@ -17,12 +23,8 @@ struct DrawDesc {
     unsigned stride = 32; ///< of the vertices, in bytes
     std::optional<Buffer> indices = {};
     unsigned index_size = 4;
+    std::shared_ptr<const detail::PipelineDraw> pipeline = {}; ///< for compiled shaders, clipping and culling
 };
-
-namespace detail {
-struct Command;
-struct CommandListAccess;
-} // namespace detail
 
 /// Commands for one `Queue::submit`. A function throws `InputError`, and adds nothing, if an argument is
 /// wrong.

@@ -35,6 +35,7 @@ struct GpuConfig {
     Tcc::Config tcc;
     Rasteriser::Config raster;
     RenderBackend::Config rb;
+    unsigned shader_engines = 0; ///< 0 gives one for every two render back ends
 
     void declare(Parameters& parameters);
     void validate() const;
