@@ -35,7 +35,7 @@ std::string without_spaces(std::string text) {
 class Manual : public Program, public testing::WithParamInterface<std::string> {
 protected:
     void check_block(const std::string& language, const std::string& code) const {
-        if ((language == "yaml" && code.rfind("# ", 0) == 0) || language == "opencl") {
+        if ((language == "yaml" && code.rfind("# ", 0) == 0) || language == "opencl" || language == "hlsl") {
             const std::size_t name = code.find(' ') + 1; // the first line is a comment that names the file
             write(code.substr(name, code.find('\n') - name), code);
         } else if (language == "yaml") {
