@@ -11,9 +11,10 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
         libturbojpeg0-dev libpng-dev libelf-dev libdw-dev nettle-dev ocl-icd-opencl-dev opencl-clhpp-headers
         clang-15 llvm-15 lld-15 rocm-device-libs glslang-tools spirv-tools spirv-headers)
     test_packages=(libgtest-dev libgmock-dev libsystemc-doc libxml2-utils chromium gtkwave slurmctld slurmd
-        slurm-client iproute2 pocl-opencl-icd)
+        slurm-client iproute2 pocl-opencl-icd python3-opengl python3-numpy python3-yaml python3-pil libegl1
+        libopengl0 libgl1-mesa-dri spirv-cross)
     package_packages=(dpkg-dev file git)
-    lint_packages=(clang-format clang-tidy shellcheck)
+    lint_packages=(clang-format clang-tidy shellcheck flake8 mypy python3-typeshed)
 }
 
 # Installs those of the given Debian packages that are missing. Elsewhere it can only name them.

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Checks all code, tests too, with clang-format, shellcheck, ESLint and clang-tidy.
+# Checks all code, tests too, with clang-format, shellcheck, flake8, mypy, ESLint and clang-tidy.
 # An argument limits clang-tidy to the folders whose names it matches.
 set -euo pipefail
 # shellcheck source=scripts/common.sh
@@ -10,6 +10,9 @@ configure release ON
 cd "$root"
 find models platform testbench -name '*.[ch]pp' -exec clang-format --dry-run --Werror {} +
 shellcheck --external-sources .ci/run scripts/*.sh testbench/system/*.sh
+mapfile -t python_files < <(find scenarios scripts testbench -name '*.py')
+/usr/bin/python3 -m flake8 "${python_files[@]}"
+/usr/bin/python3 -m mypy "${python_files[@]}"
 
 command -v npm >/dev/null || install_packages npm
 npm install --silent --prefix build/eslint eslint@9.30.0 @eslint/js@9.30.0 globals@16.3.0
