@@ -1,6 +1,8 @@
 /// What the driver must know of a graphics shader to set up the fixed-function stages around it.
 #pragma once
 
+#include <durango/isa/ring_interface.hpp>
+
 namespace durango::detail::isa {
 
 struct GraphicsInfo {
@@ -11,6 +13,8 @@ struct GraphicsInfo {
     // The last stage before the rasteriser. The cull distances are exported after the clip distances.
     unsigned clip_distances = 0;
     unsigned cull_distances = 0;
+
+    RingInterface rings; ///< of any stage before the rasteriser
 
     // A pixel shader.
     bool discards = false;

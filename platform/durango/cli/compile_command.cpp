@@ -20,6 +20,9 @@ ShaderSource source_in(const Options& options) {
             return choose<isa::Stage>("stage", stage->value,
                                       {{"compute", isa::Stage::compute},
                                        {"vertex", isa::Stage::vertex},
+                                       {"hull", isa::Stage::hull},
+                                       {"domain", isa::Stage::domain},
+                                       {"geometry", isa::Stage::geometry},
                                        {"pixel", isa::Stage::pixel}});
         });
     }

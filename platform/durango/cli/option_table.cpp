@@ -199,7 +199,7 @@ std::vector<OptionSpec> all_options() {
         kept_in(&Options::entry, "entry", "NAME", for_compile,
                 "the entry point (default: all of OpenCL C, else the only one or main)"),
         kept_in(&Options::stage, "stage", "STAGE", for_compile,
-                "of HLSL: compute (default), vertex or pixel"),
+                "of HLSL: compute (default), vertex, hull, domain, geometry or pixel"),
         kept_in(&Options::threads, "threads", "N", for_compile,
                 "the group's size for the occupancy, if the source declares none (default: 256)"),
         {"define",

@@ -4,6 +4,7 @@
 #include <durango/core/names.hpp>
 #include <durango/spirv/hlsl_buffer_arrays.hpp>
 #include <durango/spirv/hlsl_repairs.hpp>
+#include <durango/spirv/hlsl_stages.hpp>
 
 #include <boost/algorithm/string/erase.hpp>
 
@@ -149,12 +150,26 @@ private:
     std::vector<std::string> arguments_;
 };
 
+struct HlslStageName {
+    const char* name;
+    const char* in_glslang;
+    std::string_view attribute; ///< that marks an entry point
+};
+
+/// By `isa::Stage`.
+constexpr std::array hlsl_stages{HlslStageName{"compute", "comp", "numthreads"},
+                                 HlslStageName{"vertex", "vert", ""},
+                                 HlslStageName{"pixel", "frag", ""},
+                                 HlslStageName{"hull", "tesc", "patchconstantfunc"},
+                                 HlslStageName{"domain", "tese", "domain"},
+                                 HlslStageName{"geometry", "geom", "maxvertexcount"}};
+
 /// glslang would make an empty shader of an entry point that does not exist.
-std::string choose_hlsl_entry(const ShaderSource& source, const spirv::HlslDeclarations& declarations) {
-    const bool is_compute = source.stage == isa::Stage::compute;
+std::string choose_hlsl_entry(const ShaderSource& source, const HlslStageName& stage,
+                              const spirv::HlslDeclarations& declarations) {
     std::vector<std::string> candidates;
     for (const auto& [name, attribute] : declarations.functions) {
-        if (attribute == (is_compute ? "numthreads" : "")) {
+        if (attribute == stage.attribute) {
             candidates.push_back(name);
         }
     }
@@ -164,32 +179,41 @@ std::string choose_hlsl_entry(const ShaderSource& source, const spirv::HlslDecla
     if (std::count(candidates.begin(), candidates.end(), entry) > 0) {
         return entry;
     }
+    const std::string needed = "[" + std::string(stage.attribute) + "]";
     const auto found = declarations.functions.find(entry);
     if (found == declarations.functions.end() || found->second == "member") {
         throw InputError(source.file, "there is no entry point " + in_quotes(entry) + "; the source has " +
-                                          (!candidates.empty() ? joined(candidates)
-                                           : is_compute        ? "no function with [numthreads]"
-                                                               : "none"));
+                                          (!candidates.empty()       ? joined(candidates)
+                                           : stage.attribute.empty() ? "none"
+                                                                     : "no function with " + needed));
     }
-    const std::string& attribute = found->second;
-    throw InputError(source.file, attribute.empty() ? "the compute shader '" + entry + "' needs [numthreads]"
-                                  : attribute == "numthreads" ? "'" + entry + "' is a compute shader"
-                                  : attribute == "maxvertexcount"
-                                      ? "the geometry stage is not supported"
-                                      : "the tessellation stage is not supported");
+    const auto* const own =
+        std::find_if(hlsl_stages.begin(), hlsl_stages.end(),
+                     [&](const HlslStageName& each) { return each.attribute == found->second; });
+    throw InputError(source.file, found->second.empty() ? "the " + std::string(stage.name) + " shader '" +
+                                                              entry + "' needs " + needed
+                                                        : "'" + entry + "' is a " + own->name + " shader");
 }
 
 } // namespace
 
 SpirvSource hlsl_to_spirv(const ShaderSource& source, const BuildOptions& options) {
-    constexpr std::array stages{"comp", "vert", "frag"};
-    GlslangRun run(source, options, stages.at(static_cast<std::size_t>(source.stage)));
+    const HlslStageName& stage = hlsl_stages.at(static_cast<std::size_t>(source.stage));
+    GlslangRun run(source, options, stage.in_glslang);
     run.add({"-D"});
     const ToolProduct text = run.preprocess();
-    spirv::HlslDeclarations declarations = spirv::scan_hlsl(text.bytes);
+    const std::string entry = choose_hlsl_entry(source, stage, spirv::scan_hlsl(text.bytes));
+    spirv::HlslStage rewritten = at_place(source.file, [&] {
+        return spirv::rewrite_for_stage(text.bytes, entry, source.stage, source.next_stage);
+    });
+    spirv::HlslDeclarations declarations = spirv::scan_hlsl(rewritten.text);
+    declarations.hull = rewritten.hull;
     if (std::any_of(declarations.resources.begin(), declarations.resources.end(),
                     [](const auto& named) { return named.second.is_buffer_array; })) {
-        run.replace_source(spirv::rewrite_buffer_arrays(text.bytes, declarations));
+        rewritten.text = spirv::rewrite_buffer_arrays(rewritten.text, declarations);
+    }
+    if (rewritten.text != text.bytes) {
+        run.replace_source(std::move(rewritten.text));
     }
     for (const std::string macro : hlsl_macros) {
         if (declarations.functions.count(macro.substr(0, macro.find('('))) == 0) {
@@ -199,7 +223,7 @@ SpirvSource hlsl_to_spirv(const ShaderSource& source, const BuildOptions& option
     for (const std::string& spelling : declarations.spellings_of_numthreads) {
         run.add({"-D" + spelling + "(x,y,z)=numthreads(x,y,z)"});
     }
-    run.add({"-fhlsl_functionality1", "--hlsl-offsets", "-e", choose_hlsl_entry(source, declarations)});
+    run.add({"-fhlsl_functionality1", "--hlsl-offsets", "-e", entry});
     SpirvSource result = run.compile();
     result.module.was_cached = result.module.was_cached && text.was_cached;
     if (declarations.functions.count("mul") != 0) {

@@ -71,7 +71,8 @@ isa::CodeObject read_compute_shader(const std::string& bytes, const std::string&
     return code;
 }
 
-Compiled compile_module(SpirvSource spirv, const BuildOptions& options) {
+Compiled compile_module(SpirvSource spirv, const BuildOptions& options, isa::Stage next_stage) {
+    spirv.options.next_stage = next_stage;
     fold_specialisation_constants(spirv);
     const std::string& name = spirv.options.source;
     spirv.options.optimise = [&](const std::string& ir) {
@@ -96,13 +97,13 @@ Compiled compile_module(SpirvSource spirv, const BuildOptions& options) {
 
 Compiled compile_hlsl(const ShaderSource& source) {
     const BuildOptions options = parse_build_options(source);
-    return compile_module(hlsl_to_spirv(source, options), options);
+    return compile_module(hlsl_to_spirv(source, options), options, source.next_stage);
 }
 
 Compiled compile_glsl(const ShaderSource& source) {
     const BuildOptions options = parse_build_options(source);
     const std::string stage = boost::to_lower_copy(source.file.extension().string().substr(1));
-    return compile_module(glsl_to_spirv(source, options, stage), options);
+    return compile_module(glsl_to_spirv(source, options, stage), options, source.next_stage);
 }
 
 Compiled compile_spirv(const ShaderSource& source) {
@@ -124,7 +125,7 @@ Compiled compile_spirv(const ShaderSource& source) {
         return ToolProduct{};
     });
     checked.bytes = bytes;
-    return compile_module({checked, {source.file, source.entry}}, options);
+    return compile_module({checked, {source.file, source.entry}}, options, source.next_stage);
 }
 
 } // namespace durango::detail

@@ -68,16 +68,12 @@ Operand compare_and_swap_64_bits(Translation& t, const Pointer& pointer, const O
         wide(pointer.element.value_or(ir.word(0))) * stride + wide(byte_offset(t, pointer, 0));
     const Operand base = wide(descriptor[1] & 0xffff) << 32 | wide(descriptor[0]);
     const Operand result = ir.scratch_array(2);
-    const Label inside = ir.new_label();
-    const Label end = ir.new_label();
     ir.store(ir.constant(IrType::i64, 0), result);
-    ir.branch(compare("ule", offset + 8, wide(descriptor[2]) * std::max(stride, 1U)), inside, end);
-    ir.start_block(inside);
-    const Operand address =
-        ir.emit(IrType::global, "inttoptr " + (base + offset).with_type() + " to ptr addrspace(1)");
-    ir.store(compare_and_swap(address, data), result);
-    ir.jump(end);
-    ir.start_block(end);
+    only_if(compare("ule", offset + 8, wide(descriptor[2]) * std::max(stride, 1U)), [&] {
+        const Operand address =
+            ir.emit(IrType::global, "inttoptr " + (base + offset).with_type() + " to ptr addrspace(1)");
+        ir.store(compare_and_swap(address, data), result);
+    });
     return ir.load(IrType::i64, result);
 }
 

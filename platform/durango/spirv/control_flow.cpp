@@ -162,6 +162,9 @@ private:
             arguments.push_back(t_.value(call.at(at)));
             t_.ir.spend(arguments.back().parts.size());
         }
+        if (!t_.abi->prepare_call(call, arguments)) {
+            return t_.define(call, load(t_, make_temporary(t_, t_.types[call.type])));
+        }
         t_.define(call, InlinedCall(t_, end_of_shader_, depth_ + 1).run(call.at(0), arguments));
         if (t_.options.hlsl && t_.module.annotations(call.at(0)).name.rfind(element_function, 0) == 0) {
             t_.locals.at(call.result).chosen_buffer = slice(load(t_, t_.pointer(call.at(1))), 0, 1)[0];

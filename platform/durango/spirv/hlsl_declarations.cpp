@@ -91,8 +91,11 @@ private:
     }
 
     void take_attribute(const std::string& spelling) {
-        for (const std::string_view attribute : {"numthreads", "maxvertexcount", "domain"}) {
-            attribute_ = equal_ignoring_case(spelling, attribute) ? attribute : attribute_;
+        for (const std::string_view attribute :
+             {"numthreads", "maxvertexcount", "patchconstantfunc", "domain"}) {
+            if (equal_ignoring_case(spelling, attribute) && attribute_ != "patchconstantfunc") {
+                attribute_ = attribute;
+            }
         }
         if (equal_ignoring_case(spelling, "numthreads")) {
             found_.spellings_of_numthreads.insert(spelling);
@@ -138,7 +141,10 @@ Tokens hlsl_tokens(std::string_view text) {
         const char letter = text[at];
         std::size_t end = at + 1;
         if (letter == '#' || letter == '"') {
-            end = std::min(text.find(letter == '#' ? '\n' : '"', end), text.size()) + 1;
+            end = std::min(text.find(letter == '#' ? '\n' : '"', end), text.size() - 1) + 1;
+            if (letter == '"') {
+                tokens.push_back(text.substr(at, end - at));
+            }
         } else if (std::isspace(static_cast<unsigned char>(letter)) == 0) {
             while (is_word(text.substr(at)) && is_word(text.substr(end))) {
                 ++end;

@@ -3,12 +3,25 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace durango::detail::spirv {
+
+/// Of the entry point, if it is a hull shader.
+struct HlslHull {
+    /// By the index of the parameter: true for an `InputPatch`, and false for an `OutputPatch`.
+    using Patches = std::map<std::size_t, bool>;
+
+    std::string patch_function;
+    Patches entry_patches;
+    Patches function_patches;
+    std::optional<float> largest_factor;
+    bool rounds_to_power_of_two = false;
+};
 
 struct HlslDeclarations {
     struct Resource {
@@ -20,14 +33,14 @@ struct HlslDeclarations {
 
     std::map<std::string, Resource> resources; ///< by name
     std::set<std::string> placed;              ///< the constants that have a `packoffset` or a `register`
-    /// Each with the attribute that gives its stage, if it has one: `numthreads`, `maxvertexcount` or
-    /// `domain`.
-    /// One inside a structure or a namespace has `member`.
+    /// Each with the attribute that gives its stage, if it has one: `numthreads`, `maxvertexcount`,
+    /// `patchconstantfunc` or else `domain`. One inside a structure or a namespace has `member`.
     std::map<std::string, std::string> functions;
     std::set<std::string> spellings_of_numthreads; ///< glslang ignores all but the one in lower case
+    HlslHull hull;
 };
 
-/// Words and single signs, without directives and strings.
+/// Words, strings and single signs, without directives.
 std::vector<std::string_view> hlsl_tokens(std::string_view text);
 
 HlslDeclarations scan_hlsl(std::string_view text);

@@ -3,8 +3,6 @@
 namespace durango::detail::spirv {
 namespace {
 
-constexpr unsigned row_bytes = 16;
-
 unsigned checked_size(std::uint64_t bytes) {
     if (bytes >= std::uint64_t{1} << 31) {
         throw InputError("a type must be smaller than 2 GiB");
@@ -102,7 +100,8 @@ void LayoutTable::lay_out_matrix(Layout& layout, LayoutRules rules, MatrixOrder 
 
 void LayoutTable::lay_out_array(Layout& layout, LayoutRules rules, MatrixOrder order) {
     layout.element = &find(*layout.type->element, rules, order);
-    layout.alignment = rules == LayoutRules::constant_buffer ? row_bytes : layout.element->alignment;
+    const bool has_rows = rules == LayoutRules::constant_buffer || rules == LayoutRules::record;
+    layout.alignment = has_rows ? row_bytes : layout.element->alignment;
     layout.stride = rules == LayoutRules::declared
                         ? required(module_.annotations(layout.type->id), spv::DecorationArrayStride)
                         : round_up(layout.element->size, layout.alignment);
@@ -116,9 +115,9 @@ void LayoutTable::lay_out_structure(Layout& layout, LayoutRules rules) {
     for (std::uint32_t index = 0; index < layout.type->members.size(); ++index) {
         const Annotations& annotations = module_.annotations(layout.type->id, index);
         const Layout& member = find(*layout.type->members[index], rules,
-                                    {annotations.has(spv::DecorationRowMajor),
+                                    {annotations.has(spv::DecorationRowMajor) && rules != LayoutRules::record,
                                      annotations.find(spv::DecorationMatrixStride).value_or(0)});
-        unsigned offset = round_up(layout.size, member.alignment);
+        unsigned offset = round_up(layout.size, rules == LayoutRules::record ? row_bytes : member.alignment);
         if (rules == LayoutRules::declared ||
             (has_rows && is_block && placed_.count(annotations.name) != 0)) {
             offset = required(annotations, spv::DecorationOffset);

@@ -7,10 +7,13 @@
 
 namespace durango::detail::spirv {
 
+constexpr unsigned row_bytes = 16;
+
 enum class LayoutRules {
     declared,        ///< the module's decorations
     packed,          ///< each scalar is aligned to its own size: variables, and Direct3D's structured buffers
     constant_buffer, ///< Direct3D's: no vector crosses 16 bytes, and each array element starts on such a row
+    record,          ///< between two stages: each scalar or vector starts on such a row
 };
 
 struct Layout {

@@ -1,6 +1,7 @@
 #include <durango/spirv/memory_access.hpp>
 
 #include <durango/spirv/descriptor_loads.hpp>
+#include <durango/spirv/records.hpp>
 
 #include <fmt/core.h>
 
@@ -169,6 +170,9 @@ Operands load(Translation& t, const Pointer& pointer, bool is_coherent) {
     if (storage.kind == Storage::Kind::descriptors) {
         return descriptors_of(t, pointer);
     }
+    if (storage.kind == Storage::Kind::record) {
+        return load_from_record(t, pointer);
+    }
     const std::vector<IrType> types = pointer.type->part_types();
     const std::vector<unsigned> offsets = pointer.layout->offsets();
     Operands parts(types.size());
@@ -210,6 +214,8 @@ void store(Translation& t, const Pointer& pointer, const Value& value, bool is_c
         for (const Run& run : runs_of(types, offsets)) {
             store_run(t, pointer, offsets[run[0]], picked(parts, run), is_coherent);
         }
+    } else if (pointer.storage->kind == Storage::Kind::record) {
+        store_in_record(t, pointer, parts);
     } else if (pointer.storage->kind != Storage::Kind::scratch || !pointer.type->has_array || parts.empty() ||
                !t.constant_arrays.store(pointer, address_of(t, pointer, 0), parts)) {
         for (std::size_t part = 0; part < parts.size(); ++part) {

@@ -2,6 +2,7 @@
 #include <durango/spirv/descriptor_loads.hpp>
 #include <durango/spirv/hlsl_repairs.hpp>
 #include <durango/spirv/memory_access.hpp>
+#include <durango/spirv/records.hpp>
 #include <durango/spirv/variables.hpp>
 
 namespace durango::detail::spirv {
@@ -28,7 +29,8 @@ void step_into_element(Pointer& pointer, Operand index) {
     const Layout& layout = *pointer.layout;
     const Storage& storage = *pointer.storage;
     const bool is_unsized = layout.type->op == spv::OpTypeRuntimeArray;
-    if (is_unsized && storage.stride != 0) {
+    const bool is_vertex = storage.record != nullptr && storage.record->is_per_vertex && !pointer.element;
+    if ((is_unsized && storage.stride != 0) || is_vertex) {
         pointer.element = index;
     } else if (index.form == Operand::constant && index.value < layout.type->length) {
         pointer.offset += static_cast<unsigned>(index.value) * layout.stride;

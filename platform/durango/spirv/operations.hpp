@@ -53,6 +53,19 @@ Operand join(const Operands& parts);
 Operands split(Operand vector);
 Operands slice(const Operands& parts, std::size_t first, std::size_t count);
 
+/// The instructions that `write` adds run only where the condition holds.
+template <class Function>
+void only_if(Operand condition, Function write) {
+    IrWriter& ir = *condition.writer;
+    const Label inside = ir.new_label();
+    const Label end = ir.new_label();
+    ir.branch(condition, inside, end);
+    ir.start_block(inside);
+    write();
+    ir.jump(end);
+    ir.start_block(end);
+}
+
 /// Applies `function` to each 32 bits of a value of any type, and gives a value of that type.
 template <class Function>
 Operand for_each_word(Operand value, Function function) {

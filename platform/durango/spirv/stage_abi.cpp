@@ -1,8 +1,11 @@
 #include <durango/spirv/stage_abi.hpp>
 
+#include <durango/core/names.hpp>
 #include <durango/spirv/constant_arguments.hpp>
+#include <durango/spirv/hlsl_stages.hpp>
 #include <durango/spirv/memory_access.hpp>
 
+#include <boost/algorithm/string/predicate.hpp>
 #include <fmt/core.h>
 
 namespace durango::detail::spirv {
@@ -18,7 +21,8 @@ std::string semantic_of(const Annotations& annotations) {
             return annotations.name.substr(prefix.size());
         }
     }
-    return annotations.semantic;
+    const bool is_hidden = annotations.semantic.compare(0, hidden_semantic.size(), hidden_semantic) == 0;
+    return annotations.semantic.substr(is_hidden ? hidden_semantic.size() : 0);
 }
 
 /// An array or a matrix at TEXCOORD2 goes on with TEXCOORD3.
@@ -30,13 +34,6 @@ std::string later_semantic(const std::string& semantic, unsigned steps) {
                      std::to_string(std::strtoul(semantic.c_str() + digits, nullptr, 10) + steps);
 }
 
-Pointer part_of(Pointer whole, const Layout& layout, unsigned offset) {
-    whole.type = layout.type;
-    whole.layout = &layout;
-    whole.offset += offset;
-    return whole;
-}
-
 } // namespace
 
 Operands StageAbi::Outputs::take(spv::BuiltIn built_in) {
@@ -46,12 +43,32 @@ Operands StageAbi::Outputs::take(spv::BuiltIn built_in) {
 
 void StageAbi::declare_varyings(const EntryDeclaration& declaration) {
     for (const Id id : declaration.variables) {
-        const Instruction& variable = t_.module.definition(id);
-        if (variable.op == spv::OpVariable && !t_.module.annotations(id).has(spv::DecorationBuiltIn) &&
-            (variable.at(0) == spv::StorageClassInput || variable.at(0) == spv::StorageClassOutput)) {
+        if (is_input_or_output(t_.module.definition(id)) &&
+            !t_.module.annotations(id).has(spv::DecorationBuiltIn)) {
             t_.value(id);
         }
     }
+}
+
+bool StageAbi::is_input_or_output(const Instruction& variable) {
+    return variable.op == spv::OpVariable &&
+           (variable.at(0) == spv::StorageClassInput || variable.at(0) == spv::StorageClassOutput);
+}
+
+/// glslang does not know SV_PrimitiveID in a domain shader.
+std::optional<std::uint32_t> StageAbi::built_in_of(const Annotations& annotations) const {
+    if (t_.entry.stage == isa::Stage::domain && equal_ignoring_case(annotations.semantic, "SV_PrimitiveID") &&
+        annotations.has(spv::DecorationPatch)) {
+        return spv::BuiltInPrimitiveId;
+    }
+    return annotations.find(spv::DecorationBuiltIn);
+}
+
+std::vector<StageAbi::Port> StageAbi::ports_of(const Pointer& pointer, const Annotations& annotations) {
+    std::vector<Port> ports;
+    unsigned location = 0;
+    find_ports({pointer}, annotations, location, ports);
+    return ports;
 }
 
 void StageAbi::find_ports(Port port, const Annotations& annotations, unsigned& location,
@@ -69,7 +86,8 @@ void StageAbi::find_ports(Port port, const Annotations& annotations, unsigned& l
                                                                             : varying.interpolation;
     port.is_centroid = port.is_centroid || annotations.has(spv::DecorationCentroid);
     port.is_per_sample = port.is_per_sample || annotations.has(spv::DecorationSample);
-    port.built_in = annotations.find(spv::DecorationBuiltIn);
+    port.built_in = built_in_of(annotations);
+    port.stream = annotations.find(spv::DecorationStream).value_or(port.stream);
     if (annotations.find(spv::DecorationComponent).value_or(0) +
             annotations.find(spv::DecorationIndex).value_or(0) !=
         0) {
@@ -104,12 +122,32 @@ void StageAbi::find_ports(Port port, const Annotations& annotations, unsigned& l
     }
 }
 
-void StageAbi::connect(const Instruction& variable, const Pointer& pointer) {
-    const bool is_input = variable.at(0) == spv::StorageClassInput;
-    std::vector<Port> ports;
-    unsigned location = 0;
-    find_ports({pointer}, t_.module.annotations(variable.result), location, ports);
-    for (Port& port : ports) {
+/// A geometry shader's SV_PrimitiveID is a parameter. Hidden distances are system values for the rasteriser.
+void StageAbi::classify_output(Port& port) const {
+    isa::Varying& varying = port.varying;
+    if (t_.entry.stage == isa::Stage::geometry && port.built_in == spv::BuiltInPrimitiveId) {
+        port.built_in.reset();
+        varying = {varying.name,
+                   "SV_PrimitiveID",
+                   UINT32_MAX,
+                   0,
+                   1,
+                   isa::ScalarType::u32,
+                   isa::Varying::Interpolation::flat};
+    } else if (t_.options.next_stage == isa::Stage::pixel && port.stream == 0) {
+        if (boost::istarts_with(varying.semantic, "SV_ClipDistance")) {
+            port.built_in = spv::BuiltInClipDistance;
+        } else if (boost::istarts_with(varying.semantic, "SV_CullDistance")) {
+            port.built_in = spv::BuiltInCullDistance;
+        }
+    }
+}
+
+void StageAbi::connect(bool is_input, const Pointer& pointer, const Annotations& annotations) {
+    for (Port& port : ports_of(pointer, annotations)) {
+        if (!is_input) {
+            classify_output(port);
+        }
         if (!port.built_in) {
             std::vector<isa::Varying>& list = is_input ? t_.entry.inputs : t_.entry.outputs;
             const bool is_colour = !is_input && t_.entry.stage == isa::Stage::pixel;
@@ -166,17 +204,28 @@ Operands StageAbi::read_input(const Port& port) {
                      "' is not");
 }
 
-void StageAbi::write_outputs() {
+std::vector<StageAbi::Port> StageAbi::written_outputs() const {
+    std::vector<Port> written;
+    std::copy_if(outputs_.begin(), outputs_.end(), std::back_inserter(written),
+                 [](const Port& port) { return port.is_written(); });
+    return written;
+}
+
+Operands StageAbi::words_of(const Pointer& pointer) {
+    Operands words = load(t_, pointer);
+    for (Operand& word : words) {
+        word = coerce(word, IrType::i32);
+    }
+    return words;
+}
+
+void StageAbi::export_ports(const std::vector<Port>& ports) {
     Outputs outputs;
-    for (const Port& port : outputs_) {
-        if (!port.built_in ||
-            port.pointer.storage->is_reached(port.pointer.offset, port.pointer.layout->size)) {
-            Operands& parts =
-                port.built_in ? outputs.built_ins[*port.built_in] : outputs.by_slot[port.varying.slot];
-            for (const Operand& part : load(t_, port.pointer)) {
-                parts.push_back(
-                    coerce(part.type == IrType::i1 ? convert(part, IrType::i32) : part, IrType::f32));
-            }
+    for (const Port& port : ports) {
+        Operands& parts =
+            port.built_in ? outputs.built_ins[*port.built_in] : outputs.by_slot[port.varying.slot];
+        for (const Operand& word : words_of(port.pointer)) {
+            parts.push_back(coerce(word, IrType::f32));
         }
     }
     export_outputs(outputs);

@@ -14,10 +14,17 @@ public:
 
     /// Gives the inputs and outputs their slots in the order of their declaration, whether they are used or
     /// not.
-    void declare_varyings(const EntryDeclaration& declaration);
-    /// Connects the storage of an input or output variable.
-    void connect(const Instruction& variable, const Pointer& pointer);
-    void write_outputs();
+    virtual void declare_varyings(const EntryDeclaration& declaration);
+    /// For an input or output that the code accesses where it lies, in the LDS or a ring.
+    virtual std::optional<Pointer> place_in_record(const Instruction& /*variable*/) { return {}; }
+    /// Connects the storage of any other input or output variable.
+    void connect(bool is_input, const Pointer& pointer, const Annotations& annotations);
+    virtual void write_outputs() { export_ports(written_outputs()); }
+
+    /// For the execution modes that only this stage has. Returns false for any other.
+    virtual bool take_mode(const Instruction& /*mode*/) { return false; }
+    /// May change a call's arguments. Returns false if the call is not to be made.
+    virtual bool prepare_call(const Instruction& /*call*/, std::vector<Value>& /*arguments*/) { return true; }
 
     /// For the instructions that only this stage has. Returns false for any other.
     virtual bool translate(const Instruction& /*instruction*/) { return false; }
@@ -32,6 +39,10 @@ protected:
         std::optional<std::uint32_t> built_in = {};
         bool is_centroid = false;
         bool is_per_sample = false;
+        unsigned stream = 0; ///< of a geometry shader
+
+        /// A system value that the code never writes is no output.
+        bool is_written() const { return !built_in || pointer.is_reached(); }
     };
 
     /// Each output's parts, as floats.
@@ -55,21 +66,30 @@ protected:
     /// It takes the system values that it can export.
     virtual void export_outputs(Outputs& /*outputs*/) {}
 
+    static bool is_input_or_output(const Instruction& variable);
+    std::optional<std::uint32_t> built_in_of(const Annotations& annotations) const;
+    std::vector<Port> ports_of(const Pointer& pointer, const Annotations& annotations);
+    std::vector<Port> written_outputs() const;
+    Operands words_of(const Pointer& pointer);
+    void export_ports(const std::vector<Port>& ports);
     void emit(const Export& data);
     /// The part of the signature from the function's name on.
     static std::string function_text(const std::string& parameters);
 
     Translation& t_;
+    std::vector<Port> outputs_;
 
 private:
     void find_ports(Port port, const Annotations& annotations, unsigned& location, std::vector<Port>& ports);
+    void classify_output(Port& port) const;
     Operands any_system_value(std::uint32_t built_in);
-
-    std::vector<Port> outputs_;
 };
 
 std::unique_ptr<StageAbi> make_compute_abi(Translation& translation, const EntryDeclaration& declaration);
 std::unique_ptr<StageAbi> make_vertex_abi(Translation& translation);
+std::unique_ptr<StageAbi> make_hull_abi(Translation& translation);
+std::unique_ptr<StageAbi> make_domain_abi(Translation& translation);
+std::unique_ptr<StageAbi> make_geometry_abi(Translation& translation);
 std::unique_ptr<StageAbi> make_pixel_abi(Translation& translation);
 
 } // namespace durango::detail::spirv

@@ -1,6 +1,7 @@
 /// The state of one translation, and the functions that translate each family of instructions.
 #pragma once
 
+#include <durango/isa/graphics_info.hpp>
 #include <durango/spirv/constant_arrays.hpp>
 #include <durango/spirv/operations.hpp>
 #include <durango/spirv/translator.hpp>
@@ -63,6 +64,7 @@ public:
     IrWriter ir;
     ConstantArrays constant_arrays;
     isa::EntryPoint entry;
+    isa::GraphicsInfo graphics;
     Operand argument_block;
     std::unique_ptr<StageAbi> abi;
     std::deque<Storage> storages;

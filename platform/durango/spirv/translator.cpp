@@ -37,16 +37,17 @@ std::unique_ptr<StageAbi> make_abi(Translation& translation, const EntryDeclarat
     case spv::ExecutionModelFragment:
         return make_pixel_abi(translation);
     case spv::ExecutionModelGeometry:
-        refuse("the geometry stage");
+        return make_geometry_abi(translation);
     case spv::ExecutionModelTessellationControl:
+        return make_hull_abi(translation);
     case spv::ExecutionModelTessellationEvaluation:
-        refuse("the tessellation stage");
+        return make_domain_abi(translation);
     default:
         refuse("the execution model " + enumerant_name("ExecutionModel", declaration.model));
     }
 }
 
-void check_execution_modes(const Module& module, Id function) {
+void check_execution_modes(const Module& module, Id function, StageAbi& abi) {
     static const std::set<std::uint32_t> supported{spv::ExecutionModeLocalSize,
                                                    spv::ExecutionModeLocalSizeId,
                                                    spv::ExecutionModeOriginUpperLeft,
@@ -57,7 +58,7 @@ void check_execution_modes(const Module& module, Id function) {
                                                    spv::ExecutionModeEarlyFragmentTests,
                                                    spv::ExecutionModeSubgroupUniformControlFlowKHR};
     for (const Instruction& mode : module.execution_modes) {
-        if (mode.at(0) == function && supported.count(mode.at(1)) == 0) {
+        if (mode.at(0) == function && supported.count(mode.at(1)) == 0 && !abi.take_mode(mode)) {
             refuse("the execution mode " + enumerant_name("ExecutionMode", mode.at(1)));
         }
     }
@@ -67,12 +68,15 @@ TranslatedShader translate_entry_point(Translation& translation) {
     const EntryDeclaration& declaration = choose_entry_point(translation.module, translation.options.entry);
     translation.entry.name = declaration.name;
     translation.abi = make_abi(translation, declaration);
-    check_execution_modes(translation.module, declaration.function);
+    check_execution_modes(translation.module, declaration.function, *translation.abi);
     translation.abi->declare_varyings(declaration);
     translate_entry_function(translation, declaration.function);
     translation.abi->write_outputs();
     translation.ir.emit({}, "ret void");
     finish_arguments(translation);
+    if (translation.entry.stage != isa::Stage::compute) {
+        translation.entry.graphics = std::make_shared<const isa::GraphicsInfo>(translation.graphics);
+    }
     return {translation.ir.finish(translation.abi->signature()), translation.entry,
             translation.abi->extra_rsrc1()};
 }

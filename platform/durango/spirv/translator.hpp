@@ -24,6 +24,7 @@ struct TranslationOptions {
     /// Gives the text of the IR after LLVM's optimiser. Without it, arrays of computed constants stay
     /// variables.
     std::function<std::string(const std::string& ir)> optimise = {};
+    isa::Stage next_stage = isa::Stage::pixel; ///< after a vertex or domain shader
 };
 
 struct TranslatedShader {

@@ -5,14 +5,17 @@
 
 namespace durango::detail::spirv {
 
+struct Record;
+
 /// What a variable is kept in.
 struct Storage {
-    enum class Kind { scratch, lds, push_constants, constant_buffer, buffer, descriptors };
+    enum class Kind { scratch, lds, push_constants, constant_buffer, buffer, descriptors, record };
 
     Kind kind = Kind::scratch;
-    Operand address;                    ///< in scratch memory or the LDS
-    unsigned words = 0;                 ///< at `address`
-    unsigned block_offset = 0;          ///< of push constants, in the argument block
+    Operand address;           ///< in scratch memory or the LDS
+    unsigned words = 0;        ///< at `address`
+    unsigned block_offset = 0; ///< of push constants in the argument block, or in its record
+    const Record* record = nullptr;
     std::size_t argument = 0;           ///< of its descriptor
     std::optional<std::size_t> sampler; ///< the argument for the sampler of a combined image and sampler
     unsigned stride = 0;                ///< of a structured buffer
@@ -36,12 +39,22 @@ struct Pointer {
     unsigned descriptor_arrays = 0; ///< how many indices are still needed to choose a descriptor
 
     std::optional<Operand> descriptor_index = {};
-    std::optional<Operand> element = {}; ///< of a structured buffer
+    std::optional<Operand> element =
+        {}; ///< of a structured buffer; or the vertex whose record it points into
     unsigned offset = 0;
     std::optional<Operand> variable_offset = {}; ///< is added to `offset`
     std::pair<unsigned, unsigned> range = {};    ///< of the bytes that `variable_offset` can reach
     Operands texel = {};                         ///< coordinates in the image that it points to
+
+    bool is_reached() const { return storage->is_reached(offset, layout->size); }
 };
+
+inline Pointer part_of(Pointer whole, const Layout& layout, unsigned offset) {
+    whole.type = layout.type;
+    whole.layout = &layout;
+    whole.offset += offset;
+    return whole;
+}
 
 struct Value {
     const Type* type = nullptr;

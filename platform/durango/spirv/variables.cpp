@@ -72,8 +72,12 @@ Pointer make_variable(Translation& t, const Instruction& variable) {
         return make_private(t, variable, type);
     case spv::StorageClassInput:
     case spv::StorageClassOutput: {
+        if (std::optional<Pointer> placed = t.abi->place_in_record(variable)) {
+            return *placed;
+        }
         Pointer pointer = make_private(t, variable, type);
-        t.abi->connect(variable, pointer);
+        t.abi->connect(variable.at(0) == spv::StorageClassInput, pointer,
+                       t.module.annotations(variable.result));
         return pointer;
     }
     case spv::StorageClassWorkgroup: {

@@ -1,7 +1,5 @@
-/// A vertex shader fetches each input through a typed buffer descriptor of its own, at the vertex's index. It
-/// exports the position to target 12, the point's size to 13, clip distances to 14 and 15, and the rest as
-/// parameters.
-#include <durango/spirv/stage_abi.hpp>
+/// A vertex shader fetches each input through a typed buffer descriptor of its own, at the vertex's index.
+#include <durango/spirv/ring_abi.hpp>
 #include <durango/spirv/texel_access.hpp>
 
 #include <fmt/core.h>
@@ -9,27 +7,29 @@
 namespace durango::detail::spirv {
 namespace {
 
-constexpr unsigned position_target = 12;
-constexpr unsigned parameter_target = 32;
 /// In SPI_SHADER_PGM_RSRC1_VS: a wave starts with four VGPRs, of which the last is the instance.
 constexpr std::uint32_t four_input_vgprs = 3U << 24;
 
-class VertexAbi final : public StageAbi {
+class VertexAbi final : public RingAbi {
 public:
     explicit VertexAbi(Translation& translation)
-        : StageAbi(translation), buffers_(t_.ir.parameter(IrType::constant)),
+        : RingAbi(translation, isa::Stage::vertex), buffers_(t_.ir.parameter(IrType::constant)),
           vertex_(t_.ir.parameter(IrType::i32)), instance_(t_.ir.parameter(IrType::i32)) {
-        t_.entry.stage = isa::Stage::vertex;
         t_.entry.user_data = {isa::UserData::scratch_descriptor, isa::UserData::argument_block,
                               isa::UserData::vertex_buffers};
+        if (t_.options.next_stage != isa::Stage::pixel) {
+            t_.entry.user_data.push_back(isa::UserData::rings);
+        }
     }
 
     std::string signature() const override {
         return "amdgpu_vs " +
                function_text(fmt::format(
-                   "<4 x i32> inreg %scratch, ptr addrspace(4) inreg {}, ptr addrspace(4) inreg {}, {}, "
+                   "<4 x i32> inreg %scratch, ptr addrspace(4) inreg {}, ptr addrspace(4) inreg {}, {}{}, "
                    "i32 %step, i32 %primitive, {}",
-                   t_.argument_block.text(), buffers_.text(), vertex_.with_type(), instance_.with_type()));
+                   t_.argument_block.text(), buffers_.text(),
+                   t_.options.next_stage == isa::Stage::pixel ? "" : ring_parameters() + ", ",
+                   vertex_.with_type(), instance_.with_type()));
     }
 
     std::uint32_t extra_rsrc1() const override { return uses_instance_ ? four_input_vgprs : 0; }
@@ -51,30 +51,6 @@ private:
         buffer.dimensions = spv::DimBuffer;
         const Texel element{buffer, t_.ir.load(buffer_descriptor, address, invariant), {vertex_}};
         return slice(split(element.access("load", four_channels, {})), 0, port.varying.components);
-    }
-
-    void export_outputs(Outputs& outputs) override {
-        std::vector<Export> positions{{position_target, outputs.take(spv::BuiltInPosition)}};
-        positions[0].channels.resize(4, t_.ir.number(IrType::f32, 0));
-        if (const Operands size = outputs.take(spv::BuiltInPointSize); !size.empty()) {
-            positions.push_back({position_target + 1, size});
-        }
-        const Operands distances = outputs.take(spv::BuiltInClipDistance);
-        if (distances.size() > 8) {
-            throw InputError("a vertex may have at most 8 clip distances");
-        }
-        for (unsigned first = 0; first < distances.size(); first += 4) {
-            positions.push_back(
-                {position_target + 2 + first / 4,
-                 slice(distances, first, std::min<std::size_t>(distances.size() - first, 4))});
-        }
-        positions.back().is_last = true;
-        for (const Export& position : positions) {
-            emit(position);
-        }
-        for (const auto& [slot, channels] : outputs.by_slot) {
-            emit({parameter_target + slot, channels});
-        }
     }
 
     Operand buffers_;

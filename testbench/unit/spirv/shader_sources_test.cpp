@@ -22,7 +22,7 @@ TEST_F(ShaderSources, AnEntryPointMustExist) {
                 is_refused("a.hlsl: there is no entry point 'third'; the source has first, second"));
     EXPECT_THAT(with_entry(""), is_refused("there is no entry point 'main'; the source has first, second"));
     EXPECT_THAT(with_entry("helper"), is_refused("'helper' needs [numthreads]"));
-    EXPECT_THAT(with_entry("widen"), is_refused("the geometry stage is not supported"));
+    EXPECT_THAT(with_entry("widen"), is_refused("'widen' is a geometry shader"));
     EXPECT_EQ(entry_of(build("b.hlsl", "void f() {}\n[numthreads(1, 1, 1)] void only() { f(); }")).name,
               "only");
     EXPECT_THAT([&] { build_stage("a.comp", "#version 450\nvoid main() {}", Stage::compute, "other"); },
@@ -52,9 +52,10 @@ TEST_F(ShaderSources, AnErrorNamesItsFileAndLine) {
 
 TEST_F(ShaderSources, WhatIsNotSupportedIsRefusedByNameAndLine) {
     const std::vector<std::array<std::string, 3>> cases{
-        {"a.geom", "layout(points) in; layout(points, max_vertices = 1) out; void main() {}",
-         "a.geom: the geometry stage"},
-        {"a.tese", "layout(quads) in; void main() {}", "a.tese: the tessellation stage"},
+        {"a.geom",
+         "layout(points) in; layout(points, max_vertices = 1) out; void main() { gl_Layer = 1; EmitVertex(); "
+         "}",
+         "a.geom:2: the system value Layer"},
         {"a.comp",
          "#extension GL_EXT_shader_atomic_float : require\nbuffer B { float x; };\nvoid main() { "
          "atomicAdd(x, 1.0); }",
