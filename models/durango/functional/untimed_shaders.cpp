@@ -122,7 +122,8 @@ std::uint64_t UntimedShaders::take_turn(ResidentGroup& group) {
 }
 
 std::uint64_t UntimedShaders::run_wave(ResidentGroup& group, ResidentWave& wave, std::uint64_t limit) {
-    ShaderProfile* const profile = group.shader->needs().profile;
+    ShaderProfile* const profile =
+        group.shader->needs_of_wave(static_cast<unsigned>(&wave - group.waves.data())).profile;
     std::uint64_t steps = 0;
     for (; steps < limit && wave.state == ResidentWave::State::ready; ++steps) {
         const Instruction instruction = wave.program->next();

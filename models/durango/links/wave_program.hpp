@@ -105,6 +105,8 @@ public:
     virtual ~Shader() = default;
 
     virtual const Needs& needs() const = 0;
+    /// Gives the code and the profile of one wave, for a group whose waves run different programs.
+    virtual const Needs& needs_of_wave(unsigned /*wave*/) const { return needs(); }
 
     /// A dispatch's groups start in order, and so do a group's waves. The program lasts until `finish`.
     virtual WaveProgram& start(const WaveIdentity& identity) = 0;

@@ -9,6 +9,19 @@ namespace durango {
 void Rasteriser::Config::declare(Parameters& parameters) {
     parameters.add("gpu.raster.vertex_waves", vertex_waves, {1, 4096}, Provenance::assumed,
                    "Waves of vertices that are being shaded, or wait for setup");
+    parameters.add("gpu.raster.tessellation_ring", tessellation_ring, {kibibytes(128), mebibytes(64)},
+                   Provenance::assumed,
+                   "Memory for the control points and patch constants between hull and domain shaders");
+    parameters.add("gpu.raster.factor_ring", factor_ring, {kibibytes(2), mebibytes(64)}, Provenance::proxy,
+                   "Memory for the tessellation factors that wait for a tessellator");
+    parameters.add("gpu.raster.esgs_ring", esgs_ring, {kibibytes(128), mebibytes(64)}, Provenance::assumed,
+                   "Memory for the vertices that geometry shaders read");
+    parameters.add("gpu.raster.gsvs_ring", gsvs_ring, {kibibytes(256), mebibytes(64)}, Provenance::assumed,
+                   "Memory for the vertices that geometry shaders emit");
+    parameters.add("gpu.raster.tessellator_rate", tessellator_rate, {1, 64}, Provenance::assumed,
+                   "Primitives that each shader engine's tessellator makes in a clock");
+    parameters.add("gpu.raster.l2_requests", l2_requests, {1, 4096}, Provenance::assumed,
+                   "Requests that the tessellators, and likewise stream-out, keep in flight to the L2");
     parameters.add("gpu.raster.index_lines", index_lines, {2, 4096}, Provenance::assumed,
                    "Lines of indices that are fetched ahead");
     parameters.add("gpu.raster.quads_in_flight", quads_in_flight, {1, 1'000'000}, Provenance::assumed,
@@ -17,7 +30,9 @@ void Rasteriser::Config::declare(Parameters& parameters) {
 
 Rasteriser::Rasteriser(const sc_core::sc_module_name& name, const Config& config)
     : Block(name), to_depth("to_depth", detail::checked_pipe_count("backends", config.backends)),
-      to_color("to_color", config.backends), statistics_("raster", Clock(checked(config).clock)),
+      to_color("to_color", config.backends),
+      to_slices("to_slices", detail::checked_count("slices", config.slices, 1)),
+      statistics_("raster", Clock(checked(config).clock)),
       stages_(std::make_unique<detail::RasterStages>(*this, config, statistics_)) {}
 
 Rasteriser::~Rasteriser() = default;

@@ -9,6 +9,7 @@
 #include <durango/core/lane.hpp>
 #include <durango/core/pool.hpp>
 #include <durango/core/statistics.hpp>
+#include <durango/links/atomic.hpp>
 #include <durango/links/group_launch.hpp>
 #include <durango/links/pixels.hpp>
 
@@ -31,6 +32,14 @@ public:
         unsigned engines = 0;  ///< shader engines; 0 gives one for every two back ends
         Bytes export_buffer = kibibytes(64);
         Bytes parameter_cache = kibibytes(256);
+        Bytes tessellation_ring = mebibytes(2);
+        Bytes factor_ring = kibibytes(32);
+        Bytes esgs_ring = mebibytes(1);
+        Bytes gsvs_ring = mebibytes(4);
+        unsigned tessellator_rate = 1;
+        unsigned l2_requests = 128;
+        unsigned slices = 4;     ///< of the L2
+        bool is_untimed = false; ///< shaders run without the caches, so it uses debug transport to the L2
 
         void declare(Parameters& parameters);
     };
@@ -41,6 +50,7 @@ public:
     LaunchInitiatorPort pixel_waves{"pixel_waves"};
     sc_core::sc_vector<TileInitiatorPort> to_depth;
     sc_core::sc_vector<TileInitiatorPort> to_color;
+    TextureInitiatorPorts to_slices; ///< for tessellation factors and stream-out
 
     Rasteriser(const sc_core::sc_module_name& name, const Config& config);
     ~Rasteriser() override;

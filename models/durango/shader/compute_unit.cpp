@@ -83,7 +83,6 @@ void ComputeUnit::start_group(Transaction& launch, Time time) {
     group.who = launch.attributes();
     group.running = what.grid.waves_per_group();
     group.lds.assign(needs.lds.value, 0);
-    group.profile = needs.profile;
     group.holds_barrier = detail::holds_barrier(needs, what.grid);
     barriers_used_ += group.holds_barrier ? 1 : 0;
     lds_used_ += needs.lds;
@@ -102,6 +101,7 @@ void ComputeUnit::start_wave(Group& group, const GroupLaunch& launch, unsigned i
     Wave& wave = *free_slots_.back();
     free_slots_.pop_back();
     wave.group = &group;
+    wave.needs = &group.shader->needs_of_wave(index);
     wave.simd = simd;
     wave.serial = waves_started_++;
     wave.started = wave.ready_at = wave.others_end = now;

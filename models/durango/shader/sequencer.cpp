@@ -197,7 +197,7 @@ bool ComputeUnit::wait_is_over(Wave& wave, std::uint64_t accesses, std::optional
 
 void ComputeUnit::resume(Wave& wave, Cycles now) {
     statistics_.waiting_for_code.add(wave.group->who, wave.stall_until(now, Stall::code).value);
-    wave.code_line = line_of(wave.group->shader->needs().code_address + wave.instruction.offset);
+    wave.code_line = line_of(wave.needs->code_address + wave.instruction.offset);
     prepare(wave);
 }
 

@@ -12,7 +12,6 @@ struct Wave;
 struct Group {
     Transaction* launch = nullptr;
     Shader* shader = nullptr;
-    ShaderProfile* profile = nullptr;
     bool holds_barrier = false;
     Attributes who;
     unsigned running = 0;
@@ -57,8 +56,8 @@ struct Wave {
     Cycles stall_until(Cycles until, Stall cause) {
         const Cycles added = std::max(until, ready_at) - ready_at;
         ready_at += added;
-        if (group->profile != nullptr) {
-            group->profile->at(instruction.offset).stall(cause) += added.value;
+        if (needs->profile != nullptr) {
+            needs->profile->at(instruction.offset).stall(cause) += added.value;
         }
         return added;
     }
@@ -66,8 +65,8 @@ struct Wave {
     /// Issues `count` instructions at `ready_at`, after which the wave is busy for `duration`.
     void execute(std::uint64_t count, Cycles duration) {
         ready_at += duration;
-        if (group->profile != nullptr) {
-            ShaderProfile::Counts& counts = group->profile->at(instruction.offset);
+        if (needs->profile != nullptr) {
+            ShaderProfile::Counts& counts = needs->profile->at(instruction.offset);
             counts.instructions += count;
             counts.executing += duration.value;
         }
@@ -78,6 +77,7 @@ struct Wave {
     Cycles& ended_at(std::uint64_t access) { return access_ends[access % access_ends.size()]; }
 
     Group* group = nullptr;
+    const Shader::Needs* needs = nullptr; // for its code and its profile
     Simd* simd = nullptr;
     WaveProgram* program = nullptr;
     unsigned slot = 0;

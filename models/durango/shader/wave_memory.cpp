@@ -143,7 +143,7 @@ void ComputeUnit::end_other_access(Transaction& instruction, Time time) {
 
 /// Whether the wave's next instruction has been fetched. It also prefetches the lines that follow.
 bool ComputeUnit::has_code(Wave& wave) {
-    const Shader::Needs& needs = wave.group->shader->needs();
+    const Shader::Needs& needs = *wave.needs;
     const std::uint64_t line = line_of(needs.code_address + wave.instruction.offset);
     if (instruction_cache_ == nullptr || line == wave.code_line) {
         return true;
@@ -183,7 +183,7 @@ void ComputeUnit::on_code(Transaction& response, Time time) {
     code_in_flight_.erase(std::find(code_in_flight_.begin(), code_in_flight_.end(), line));
     for (Wave& wave : slots_) {
         if (wave.state == Wave::State::awaiting_code &&
-            line_of(wave.group->shader->needs().code_address + wave.instruction.offset) == line) {
+            line_of(wave.needs->code_address + wave.instruction.offset) == line) {
             resume(wave, clock_.cycle_at(time));
         }
     }

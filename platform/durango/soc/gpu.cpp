@@ -38,7 +38,7 @@ unsigned Gpu::clusters() const {
 
 void Gpu::build_l2(const PageTable& pages) {
     Tca::Config tca = clocked(config_.tca, shape_.clock);
-    tca.clients = config_.compute_units + 2 * clusters();
+    tca.clients = config_.compute_units + 2 * clusters() + 1; // and the rasteriser
     Tcc::Config tcc = clocked(config_.tcc, shape_.clock);
     tcc.slices = shape_.slices;
     tcc.inputs = shape_.plain_inputs;
@@ -102,7 +102,10 @@ void Gpu::build_compute_unit(unsigned index) {
 void Gpu::build_graphics() {
     config_.raster.backends = config_.rb.backends = config_.render_backends;
     config_.rb.channels = shape_.slices;
+    config_.raster.slices = shape_.slices;
+    config_.raster.is_untimed = !shape_.starts_groups;
     rasteriser_ = std::make_unique<Rasteriser>("rasteriser", clocked(config_.raster, shape_.clock));
+    connect_to_l2(rasteriser_->to_slices);
     wiring_.bind(cp_->to_rasteriser, rasteriser_->from_cp);
     wiring_.bind(rasteriser_->vertex_waves, cp_->vertex_waves);
     wiring_.bind(rasteriser_->pixel_waves, cp_->pixel_waves);
