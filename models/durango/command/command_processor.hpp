@@ -1,5 +1,6 @@
 /// The command processor: queues that fetch packets from command buffers in memory and share the CUs.
-/// When several queues have a group to start, the highest priority goes first. Waves are never preempted.
+/// When several queues have a group to start, the highest priority goes first, and likewise for draws.
+/// Neither waves nor draws are preempted.
 #pragma once
 
 #include <durango/command/command_queue.hpp>

@@ -29,6 +29,7 @@ const char* fault_of(const Packet& packet) {
 CommandQueue::CommandQueue(sc_core::sc_object& owner, detail::CommandResources& shared, unsigned prefetch)
     : shared_(shared), fetcher_(prefetch), alarm_(owner, [this] { advance(); }) {
     shared.dispatcher.add_source(*this);
+    shared.queues.push_back(this);
 }
 
 void CommandQueue::open(const Attributes& who, QueueListener& listener) {
@@ -71,12 +72,15 @@ double CommandQueue::progress() const {
 
 void CommandQueue::advance() {
     const Time now = alarm_.now();
-    if (is_blocked_ && jobs_.back().packet.opcode == Opcode::draw && shared_.rasteriser.backlog() == 0) {
+    if (is_blocked_ && jobs_.back().packet.opcode == Opcode::draw &&
+        (shared_.rasteriser.backlog() == 0 || shared_.last_to_draw != this)) {
         is_blocked_ = false;
     }
     while (!halted_ && !is_blocked_ && std::max(fetcher_.ready_at(), free_at_) <= now) {
         const Opcode opcode = fetcher_.front().opcode;
-        if ((opcode == Opcode::barrier || opcode == Opcode::flush) && !jobs_.empty()) {
+        if (opcode == Opcode::draw
+                ? !may_draw()
+                : (opcode == Opcode::barrier || opcode == Opcode::flush) && !jobs_.empty()) {
             break;
         }
         start(fetcher_.pop());
@@ -93,6 +97,23 @@ void CommandQueue::advance() {
     }
 }
 
+/// Whether its next packet is a draw that waits for nothing but the rasteriser and the packet time.
+bool CommandQueue::has_draw_next() const {
+    return !halted_ && (!is_blocked_ || jobs_.back().packet.opcode == Opcode::draw) &&
+           fetcher_.ready_at() != never && fetcher_.front().opcode == Opcode::draw;
+}
+
+/// The rasteriser takes one draw at a time, from the queue of the highest priority. Equal ones take turns.
+bool CommandQueue::may_draw() const {
+    const auto goes_first = [this](const CommandQueue* other) {
+        return other != this && other->has_draw_next() &&
+               (other->who_.priority > who_.priority ||
+                (other->who_.priority == who_.priority && shared_.last_to_draw == this));
+    };
+    return shared_.rasteriser.backlog() == 0 &&
+           std::none_of(shared_.queues.begin(), shared_.queues.end(), goes_first);
+}
+
 void CommandQueue::start(const Packet& packet) {
     const Time now = alarm_.now();
     for (Job& job : jobs_) {
@@ -106,6 +127,14 @@ void CommandQueue::start(const Packet& packet) {
     free_at_ = shared_.clock.after(now, shared_.packet_time);
     is_blocked_ = packet.opcode != Opcode::fence;
     job.who.job = listener_->on_packet_start(job.number);
+    if (packet.opcode == Opcode::draw) {
+        shared_.last_to_draw = this;
+        for (CommandQueue* other : shared_.queues) {
+            if (other != this && other->has_draw_next()) {
+                other->alarm_.set(now);
+            }
+        }
+    }
     const auto shader = shared_.shaders.find(packet.address);
     if (const char* fault = fault_of(packet)) {
         refuse(job, fault);

@@ -56,6 +56,8 @@ struct CommandResources {
     TransactionPool accesses = {};
     TransactionPool cache_commands = {};
     TransactionPool draw_messages = {};
+    std::vector<CommandQueue*> queues = {};
+    const CommandQueue* last_to_draw = nullptr;
 };
 
 } // namespace detail
@@ -111,6 +113,8 @@ private:
     void group_done(void* context) override;
 
     void advance();
+    bool has_draw_next() const;
+    bool may_draw() const;
     void start(const Packet& packet);
     void refuse(Job& job, const std::string& fault);
     void continue_flush(Job& job);

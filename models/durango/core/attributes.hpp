@@ -24,7 +24,8 @@ enum class Holder : std::uint8_t {
     mct,
     mcd,
     cb,
-    db
+    db,
+    gds
 };
 
 struct Place {

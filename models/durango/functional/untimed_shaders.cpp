@@ -1,6 +1,7 @@
 #include <durango/functional/untimed_shaders.hpp>
 
 #include <durango/core/report.hpp>
+#include <durango/links/wave_order.hpp>
 #include <durango/shader/data_share.hpp>
 #include <durango/shader/shader_profile.hpp>
 
@@ -19,8 +20,7 @@ constexpr std::uint64_t steps_per_wave = 1 << 12;
 UntimedShaders::UntimedShaders(const sc_core::sc_module_name& name, const Config& config,
                                const PageTable& pages)
     : sc_module(name), from_cp("from_cp", config.compute_units), memory(pages, config.is_l2_unused),
-      config_(config), clock_(config.cu.clock), gds_(config.gds_size.value),
-      alarm_(*this, [this] { step(); }) {
+      config_(config), clock_(config.cu.clock), alarm_(*this, [this] { step(); }) {
     for (unsigned slot = config.cu.wave_slots() * config.compute_units; slot > 0; --slot) {
         free_slots_.push_back(slot - 1);
     }
@@ -111,8 +111,7 @@ std::uint64_t UntimedShaders::take_turn(ResidentGroup& group) {
         for (ResidentWave& wave : group.waves) {
             steps += run_wave(group, wave, steps_per_wave);
         }
-        if (!has(State::ready) &&
-            !has(State::at_gds_barrier)) { // a wave that has ended counts as having arrived
+        if (!has(State::ready) && !has(State::at_gds)) { // a wave that has ended counts as having arrived
             for (ResidentWave& wave : group.waves) {
                 wave.state = wave.state == State::at_barrier ? State::ready : wave.state;
             }
@@ -145,10 +144,14 @@ std::uint64_t UntimedShaders::run_wave(ResidentGroup& group, ResidentWave& wave,
 void UntimedShaders::perform(Instruction::Kind kind, ResidentGroup& group, ResidentWave& wave) {
     access_.clear();
     wave.program->describe(access_);
+    if (access_.turn != nullptr) {
+        perform_in_turn(wave);
+        return;
+    }
     if (access_.kind == LaneAccess::Kind::barrier) {
         arrive_at_gds_barrier(group, wave);
     } else if (kind == Instruction::Kind::lds || kind == Instruction::Kind::gds) {
-        access_share(access_, kind == Instruction::Kind::lds ? group.lds : gds_);
+        access_share(access_, kind == Instruction::Kind::lds ? group.lds : config_.gds);
     } else {
         memory.perform(access_);
     }
@@ -158,10 +161,19 @@ void UntimedShaders::perform(Instruction::Kind kind, ResidentGroup& group, Resid
     out_of_range_ += access_.out_of_range != 0 ? count_lanes(access_.out_of_range) : 0;
 }
 
+void UntimedShaders::perform_in_turn(ResidentWave& wave) {
+    wave.state = ResidentWave::State::at_gds;
+    access_.turn->when_due([this, &wave, access = access_]() mutable {
+        access_share(access, config_.gds);
+        wave.program->deliver(access);
+        wave.state = ResidentWave::State::ready;
+    });
+}
+
 void UntimedShaders::arrive_at_gds_barrier(const ResidentGroup& group, ResidentWave& wave) {
     std::vector<ResidentWave*>& arrived = gds_barriers_[{group.launch->attributes().agent, access_.tag}];
     arrived.push_back(&wave);
-    wave.state = ResidentWave::State::at_gds_barrier;
+    wave.state = ResidentWave::State::at_gds;
     if (arrived.size() >= access_.waves) {
         for (ResidentWave* waiting : std::exchange(arrived, {})) {
             waiting->state = ResidentWave::State::ready;

@@ -21,7 +21,7 @@ public:
     struct Config {
         ComputeUnitConfig cu;
         unsigned compute_units;
-        Bytes gds_size;
+        std::vector<std::uint8_t>& gds;
         bool is_l2_unused; // no other initiator puts lines into the L2
     };
 
@@ -35,7 +35,7 @@ public:
 
 private:
     struct ResidentWave {
-        enum class State { ready, at_barrier, at_gds_barrier, ended };
+        enum class State { ready, at_barrier, at_gds, ended };
 
         WaveProgram* program;
         unsigned slot;
@@ -55,6 +55,7 @@ private:
     std::uint64_t take_turn(ResidentGroup& group);
     std::uint64_t run_wave(ResidentGroup& group, ResidentWave& wave, std::uint64_t limit);
     void perform(Instruction::Kind kind, ResidentGroup& group, ResidentWave& wave);
+    void perform_in_turn(ResidentWave& wave);
     void arrive_at_gds_barrier(const ResidentGroup& group, ResidentWave& wave);
 
     Config config_;
@@ -63,7 +64,6 @@ private:
     std::deque<ResidentGroup*> turns_;
     std::vector<unsigned> free_slots_;
     std::size_t launches_ = 0; // they arrive at one port after the other
-    std::vector<std::uint8_t> gds_;
     std::map<std::pair<AgentId, const void*>, std::vector<ResidentWave*>> gds_barriers_;
     LaneAccess access_;
     std::uint64_t out_of_range_ = 0;

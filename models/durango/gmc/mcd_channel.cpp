@@ -42,7 +42,8 @@ McdChannel::McdChannel(const sc_core::sc_module_name& name, const McdConfig& con
       pages_(pages), remap_handler_(pages.on_remap([this] { detail::revoke_direct_access(*this); })),
       tlb_(tlb), buses_{{{&to_esram, config.arbiter(2), {}},
                          {&to_garlic, config.arbiter(2), {}},
-                         {&to_onion, config.arbiter(2), {}}}},
+                         {&to_onion, config.arbiter(2), {}},
+                         {&to_gds, config.arbiter(2), {}}}},
       statistics_("mcd", clock_), tlb_misses_(statistics_, "tlb_misses", "", "Page walks"),
       unmapped_reads_(statistics_, "unmapped_reads", "", "Reads of unmapped pages, which gave zero"),
       unmapped_writes_(statistics_, "unmapped_writes", "", "Writes to unmapped pages, which were dropped"),
@@ -53,7 +54,9 @@ McdChannel::McdChannel(const sc_core::sc_module_name& name, const McdConfig& con
                       {statistics_, "behind_garlic_writes", Role::stall,
                        "Writes that wait for GARLIC fill the write FIFO, and hold back other buses"},
                       {statistics_, "behind_onion_writes", Role::stall,
-                       "Writes that wait for ONION fill the write FIFO, and hold back other buses"}}},
+                       "Writes that wait for ONION fill the write FIFO, and hold back other buses"},
+                      {statistics_, "behind_gds_writes", Role::stall,
+                       "Writes that wait for the GDS fill the write FIFO, and hold back other buses"}}},
       same_line_(statistics_, "same_line", Role::stall, "An access waits for an earlier one to its line"),
       tlb_miss_(statistics_, "tlb_miss", Role::window,
                 "A bus is free, but its next request waits for a page walk"),
@@ -77,8 +80,10 @@ McdChannel::Decision McdChannel::decide(const Transaction& request) const {
     const VirtualAddress address{request.get_address()};
     const Page page = pages_.page_of(address);
     const Route chosen = route(page, request.is_write(), request.line_mask());
-    // Bit 0 of a line address is unused, so it distinguishes ESRAM from DRAM.
-    const std::uint64_t line = line_of(page.translate(address).value) | (chosen == Route::esram ? 1 : 0);
+    // The low bits of a line address are unused, so they distinguish ESRAM and the GDS from DRAM.
+    const std::uint64_t line = line_of(page.translate(address).value) | (chosen == Route::esram ? 1U
+                                                                         : chosen == Route::gds ? 2U
+                                                                                                : 0U);
     return {page, chosen, reaches_memory(chosen) ? line : no_claim, claim_for(chosen, request.is_write())};
 }
 
@@ -155,8 +160,9 @@ void McdChannel::drain() {
     Time next = now;
     while (next == now) {
         next = never;
-        for (const Route route : {Route::esram, Route::garlic, Route::onion}) {
-            if (!writes_.empty() || !buses_[index_of(route)].reads.empty()) {
+        for (const Route route : {Route::esram, Route::garlic, Route::onion, Route::gds}) {
+            if ((!writes_.empty() && bus_of_first_write() == route) ||
+                !buses_[index_of(route)].reads.empty()) {
                 next = std::min(next, drain_to(route, now));
             }
         }

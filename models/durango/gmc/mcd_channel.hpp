@@ -21,6 +21,7 @@ public:
     InitiatorPort to_esram{"to_esram"};
     InitiatorPort to_garlic{"to_garlic"};
     InitiatorPort to_onion{"to_onion"};
+    InitiatorPort to_gds{"to_gds"};
 
     McdChannel(const sc_core::sc_module_name& name, const McdConfig& config, const PageTable& pages,
                detail::Tlb& tlb);
@@ -65,7 +66,7 @@ private:
     const PageTable& pages_;
     std::shared_ptr<void> remap_handler_;
     detail::Tlb& tlb_;
-    std::array<Bus, 3> buses_; // by route
+    std::array<Bus, 4> buses_; // by route
     detail::Ring<Queued> writes_;
     detail::Splitter splitter_;
     detail::Split* half_sent_write_ = nullptr;
@@ -80,7 +81,7 @@ private:
     Counter unmapped_writes_;
     Counter readonly_writes_;
     Cause entry_busy_;
-    std::array<Cause, 3> behind_writes_; // by the route of the write that blocks the FIFO
+    std::array<Cause, 4> behind_writes_; // by the route of the write that blocks the FIFO
     Cause same_line_;
     Cause tlb_miss_;
     Cause entry_taken_;

@@ -10,6 +10,7 @@ enum class Route : std::uint8_t {
     esram,
     garlic,
     onion,
+    gds,
     garlic_and_onion, ///< one 32-byte chunk of the line takes GARLIC, and the other ONION
     unmapped,
     read_only, ///< a write that the page forbids
@@ -23,8 +24,8 @@ constexpr Route route(const Page& page, bool write, ByteMask bytes) {
     if (write && page.flags.gpu_readonly) {
         return Route::read_only;
     }
-    if (page.location == Location::esram) {
-        return Route::esram;
+    if (page.location != Location::dram) {
+        return page.location == Location::esram ? Route::esram : Route::gds;
     }
     if (page.flags.gpu_coherent) {
         return Route::onion;

@@ -9,7 +9,8 @@ namespace durango {
 
 namespace detail {
 struct ImageRequest;
-}
+class WaveTurn;
+} // namespace detail
 
 struct LaneAccess : Extension<LaneAccess> {
     enum class Kind {
@@ -61,6 +62,8 @@ struct LaneAccess : Extension<LaneAccess> {
     std::optional<std::int64_t> pair_distance;
     /// A compiled shader's image instruction, in place of `address`. It lasts until the access has ended.
     const detail::ImageRequest* request = nullptr;
+    /// GDS: an ordered access, which waits until the earlier waves of its launch have had their turn.
+    detail::WaveTurn* turn = nullptr;
 
     /// Resets the members that a wave program need not set.
     void clear() {
@@ -70,6 +73,7 @@ struct LaneAccess : Extension<LaneAccess> {
         image.surface = nullptr;
         pair_distance.reset();
         request = nullptr;
+        turn = nullptr;
     }
 
     std::uint8_t* data_of(unsigned lane) { return &data[lane * size]; }

@@ -18,7 +18,7 @@ void PageTable::map(VirtualAddress address, const Page& page) {
     }
     pages_[address.value / page_size] = page;
     if (page.location != Location::unmapped) {
-        (page.location == Location::dram ? dram_owners_ : esram_owners_)[page.base.value / page_size] =
+        owners_[static_cast<std::size_t>(page.location)][page.base.value / page_size] =
             address.value / page_size;
     }
 }

@@ -1,21 +1,22 @@
-/// The page table: each 64 KiB virtual page is in DRAM, in ESRAM, or unmapped.
+/// The page table: each 64 KiB virtual page is in DRAM, in ESRAM, in the GDS, or unmapped.
 #pragma once
 
 #include <durango/core/units.hpp>
 #include <durango/memory/sparse_array.hpp>
 
+#include <array>
 #include <functional>
 
 namespace durango {
 
 using VirtualAddress = Count<struct VirtualAddressKind>;
 
-/// DRAM and ESRAM each count from zero.
+/// DRAM, ESRAM and the GDS each count from zero.
 using PhysicalAddress = Count<struct PhysicalAddressKind>;
 
 constexpr std::uint64_t page_size = std::uint64_t{64} * 1024;
 
-enum class Location : std::uint8_t { unmapped, dram, esram };
+enum class Location : std::uint8_t { unmapped, dram, esram, gds };
 
 struct PageFlags {
     bool cpu_cached = false; ///< otherwise the CPU combines its writes
@@ -52,7 +53,7 @@ public:
     /// The virtual address at which a physical address was last mapped. One that never was maps to page 0.
     VirtualAddress mapped_at(Location location, PhysicalAddress address) const {
         const std::uint64_t* page =
-            (location == Location::dram ? dram_owners_ : esram_owners_).find(address.value / page_size);
+            owners_[static_cast<std::size_t>(location)].find(address.value / page_size);
         return VirtualAddress{(page != nullptr ? *page * page_size : 0) + address.value % page_size};
     }
 
@@ -63,8 +64,7 @@ public:
 
 private:
     detail::SparseArray<Page, 4096> pages_;
-    detail::SparseArray<std::uint64_t, 4096> dram_owners_;
-    detail::SparseArray<std::uint64_t, 4096> esram_owners_;
+    std::array<detail::SparseArray<std::uint64_t, 4096>, 4> owners_; // by location
     mutable std::vector<std::weak_ptr<std::function<void()>>> remap_handlers_;
 };
 

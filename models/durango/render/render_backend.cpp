@@ -6,6 +6,12 @@
 #include <durango/render/depth_unit.hpp>
 
 namespace durango {
+namespace {
+
+/// The largest is a stripe, since a transaction goes to one channel.
+constexpr std::uint64_t smallest_hub_transaction = 32;
+
+} // namespace
 
 void RenderBackend::Config::declare(Parameters& parameters) {
     // The minimum sizes hold one tile of the largest format, with eight samples.
@@ -19,6 +25,8 @@ void RenderBackend::Config::declare(Parameters& parameters) {
                    "Tiles that a CB or DB fetches ahead");
     parameters.add("gpu.rb.write_back_limit", write_back_limit, {1, 4096}, Provenance::assumed,
                    "Write-backs that each of their caches keeps in flight");
+    parameters.add("gpu.rb.depth_planes", depth_planes, {1, 14}, Provenance::assumed,
+                   "Plane equations that a compressed depth tile can hold");
 }
 
 template <class Unit>
@@ -40,11 +48,17 @@ RenderBackend::RenderBackend(const sc_core::sc_module_name& name, const Config& 
                   flush_alarm_.set(Time{});
               }),
       config_(checked(config)), interleave_(config.channels), statistics_("rb", Clock(config.clock)),
-      traffic_(statistics_), hub_reads_(statistics_, "hub_reads", "", "Reads that had to go through the hub"),
-      hub_writes_(statistics_, "hub_writes", "", "Writes that had to go through the hub"),
+      traffic_(statistics_),
+      hub_reads_(statistics_, "hub_reads", "", "Read transactions that had to go through the hub"),
+      hub_writes_(statistics_, "hub_writes", "", "Write transactions that had to go through the hub"),
       hub_bytes_(statistics_, "hub_bytes", "B", "Their bytes"),
       hub_share_(statistics_, "hub_share", "", "Those as a share of all that the render back ends moved",
                  [this](const Sample& sample) { return sample.sum(hub_bytes_) / traffic_.bytes(sample); }),
+      hub_transaction_size_(statistics_, "hub_transaction_bytes", "B", "The mean size of such a transaction",
+                            [this](const Sample& sample) {
+                                return sample.sum(hub_bytes_) /
+                                       (sample.sum(hub_reads_) + sample.sum(hub_writes_));
+                            }),
       flush_alarm_(*this, [this] { continue_flush(); }),
       responses_(*this,
                  [this](Transaction* response, Time time) {
@@ -75,11 +89,19 @@ std::vector<const Statistics*> RenderBackend::statistics() const {
 
 void RenderBackend::send(Transaction& request, Time time) {
     InitiatorPort& port = *ports_[interleave_.channel_of(request.get_address())];
-    traffic_.add(request.attributes(), request.is_write(), request.get_data_length());
+    std::uint64_t size = request.get_data_length();
     if (&port == &to_hub) {
-        (request.is_write() ? hub_writes_ : hub_reads_).add(request.attributes());
-        hub_bytes_.add(request.attributes(), request.get_data_length());
+        const std::uint64_t first =
+            request.get_address() / smallest_hub_transaction * smallest_hub_transaction;
+        size = request.beats(Bytes{smallest_hub_transaction}) * smallest_hub_transaction;
+        HubTransaction& last = last_on_hub_[request.is_write() ? 1 : 0];
+        if (last.time != time || last.end != first || first % stripe_size == 0) {
+            (request.is_write() ? hub_writes_ : hub_reads_).add(request.attributes());
+        }
+        last = {first + size, time};
+        hub_bytes_.add(request.attributes(), size);
     }
+    traffic_.add(request.attributes(), request.is_write(), size);
     port.send(request, time);
 }
 

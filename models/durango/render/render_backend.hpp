@@ -35,6 +35,7 @@ public:
         unsigned instance = 0;
         unsigned backends = 4;
         unsigned channels = 4;
+        unsigned depth_planes = 8;
 
         void declare(Parameters& parameters);
     };
@@ -71,6 +72,12 @@ private:
         bool depth_is_done = false;
     };
 
+    /// The last hub transaction in one direction. A request that continues it in the same instant joins it.
+    struct HubTransaction {
+        std::uint64_t end = 0;
+        Time time = never;
+    };
+
     template <class Unit>
     std::unique_ptr<detail::TileUnit> make_unit(Bytes cache_size, Holder holder, TargetEnd& input);
     void send(Transaction& request, Time time);
@@ -80,12 +87,14 @@ private:
     Interleave interleave_;
     std::vector<InitiatorPort*> ports_; // the port to use for each channel
     std::optional<Flush> flush_;
+    std::array<HubTransaction, 2> last_on_hub_; // a read, and a write
     Statistics statistics_;
     detail::TrafficMeter traffic_;
     Counter hub_reads_;
     Counter hub_writes_;
     Counter hub_bytes_;
     Formula hub_share_;
+    Formula hub_transaction_size_;
     Alarm flush_alarm_;
     detail::DelayLine<Transaction*> responses_;
     std::unique_ptr<detail::TileUnit> color_;

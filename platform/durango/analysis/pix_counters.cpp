@@ -77,12 +77,19 @@ std::vector<Reading> pix_counters(const StatisticsList& blocks, const Selection&
         100 * each("shader.wave_cycles.issuing_access").sum() / slot_cycles);
     add("WaitingVMCounter", "%", "The part in which it waits for one to end",
         100 * each("shader.wave_cycles.awaiting_access").sum() / slot_cycles);
-    add("HUBRead", "", "Reads of the CBs and DBs through the hub", each("rb.hub_reads").sum());
-    add("HUBWrite", "", "Their writes through the hub", each("rb.hub_writes").sum());
+    add("HUBRead", "", "Read transactions of the CBs and DBs through the hub", each("rb.hub_reads").sum());
+    add("HUBWrite", "", "Their write transactions through the hub", each("rb.hub_writes").sum());
     add("GarlicReadMem", "B", "Bytes read over GARLIC", each("garlic.read_bytes").sum());
     add("GarlicWriteMem", "B", "Bytes written over GARLIC", each("garlic.write_bytes").sum());
     add("OnionReadMem", "B", "Bytes read over ONION", each("onion.read_bytes").sum());
     add("OnionWriteMem", "B", "Bytes written over ONION", each("onion.write_bytes").sum());
+    for (const auto& [way, bytes] :
+         {std::pair{"Read", ".read_bytes"}, std::pair{"Written", ".write_bytes"}}) {
+        const double coherent = each(std::string("onion") + bytes).sum();
+        add(std::string("Memory") + way, "B", "Main memory's bytes, over GARLIC and ONION",
+            each(std::string("garlic") + bytes).sum() + coherent);
+        add(std::string("Coherent") + way, "B", "Those over ONION, which Dr. PIX calls coherent", coherent);
+    }
     return all;
 }
 

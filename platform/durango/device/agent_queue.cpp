@@ -93,7 +93,7 @@ void AgentQueue::check(const Command::Action& action) const {
     if (!accepts(action)) {
         throw InputError(
             agent_.name,
-            "it cannot run a command of the list; expected 'draw' on graphics, 'copy' and 'fill' "
+            "it cannot run a command of the list; expected 'draw' on a graphics queue, 'copy' and 'fill' "
             "on a DMA queue, and 'dispatch', 'barrier' and 'flush' on a GPU queue");
     }
     std::visit(CommandCheck{driver_}, action);

@@ -12,7 +12,7 @@ Packet packet_on(Packet::Opcode opcode, const Buffer& buffer, std::uint32_t valu
 bool GpuQueue::accepts(const Command::Action& action) const {
     return is_any_of<command::Dispatch, command::Barrier, command::Flush, command::MapEsram, command::Signal,
                      command::Wait>(action) ||
-           (is_any_of<DrawDesc>(action) && agent().name == "graphics");
+           (is_any_of<DrawDesc>(action) && agent().draws);
 }
 
 void GpuQueue::enqueue(Command command, Callbacks callbacks) {

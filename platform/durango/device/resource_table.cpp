@@ -82,11 +82,37 @@ ResourceTable::Entry ResourceTable::entry_for(const BufferDesc& desc) {
 
 AddressRange ResourceTable::allocate_buffer(const Entry& entry) {
     std::vector<Location> pages = entry.pages;
+    if (std::count(pages.begin(), pages.end(), Location::gds) > 0) {
+        return allocate_in_gds(entry);
+    }
     if (entry.is_transient) {
         std::replace(pages.begin(), pages.end(), Location::esram, Location::unmapped);
     }
     const std::uint64_t base = allocator_.allocate(pages, entry.flags).value;
     return {base, base + entry.size.value};
+}
+
+/// The GDS is mapped once, and resources take its bytes in order, for good.
+AddressRange ResourceTable::allocate_in_gds(const Entry& entry) {
+    const PageFlags& flags = entry.flags;
+    if (entry.pages != std::vector(entry.pages.size(), Location::gds) || entry.is_transient ||
+        flags.encrypted()) {
+        throw InputError("a resource in the GDS lies there whole, and has neither flags nor transient pages");
+    }
+    const Bytes capacity = config_.gpu.gds.size;
+    if (!free_gds_) {
+        const std::uint64_t base =
+            allocator_.allocate(std::vector(divide_up(capacity.value, page_size), Location::gds)).value;
+        free_gds_ = {base, base + capacity.value};
+    }
+    const std::uint64_t alignment = entry.size.value >= Layout::alignment ? Layout::alignment : line_size;
+    const std::uint64_t first = std::min(divide_up(free_gds_->first, alignment) * alignment, free_gds_->end);
+    if (const Bytes left{line_of(free_gds_->end - first)}; entry.size > left) {
+        throw InputError("it needs " + to_text(entry.size) + " of the GDS; expected at most the " +
+                         to_text(left) + " that is left of " + to_text(capacity));
+    }
+    free_gds_->first = first + entry.size.value;
+    return {first, free_gds_->first};
 }
 
 Buffer ResourceTable::add(Entry entry) {

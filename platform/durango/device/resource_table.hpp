@@ -87,6 +87,7 @@ public:
 private:
     Entry entry_for(const BufferDesc& desc);
     AddressRange allocate_buffer(const Entry& entry);
+    AddressRange allocate_in_gds(const Entry& entry);
     Buffer add(Entry entry);
     void open_lease(ResourceId resource, std::uint64_t base, Time now);
 
@@ -99,6 +100,7 @@ private:
     std::vector<ResourceId> images_to_decompress_;
     std::vector<Lease> leases_;
     std::map<TargetKey, std::uint64_t> metadata_;
+    std::optional<AddressRange> free_gds_; // none until the GDS is mapped
 };
 
 } // namespace durango::detail

@@ -33,7 +33,8 @@ std::string to_text(Holder holder) {
                                     {"MCT", Holder::mct},
                                     {"MCD", Holder::mcd},
                                     {"CB", Holder::cb},
-                                    {"DB", Holder::db}});
+                                    {"DB", Holder::db},
+                                    {"GDS", Holder::gds}});
 }
 
 } // namespace durango

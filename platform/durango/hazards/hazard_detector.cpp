@@ -15,12 +15,11 @@ void HazardDetector::on_event(const MemoryEvent& event) {
     const Attributes& who = event.attributes;
     const Holder at = event.place.holder;
     const bool is_virtual = fix_for(at) == Fix::flush_gpu_caches || at == Holder::mcd;
-    const std::uint64_t line = is_virtual
-                                   ? event.line
-                                   : pages_
-                                         .mapped_at(at == Holder::esram ? Location::esram : Location::dram,
-                                                    PhysicalAddress{event.line})
-                                         .value;
+    const Location memory = at == Holder::esram ? Location::esram
+                            : at == Holder::gds ? Location::gds
+                                                : Location::dram;
+    const std::uint64_t line =
+        is_virtual ? event.line : pages_.mapped_at(memory, PhysicalAddress{event.line}).value;
     History& history = histories_[line / page_size];
     history.cached = history.cached || fix_for(at) != Fix::wait || fix_for(who.origin.holder) != Fix::wait;
     // A page that no cache has held cannot have stale copies, so its writes need no tracking.

@@ -6,7 +6,7 @@ namespace durango::detail {
 namespace {
 
 bool is_memory(Holder holder) {
-    return holder == Holder::dram || holder == Holder::esram;
+    return holder == Holder::dram || holder == Holder::esram || holder == Holder::gds;
 }
 
 /// Whether a reader's cache would get the newest bytes from `newer` if it fetched them now.
@@ -56,7 +56,9 @@ const Staleness::Write& Staleness::writer_of(const Record& record, ByteMask byte
 
 Holder Staleness::newest_holder(const Record& record, ByteMask bytes, const Page& page) {
     if ((record.stale_in_memory & bytes) == 0) {
-        return page.location == Location::esram ? Holder::esram : Holder::dram;
+        return page.location == Location::esram ? Holder::esram
+               : page.location == Location::gds ? Holder::gds
+                                                : Holder::dram;
     }
     const Holder holder = writer_of(record, record.stale_in_memory & bytes).holder;
     const bool is_leaving_tcp = std::any_of(record.copies.begin(), record.copies.end(), [](const Copy& copy) {

@@ -114,6 +114,9 @@ void read_memory(const Fields& fields, Resource& resource) {
         const MemoryType type = memory->choice(memory_types());
         resource.flags = type.flags;
         resource.pages.assign(resource.pages.size(), split ? Location::dram : type.location);
+        if (type.location == Location::gds) {
+            fields.refuse({"esram", "unmapped", "flags", "transient"}, "has no effect in the GDS");
+        }
         if (resource.usage == Usage::dynamic && !type.flags.gpu_coherent) {
             memory->fail("a DYNAMIC resource is cached and coherent");
         }
@@ -264,6 +267,9 @@ void check_outside_esram(const Field& field, const std::string& who, const Resou
     const Resource& resource = resources[extent.resource];
     if (resource.driver) {
         return;
+    }
+    if (resource.pages.front() == Location::gds) {
+        field.fail(who + " cannot reach the GDS; expected a resource in DRAM");
     }
     const Location* end = &resource.pages[(extent.offset + extent.size.value - 1) / page_size] + 1;
     if (std::find(&resource.pages[extent.offset / page_size], end, Location::esram) != end) {

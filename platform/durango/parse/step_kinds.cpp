@@ -19,8 +19,8 @@ auto reading(Reader reader, Extra... extra) {
 
 auto drawing(Draw (*reader)(const Fields&, const ScenarioData&)) {
     return [reader](const Fields& fields, const ScenarioData& scenario, const Agent& agent) -> Step::Action {
-        if (agent.name != "graphics") {
-            fields.fail(agent.name + " has no rasteriser; expected the step on graphics");
+        if (!agent.draws) {
+            fields.fail(agent.name + " has no rasteriser; expected the step on graphics or graphics1");
         }
         return reader(fields, scenario);
     };

@@ -86,7 +86,10 @@ VirtualAddress Allocator::allocate(const std::vector<Location>& pages, const Pag
     std::vector<Page> entries(pages.size());
     for (std::size_t index = 0; index < pages.size(); ++index) {
         if (pages[index] != Location::unmapped) {
-            const std::uint64_t frame = (pages[index] == Location::dram ? dram : esram).take(first + index);
+            const std::uint64_t frame =
+                pages[index] == Location::gds
+                    ? index
+                    : (pages[index] == Location::dram ? dram : esram).take(first + index);
             entries[index] = {pages[index], flags, PhysicalAddress{frame * page_size}};
         }
     }
@@ -132,7 +135,8 @@ void Allocator::release(VirtualAddress base, Bytes size) {
                          ": the allocator has not handed out those addresses");
     }
     for (VirtualAddress address = base; address.value < base.value + size.value; address.value += page_size) {
-        if (const Page page = table_.page_of(address); page.location != Location::unmapped) {
+        if (const Page page = table_.page_of(address);
+            page.location == Location::dram || page.location == Location::esram) {
             Frames& frames = page.location == Location::dram ? dram_ : esram_;
             const std::uint64_t frame = page.base.value / page_size;
             frames.freed.emplace(frame % frames.taken.size(), frame);

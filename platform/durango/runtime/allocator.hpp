@@ -21,6 +21,7 @@ public:
     Allocator(PageTable& table, const Limits& limits);
 
     /// `pages` says where each page goes. Throws `InputError`, and maps nothing, if they do not fit.
+    /// Pages in the GDS map it from its start; they are shared, and never released.
     VirtualAddress allocate(const std::vector<Location>& pages, const PageFlags& flags = {});
     VirtualAddress allocate(Bytes size, const PageFlags& flags = {});
     /// Maps ESRAM to the `pages` of an allocation that are marked `Location::esram`, or unmaps it if `maps`

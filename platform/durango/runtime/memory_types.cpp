@@ -24,6 +24,7 @@ const Choices<MemoryType>& memory_types() {
         {"cached_coherent", dram({cached, coherent})},
         {"cached_noncoherent", dram({cached})},
         {"esram", {Location::esram, {}}},
+        {"gds", {Location::gds, {}}},
         {"D3D11_GRAPHICS_MEMORY_ACCESS_CPU_WRITECOMBINE_NONCOHERENT", dram({})},
         {"D3D11_GRAPHICS_MEMORY_ACCESS_CPU_CACHE_COHERENT", dram({cached, coherent})},
         {"D3D11_GRAPHICS_MEMORY_ACCESS_CPU_CACHE_NONCOHERENT", dram({cached})},

@@ -13,17 +13,19 @@ struct Family {
     AgentKind kind;
     unsigned first = 0;
     unsigned count = 0;
+    bool draws = false;
 };
 
-constexpr std::array<Family, 9> families{{{"southbridge", AgentKind::device},
-                                          {"audio", AgentKind::device},
-                                          {"gen", AgentKind::generator, 0, 64},
-                                          {"graphics", AgentKind::queue},
-                                          {"compute", AgentKind::queue, 0, 16},
-                                          {"cpu", AgentKind::core, 0, 64},
-                                          {"dma", AgentKind::dma, 1, 4},
-                                          {"system", AgentKind::dma, 4},
-                                          {"display", AgentKind::display}}};
+constexpr std::array<Family, 10> families{{{"southbridge", AgentKind::device},
+                                           {"audio", AgentKind::device},
+                                           {"gen", AgentKind::generator, 0, 64},
+                                           {"graphics", AgentKind::queue, 0, 0, true},
+                                           {"compute", AgentKind::queue, 0, 16},
+                                           {"cpu", AgentKind::core, 0, 64},
+                                           {"dma", AgentKind::dma, 1, 4},
+                                           {"system", AgentKind::dma, 4},
+                                           {"display", AgentKind::display},
+                                           {"graphics1", AgentKind::queue, 0, 0, true}}};
 
 const std::vector<Agent>& all_agents() {
     static const std::vector<Agent> all = [] {
@@ -31,7 +33,7 @@ const std::vector<Agent>& all_agents() {
         for (const Family& family : families) {
             for (unsigned unit = family.first; unit < family.first + std::max(family.count, 1U); ++unit) {
                 agents.push_back({family.name + (family.count > 0 ? std::to_string(unit) : ""), family.kind,
-                                  static_cast<AgentId>(agents.size() + 1), unit});
+                                  static_cast<AgentId>(agents.size() + 1), unit, family.draws});
             }
         }
         return agents;

@@ -10,7 +10,7 @@ namespace durango {
 enum class AgentKind {
     generator, ///< `gen0`..: a traffic generator at the MCDs' entry
     device,    ///< `southbridge` and `audio`: clients of the MCT
-    queue,     ///< `graphics` and `compute0`..: a queue of the command processor
+    queue,     ///< `graphics`, `graphics1` and `compute0`..: a queue of the command processor
     core,      ///< `cpu0`..
     dma,       ///< `dma1` to `dma4`, and `system`, which shares engine 4
     display,
@@ -19,8 +19,9 @@ enum class AgentKind {
 struct Agent {
     std::string name;
     AgentKind kind;
-    AgentId id;    ///< never 0, which is the default for a host's requests
-    unsigned unit; ///< which core or engine
+    AgentId id;         ///< never 0, which is the default for a host's requests
+    unsigned unit;      ///< which core or engine
+    bool draws = false; ///< it is one of the two graphics queues
 };
 
 /// Throws `InputError` with the nearest valid name.

@@ -56,6 +56,7 @@ void Gpu::build_l2(const PageTable& pages) {
 void Gpu::build_shared_blocks() {
     Gds::Config gds = clocked(config_.gds, shape_.clock);
     gds.clients = config_.compute_units;
+    gds.channels = shape_.slices;
     gds_ = std::make_unique<Gds>("gds", gds);
 
     for (unsigned cluster = 0; cluster < clusters(); ++cluster) {
@@ -166,6 +167,7 @@ StatisticsList Gpu::statistics() const {
 
 void Gpu::observe(Observer* observer) {
     detail::observe_all(observer, instruction_caches_, scalar_caches_, tcps_, tccs_, rbs_);
+    gds_->observe(observer);
 }
 
 } // namespace durango

@@ -25,6 +25,7 @@ public:
 
     CommandProcessor& command_processor() const { return *cp_; }
     Tcc& slice(unsigned index) const { return *tccs_.at(index); }
+    Gds& gds() const { return *gds_; }
     Rasteriser& rasteriser() const { return *rasteriser_; }
     RenderBackend& render_backend(unsigned index) const { return *rbs_.at(index); }
     /// Adds the dirty bytes of its caches to a debug read within one line.

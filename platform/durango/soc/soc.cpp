@@ -140,6 +140,7 @@ void Soc::attach_gpu(Wiring& wiring, unsigned queues, detail::ShaderRunner runne
     }
     for (unsigned slice = 0; slice < shape.slices; ++slice) {
         wiring.bind(gpu_->slice(slice).to_memory, mcd_channel(slice).from_clients[1]);
+        wiring.bind(mcd_channel(slice).to_gds, gpu_->gds().from_mcds[slice]);
         for (std::size_t index = 0; index < l2_fanouts_.size(); ++index) {
             wiring.bind(l2_fanouts_[index]->to_channels[slice], gpu_->slice(slice).inputs[index]);
         }
@@ -148,7 +149,7 @@ void Soc::attach_gpu(Wiring& wiring, unsigned queues, detail::ShaderRunner runne
         return;
     }
     const detail::UntimedShaders::Config untimed{clocked(config_.gpu.cu, shape.clock),
-                                                 config_.gpu.compute_units, config_.gpu.gds.size,
+                                                 config_.gpu.compute_units, gpu_->gds().bytes(),
                                                  runner == detail::ShaderRunner::untimed};
     untimed_shaders_ = std::make_shared<detail::UntimedShaders>("untimed_shaders", untimed, page_table_);
     untimed_shaders_->memory.to_l2.bind(l2_fanouts_.back()->input);

@@ -44,7 +44,7 @@ struct SocConfig {
     DriverConfig driver;
 
     /// By agent name. An agent that is not here has priority 0.
-    std::map<std::string, unsigned> priorities;
+    std::map<std::string, unsigned> priorities{{"graphics1", 1}};
 
     Bytes dram_capacity() const { return dct.geometry.capacity() * dram_channels; }
     /// The total capacity of ESRAM, the caches, the data shares and the register files, as a measure of chip
