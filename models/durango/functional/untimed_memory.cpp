@@ -1,8 +1,8 @@
 #include <durango/functional/untimed_memory.hpp>
 
 #include <durango/core/direct_access.hpp>
+#include <durango/texture/addressing.hpp>
 #include <durango/texture/filter.hpp>
-#include <durango/texture/footprint.hpp>
 
 namespace durango::detail {
 

@@ -8,7 +8,6 @@ namespace {
 
 /// Why the instruction cannot be executed. It is empty if it can.
 std::string refusal_of(const Decoded& decoded, const std::uint8_t* code) {
-    constexpr unsigned unsupported_flags = flag::r128 | flag::lds | flag::tfe | flag::lwe;
     if (decoded.opcode == nullptr) {
         u32 word = 0;
         std::memcpy(&word, code, word_size);
@@ -18,6 +17,8 @@ std::string refusal_of(const Decoded& decoded, const std::uint8_t* code) {
     if (!opcode.is_supported()) {
         return opcode.name + " is not supported";
     }
+    const unsigned unsupported_flags =
+        flag::r128 | flag::lds | flag::lwe | (opcode.image.can_report_residency ? 0U : unsigned{flag::tfe});
     if (decoded.has(unsupported_flags)) {
         return opcode.name + " with" + flag_names(decoded.flags & unsupported_flags) + " is not supported";
     }

@@ -2,6 +2,7 @@
 
 #include <durango/core/input_error.hpp>
 #include <durango/isa/image_operands.hpp>
+#include <durango/surface/cube.hpp>
 
 namespace durango::detail::isa {
 namespace {
@@ -34,6 +35,8 @@ namespace image_word {
 constexpr DescriptorField base_high{1, 0, 8}, data_format{1, 20, 6}, number_format{1, 26, 4}, width{2, 0, 14},
     height{2, 14, 14}, first_mip{3, 12, 4}, last_mip{3, 16, 4}, tiling{3, 20, 5}, type{3, 28, 4},
     depth{4, 0, 13}, pitch{4, 13, 14}, first_layer{5, 0, 13}, last_layer{5, 13, 13};
+// The hardware leaves these bits unused. They describe what is particular to the model's layout of surfaces.
+constexpr DescriptorField unstored_sample_shift{6, 30, 2}, layer_stride{7, 0, 31};
 } // namespace image_word
 
 namespace sampler_word {
@@ -52,7 +55,9 @@ enum ImageType : unsigned {
     volume_type,
     cube_type,
     line_array_type,
-    plane_array_type
+    plane_array_type,
+    multisampled_type,
+    multisampled_array_type
 };
 
 /// The tiling index of each `Tiling`, as in the table of Sea Islands.
@@ -74,12 +79,29 @@ void set_format(Words& words, const Format& format, DescriptorField data, Descri
     }
 }
 
+bool has_layers(unsigned type) {
+    return type >= cube_type && type != multisampled_type;
+}
+
+ImageType type_of(const ImageView& view) {
+    if (view.surface->description().samples > 1) {
+        return view.is_array ? multisampled_array_type : multisampled_type;
+    }
+    const auto shape = static_cast<unsigned>(view.shape);
+    return static_cast<ImageType>(shape + (view.is_array && shape < 2 ? line_array_type : line_type));
+}
+
+/// A multisampled image has one mip, and the field for the last holds the logarithm of its samples.
+unsigned last_mip_in(const std::uint32_t* words) {
+    return image_word::type.of(words) >= multisampled_type ? 0 : image_word::last_mip.of(words);
+}
+
 unsigned layers_in(const std::uint32_t* words) {
     const unsigned type = image_word::type.of(words);
     const unsigned last = image_word::last_layer.of(words);
-    return type == volume_type       ? image_word::depth.of(words) + 1
-           : type >= line_array_type ? last - std::min(image_word::first_layer.of(words), last) + 1
-                                     : 1;
+    return type == volume_type ? image_word::depth.of(words) + 1
+           : has_layers(type)  ? last - std::min(image_word::first_layer.of(words), last) + 1
+                               : 1;
 }
 
 } // namespace
@@ -129,20 +151,24 @@ HardwareFormat decode_buffer_format(const std::uint32_t* words) {
 
 ImageWords encode_image(const ImageView& view) {
     const Surface::Description& surface = view.surface->description();
-    if (surface.samples > 1) {
-        throw InputError("a compiled shader cannot read a multisampled surface; expected a resolve first");
-    }
     ImageWords words{static_cast<std::uint32_t>(view.base >> image_base_shift)};
     image_word::base_high.set(words, view.base >> (32 + image_base_shift));
     set_format(words, *surface.format, image_word::data_format, image_word::number_format);
+    for (unsigned channel = 0; channel < 4 && view.swizzle != ImageView{}.swizzle; ++channel) {
+        words[3] &= ~(7U << swizzle_field(channel).shift);
+        swizzle_field(channel).set(words, view.swizzle[channel]);
+    }
     image_word::width.set(words, surface.width - 1);
     image_word::pitch.set(words, surface.width - 1);
     image_word::height.set(words, surface.height - 1);
     image_word::first_mip.set(words, view.first_mip);
-    image_word::last_mip.set(words, view.first_mip + view.mips - 1);
+    image_word::last_mip.set(words, surface.samples > 1 ? lowest_bit(surface.samples)
+                                                        : view.first_mip + view.mips - 1);
+    image_word::unstored_sample_shift.set(words, lowest_bit(surface.samples / surface.stored_samples));
+    image_word::layer_stride.set(
+        words, (view.layer_stride != 0 ? view.layer_stride : layer_pitch(*view.surface)) / Layout::alignment);
     image_word::tiling.set(words, tiling_indices.at(static_cast<std::size_t>(surface.tiling)));
-    const auto shape = static_cast<unsigned>(view.shape);
-    image_word::type.set(words, shape + (view.is_array && shape < 2 ? line_array_type : line_type));
+    image_word::type.set(words, type_of(view));
     image_word::depth.set(words, view.first_layer + view.layers - 1);
     image_word::first_layer.set(words, view.first_layer);
     image_word::last_layer.set(words, view.first_layer + view.layers - 1);
@@ -160,24 +186,29 @@ ImageView decode_image(const std::uint32_t* words, SurfaceCache& surfaces) {
         std::find(tiling_indices.begin(), tiling_indices.end(), image_word::tiling.of(words));
     const Format* const format = format_of(data_format, image_word::number_format.of(words));
     view.first_mip = image_word::first_mip.of(words);
-    const unsigned last_mip = image_word::last_mip.of(words);
-    if (type == cube_type || type > plane_array_type) {
-        throw InputError(type == cube_type ? "cube maps are not supported"
-                                           : "multisampled images are not supported");
-    }
+    const unsigned last_mip = last_mip_in(words);
     if (type < line_type || tiling == tiling_indices.end() || format == nullptr ||
         !is_power_of_two(format->bytes) || view.first_mip > last_mip) {
         throw InputError(
             "the image descriptor has a type, a tiling, a format or mips that are not supported");
     }
+    const unsigned samples = type >= multisampled_type ? 1U << image_word::last_mip.of(words) : 1;
     view.surface = &surfaces.find({image_word::width.of(words) + 1, image_word::height.of(words) + 1, format,
-                                   static_cast<Tiling>(tiling - tiling_indices.begin()), last_mip + 1});
+                                   static_cast<Tiling>(tiling - tiling_indices.begin()), last_mip + 1,
+                                   samples, samples >> image_word::unstored_sample_shift.of(words)});
     view.base = (std::uint64_t{image_word::base_high.of(words)} << 32 | words[0]) << image_base_shift;
-    view.is_array = type >= line_array_type;
-    view.shape = static_cast<ImageView::Shape>(type - (view.is_array ? line_array_type : line_type));
+    view.layer_stride = image_word::layer_stride.of(words) * Layout::alignment;
+    view.is_array = has_layers(type);
+    view.shape = type > line_array_type    ? ImageView::Shape::plane
+                 : type == line_array_type ? ImageView::Shape::line
+                                           : static_cast<ImageView::Shape>(type - line_type);
     view.mips = last_mip - view.first_mip + 1;
     view.first_layer = view.is_array ? image_word::first_layer.of(words) : 0;
     view.layers = layers_in(words);
+    if (type == cube_type &&
+        (view.layers % cube_faces != 0 || view.surface->width() != view.surface->height())) {
+        throw InputError("a cube map needs square faces, and six layers for each cube");
+    }
     for (unsigned channel = 0; channel < 4; ++channel) {
         view.swizzle[channel] = static_cast<ImageView::Source>(swizzle_field(channel).of(words));
     }
@@ -186,7 +217,7 @@ ImageView decode_image(const std::uint32_t* words, SurfaceCache& surfaces) {
 
 std::array<std::uint32_t, 4> image_size(const std::uint32_t* image, std::uint32_t mip) {
     const unsigned first = image_word::first_mip.of(image);
-    const unsigned last = image_word::last_mip.of(image);
+    const unsigned last = last_mip_in(image);
     if (image_word::data_format.of(image) == 0 || first > last) {
         return {};
     }
@@ -232,7 +263,7 @@ Sampler decode_sampler(const std::uint32_t* words) {
         throw InputError("a sampler's own border colour, and mip filter 3, are not supported");
     }
     const unsigned minify = sampler_word::minify.of(words);
-    sampler.anisotropy = minify >= 2 ? 1U << sampler_word::anisotropy.of(words) : 1;
+    sampler.anisotropy = minify >= 2 ? std::min(1U << sampler_word::anisotropy.of(words), 16U) : 1;
     sampler.compare = static_cast<Sampler::Compare>(sampler_word::compare.of(words));
     sampler.is_normalised = sampler_word::is_unnormalised.of(words) == 0;
     sampler.least_level = static_cast<float>(sampler_word::least_level.of(words)) / level_steps;

@@ -16,7 +16,7 @@ BufferWords encode_buffer(std::uint64_t base, std::uint64_t size, unsigned strid
                           const Format* format = nullptr);
 /// The words of a wave's 64 lanes are interleaved, so that a spilled register is one coalesced access.
 BufferWords encode_scratch(std::uint64_t base);
-/// It applies the format's own swizzle, and ignores the view's.
+/// It applies the format's own swizzle, unless the view has one.
 ImageWords encode_image(const ImageView& view);
 SamplerWords encode_sampler(const Sampler& sampler);
 

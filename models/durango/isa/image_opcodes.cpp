@@ -38,6 +38,11 @@ void write_channels(Registers& registers, const Delivery& delivery, const LaneAc
         });
         copy_lanes(values, delivery.lanes, registers.vgprs[delivery.first + position]);
     });
+    if (delivery.instruction->has(flag::tfe)) {
+        Register failed{};
+        for_each_lane(access.unmapped, [&](unsigned lane) { failed[lane] = 1; });
+        copy_lanes(failed, delivery.lanes, registers.vgprs[delivery.first + delivery.words - 1]);
+    }
 }
 
 void describe_texels(Wave& wave, const Decoded& instruction, LaneAccess& access) {
@@ -89,6 +94,7 @@ Opcode& add_image_row(OpcodeTable& table, unsigned number, const std::string& na
     row.describe = describe;
     row.memory = memory;
     row.image.level = level;
+    row.image.can_report_residency = describe == describe_texels && memory.kind == LaneAccess::Kind::load;
     return row;
 }
 
@@ -123,7 +129,8 @@ void add_sampling(OpcodeTable& table, unsigned first, unsigned step, ImageReques
             (compares ? "_c" : "") + variant.suffix + (has_offset ? "_o" : "");
         Opcode& row = add_image_row(table, first + options * step, name, describe_texels);
         row.traits = trait::has_sampler;
-        row.image = {operation, variant.level, has_offset, variant.has_bias, compares, variant.has_clamp};
+        row.image = {operation, variant.level,     has_offset, variant.has_bias,
+                     compares,  variant.has_clamp, true};
     }
 }
 

@@ -19,8 +19,9 @@ struct ImageOperands {
     bool has_bias = false;
     bool compares = false;
     bool has_clamp = false;
-    bool is_unnormalised = false; ///< UNORM
-    bool has_layer = false;       ///< DA
+    bool can_report_residency = false; ///< with TFE, in the register after its result
+    bool is_unnormalised = false;      ///< UNORM
+    bool has_layer = false;            ///< DA
     unsigned dmask = 0;
 
     const std::uint32_t* image = nullptr;          ///< 8 SGPRs

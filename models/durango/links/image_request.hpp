@@ -21,13 +21,18 @@ struct ImageRequest {
     Operation operation = Operation::fetch;
     unsigned gathered_channel = 0;
     bool compares = false;
-    bool is_wanted = true; ///< if the result is unused, the simulator skips the filtering
+    bool skips_unweighted_mip = true; ///< otherwise a trilinear sample always reads two
+    bool is_wanted = true;            ///< if the result is unused, the simulator skips the filtering
 
-    /// Across, down, and the layer, cube face or depth. Those that `sampler` calls normalised go from 0 to 1.
+    /// Across, down, and the layer or depth. A cube's faces are its layers. Those that `sampler` calls
+    /// normalised go from 0 to 1.
     std::array<Lanes<double>, 3> coordinates{};
     std::array<Lanes<std::int8_t>, 3> offsets{}; ///< in texels
     Lanes<float> level{}; ///< the level of detail from `view.first_mip`, before the sampler's bias and limits
-    Lanes<float> reference{}; ///< what the texels are compared with
+    Lanes<std::uint8_t> more_probes{};        ///< anisotropic filtering: how many, beyond the first
+    std::array<Lanes<float>, 2> probe_step{}; ///< from one probe to the next, in the units of `coordinates`
+    Lanes<std::uint8_t> plane{};              ///< the stored sample that a fetch wants
+    Lanes<float> reference{};                 ///< what the texels are compared with
 };
 
 } // namespace durango::detail

@@ -1,7 +1,7 @@
 #include <durango/surface/format.hpp>
 
 #include <durango/core/bit_cast.hpp>
-#include <durango/core/names.hpp>
+#include <durango/surface/blocks.hpp>
 #include <durango/surface/hardware_format.hpp>
 
 #include <algorithm>
@@ -12,15 +12,6 @@ namespace durango {
 namespace {
 
 using Encoding = Format::Encoding;
-using Channels = std::array<Format::Channel, 4>;
-
-constexpr Channels even(unsigned count, unsigned bits) {
-    Channels channels{};
-    for (unsigned index = 0; index < count; ++index) {
-        channels[index] = {static_cast<std::uint8_t>(index * bits), static_cast<std::uint8_t>(bits)};
-    }
-    return channels;
-}
 
 /// Floats of 16, 11 and 10 bits have five bits of exponent, and only the first has a sign.
 constexpr unsigned mantissa_shift(unsigned bits) {
@@ -38,21 +29,57 @@ float decode_real(std::uint32_t raw, unsigned bits) {
     return raw >> 15 != 0 ? -size : size;
 }
 
+/// Halves round to nearest even, and the smaller floats towards zero.
 std::uint32_t encode_real(float value, unsigned bits) {
+    const auto given = detail::bit_cast<std::uint32_t>(value);
     if (bits == 32) {
-        return detail::bit_cast<std::uint32_t>(value);
+        return given;
     }
     const unsigned shift = mantissa_shift(bits);
-    const float size = bits == 16 ? std::fabs(value) : std::max(value, 0.0F);
     const std::uint32_t infinity = 31U << (23 - shift);
     if (std::isnan(value)) {
         return infinity | 1U << (22 - shift);
     }
+    if (bits != 16 && std::signbit(value)) {
+        return 0;
+    }
+    const std::uint32_t sign = given >> 31 << 15;
+    if (std::isinf(value)) {
+        return sign | infinity;
+    }
+    constexpr std::uint32_t least_normal = 113; // the exponent of 2^-14
+    const std::uint32_t exponent = given >> 23 & 0xFF;
+    const std::uint32_t size =
+        (std::max(exponent, least_normal) - least_normal + 1) << 23 | (given & 0x7FFFFF);
+    const unsigned dropped = std::min(shift + least_normal - std::min(exponent, least_normal), 31U);
+    const std::uint32_t rounding = bits == 16 ? (1U << (dropped - 1)) - 1 + (size >> dropped & 1) : 0;
     // As in Direct3D, a finite value that is too large becomes the largest finite one.
-    const std::uint32_t raw =
-        (detail::bit_cast<std::uint32_t>(size * 0x1p-112F) + (1U << (shift - 1))) >> shift;
-    return (std::isinf(size) ? infinity : std::min(raw, infinity - 1)) |
-           (bits == 16 && value < 0 ? 0x8000 : 0);
+    return sign | std::min((size + rounding) >> dropped, infinity - 1);
+}
+
+/// Three fractions of nine bits, and their exponent with a bias of 15.
+constexpr int shared_exponent_bias = 15 + 9;
+
+Color decode_shared_exponent(const std::uint8_t* pixel) {
+    std::uint32_t word = 0;
+    std::memcpy(&word, pixel, sizeof(word));
+    const float scale = std::ldexp(1.0F, static_cast<int>(word >> 27) - shared_exponent_bias);
+    const auto channel = [&](unsigned shift) { return static_cast<float>(word >> shift & 511) * scale; };
+    return {channel(0), channel(9), channel(18), 1};
+}
+
+void encode_shared_exponent(const Color& color, std::uint8_t* pixel) {
+    const auto limited = [](float value) { return value > 0 ? std::min(value, 65408.0F) : 0; };
+    const float greatest = std::max({limited(color[0]), limited(color[1]), limited(color[2])});
+    int exponent = std::max(std::ilogb(greatest), -16) + 16;
+    const auto fraction = [&](float value) {
+        return static_cast<std::uint32_t>(
+            std::lrint(std::ldexp(limited(value), shared_exponent_bias - exponent)));
+    };
+    exponent += fraction(greatest) > 511 ? 1 : 0;
+    const std::uint32_t word = fraction(color[0]) | fraction(color[1]) << 9 | fraction(color[2]) << 18 |
+                               static_cast<std::uint32_t>(exponent) << 27;
+    std::memcpy(pixel, &word, sizeof(word));
 }
 
 /// The linear value of each sRGB code, and of the point half way to the next.
@@ -137,7 +164,6 @@ std::uint32_t saturated(double value, unsigned bits, bool has_sign) {
 float decode_channel(Encoding encoding, std::uint32_t raw, unsigned bits) {
     switch (encoding) {
     case Encoding::unorm:
-    case Encoding::blocks:
         return static_cast<float>(raw) / static_cast<float>(largest_in(bits));
     case Encoding::srgb:
         return srgb_table()[2 * raw];
@@ -155,7 +181,6 @@ std::uint32_t encode_channel(Encoding encoding, float value, unsigned bits) {
     const float unit = value > 0 ? std::min(value, 1.0F) : 0;
     switch (encoding) {
     case Encoding::unorm:
-    case Encoding::blocks:
         return static_cast<std::uint32_t>(
             static_cast<std::uint64_t>(double{unit} * 2 * largest_in(bits) + 1) / 2);
     case Encoding::srgb:
@@ -177,20 +202,29 @@ Encoding encoding_of(const Format& format, unsigned channel) {
 } // namespace
 
 unsigned Format::filtered_bits() const {
-    return encoding != Encoding::blocks ? bytes * 8 : std::string_view(name) == "bc6h" ? 64 : 32;
+    return encoding != Encoding::blocks ? bytes * 8 : packing == detail::Packing::bc6h ? 64 : 32;
 }
 
 Color Format::decode(const std::uint8_t* pixel) const {
-    // Fast paths for the two most common layouts.
-    if (channels[3].bits == 8 && (encoding == Encoding::unorm || encoding == Encoding::blocks)) {
+    // Fast paths for the most common layouts.
+    if (channels[3].bits == 8 && encoding == Encoding::unorm) {
         return {unorm_bytes[pixel[channels[0].shift / 8]], unorm_bytes[pixel[1]],
                 unorm_bytes[pixel[channels[2].shift / 8]], unorm_bytes[pixel[3]]};
+    }
+    if (channels[3].bits == 8 && encoding == Encoding::srgb) {
+        const auto linear = [&table = srgb_table()](std::size_t code) { return table[2 * code]; };
+        return {linear(pixel[channels[0].shift / 8]), linear(pixel[1]), linear(pixel[channels[2].shift / 8]),
+                unorm_bytes[pixel[3]]};
     }
     if (channels[3].bits == 16 && encoding == Encoding::real) {
         std::array<std::uint16_t, 4> halves{};
         std::memcpy(halves.data(), pixel, sizeof(halves));
         return {decode_real(halves[0], 16), decode_real(halves[1], 16), decode_real(halves[2], 16),
                 decode_real(halves[3], 16)};
+    }
+    if (packing != detail::Packing::separate) {
+        return encoding == Encoding::blocks ? detail::decode_block(*this, pixel)[0]
+                                            : decode_shared_exponent(pixel);
     }
     Color color{0, 0, 0, 1};
     const detail::ChannelWords raw = split_pixel(*this, pixel);
@@ -206,6 +240,11 @@ void Format::encode(const Color& color, std::uint8_t* pixel) const {
         std::transform(color.begin(), color.end(), halves.begin(),
                        [](float value) { return static_cast<std::uint16_t>(encode_real(value, 16)); });
         std::memcpy(pixel, halves.data(), sizeof(halves));
+        return;
+    }
+    if (packing != detail::Packing::separate) {
+        encoding == Encoding::blocks ? detail::encode_block(*this, &color, 1, pixel)
+                                     : encode_shared_exponent(color, pixel);
         return;
     }
     detail::ChannelWords raw{};
@@ -255,82 +294,6 @@ std::uint32_t Format::bytes_of(unsigned channel_mask) const {
             largest_in(end) & ~largest_in(channels[index].shift / 8U);
     }
     return (chosen & others) != 0 ? 0 : largest_in(bytes) & ~others;
-}
-
-const std::vector<Format>& formats() {
-    using Use = Format::Use;
-    constexpr Channels bgra{{{16, 8}, {8, 8}, {0, 8}, {24, 8}}};
-    static const std::vector<Format> all{
-        {"r8", "R8_UNORM", 1, Encoding::unorm, even(1, 8)},
-        {"rg8", "R8G8_UNORM", 2, Encoding::unorm, even(2, 8)},
-        {"b5g6r5", "B5G6R5_UNORM", 2, Encoding::unorm, {{{11, 5}, {5, 6}, {0, 5}}}},
-        {"r16", "R16_UNORM", 2, Encoding::unorm, even(1, 16)},
-        {"r16f", "R16_FLOAT", 2, Encoding::real, even(1, 16)},
-        {"rgba8", "R8G8B8A8_UNORM", 4, Encoding::unorm, even(4, 8)},
-        {"rgba8_srgb", "R8G8B8A8_UNORM_SRGB", 4, Encoding::srgb, even(4, 8)},
-        {"bgra8", "B8G8R8A8_UNORM", 4, Encoding::unorm, bgra},
-        {"bgra8_srgb", "B8G8R8A8_UNORM_SRGB", 4, Encoding::srgb, bgra},
-        {"rgb10a2", "R10G10B10A2_UNORM", 4, Encoding::unorm, {{{0, 10}, {10, 10}, {20, 10}, {30, 2}}}},
-        {"r11g11b10f", "R11G11B10_FLOAT", 4, Encoding::real, {{{0, 11}, {11, 11}, {22, 10}}}},
-        {"rg16", "R16G16_UNORM", 4, Encoding::unorm, even(2, 16)},
-        {"rg16f", "R16G16_FLOAT", 4, Encoding::real, even(2, 16)},
-        {"r32f", "R32_FLOAT", 4, Encoding::real, even(1, 32)},
-        {"rgba16", "R16G16B16A16_UNORM", 8, Encoding::unorm, even(4, 16)},
-        {"rgba16f", "R16G16B16A16_FLOAT", 8, Encoding::real, even(4, 16)},
-        {"rg32f", "R32G32_FLOAT", 8, Encoding::real, even(2, 32)},
-        {"rgba32f", "R32G32B32A32_FLOAT", 16, Encoding::real, even(4, 32)},
-        {"r8_snorm", "R8_SNORM", 1, Encoding::snorm, even(1, 8)},
-        {"rg8_snorm", "R8G8_SNORM", 2, Encoding::snorm, even(2, 8)},
-        {"rgba8_snorm", "R8G8B8A8_SNORM", 4, Encoding::snorm, even(4, 8)},
-        {"r16_snorm", "R16_SNORM", 2, Encoding::snorm, even(1, 16)},
-        {"rg16_snorm", "R16G16_SNORM", 4, Encoding::snorm, even(2, 16)},
-        {"rgba16_snorm", "R16G16B16A16_SNORM", 8, Encoding::snorm, even(4, 16)},
-        {"r8ui", "R8_UINT", 1, Encoding::unsigned_integer, even(1, 8)},
-        {"rg8ui", "R8G8_UINT", 2, Encoding::unsigned_integer, even(2, 8)},
-        {"rgba8ui", "R8G8B8A8_UINT", 4, Encoding::unsigned_integer, even(4, 8)},
-        {"r16ui", "R16_UINT", 2, Encoding::unsigned_integer, even(1, 16)},
-        {"rg16ui", "R16G16_UINT", 4, Encoding::unsigned_integer, even(2, 16)},
-        {"rgba16ui", "R16G16B16A16_UINT", 8, Encoding::unsigned_integer, even(4, 16)},
-        {"r32ui", "R32_UINT", 4, Encoding::unsigned_integer, even(1, 32)},
-        {"rg32ui", "R32G32_UINT", 8, Encoding::unsigned_integer, even(2, 32)},
-        {"rgba32ui", "R32G32B32A32_UINT", 16, Encoding::unsigned_integer, even(4, 32)},
-        {"r8i", "R8_SINT", 1, Encoding::signed_integer, even(1, 8)},
-        {"rg8i", "R8G8_SINT", 2, Encoding::signed_integer, even(2, 8)},
-        {"rgba8i", "R8G8B8A8_SINT", 4, Encoding::signed_integer, even(4, 8)},
-        {"r16i", "R16_SINT", 2, Encoding::signed_integer, even(1, 16)},
-        {"rg16i", "R16G16_SINT", 4, Encoding::signed_integer, even(2, 16)},
-        {"rgba16i", "R16G16B16A16_SINT", 8, Encoding::signed_integer, even(4, 16)},
-        {"r32i", "R32_SINT", 4, Encoding::signed_integer, even(1, 32)},
-        {"rg32i", "R32G32_SINT", 8, Encoding::signed_integer, even(2, 32)},
-        {"rgba32i", "R32G32B32A32_SINT", 16, Encoding::signed_integer, even(4, 32)},
-        {"d16", "D16_UNORM", 2, Encoding::unorm, even(1, 16), Use::depth},
-        {"d32f", "D32_FLOAT", 4, Encoding::real, even(1, 32), Use::depth},
-        {"d24s8", "D24_UNORM_S8_UINT", 4, Encoding::unorm, even(1, 24), Use::depth_and_stencil},
-        {"d32fs8", "D32_FLOAT_S8X24_UINT", 4, Encoding::real, even(1, 32), Use::depth_and_stencil},
-        {"bc1", "BC1_UNORM", 8, Encoding::blocks, even(4, 8)},
-        {"bc2", "BC2_UNORM", 16, Encoding::blocks, even(4, 8)},
-        {"bc3", "BC3_UNORM", 16, Encoding::blocks, even(4, 8)},
-        {"bc4", "BC4_UNORM", 8, Encoding::blocks, even(1, 8)},
-        {"bc5", "BC5_UNORM", 16, Encoding::blocks, even(2, 8)},
-        {"bc6h", "BC6H_UF16", 16, Encoding::blocks, even(3, 8)},
-        {"bc7", "BC7_UNORM", 16, Encoding::blocks, even(4, 8)},
-    };
-    return all;
-}
-
-const Format& find_format(std::string_view name) {
-    Choices<const Format*> choices;
-    for (const Format& format : formats()) {
-        for (const std::string& dxgi :
-             {std::string(format.dxgi_name), "DXGI_FORMAT_" + std::string(format.dxgi_name)}) {
-            choices.emplace_back(dxgi, &format);
-            if (format.encoding == Encoding::blocks) {
-                choices.emplace_back(dxgi + "_SRGB", &format);
-            }
-        }
-        choices.emplace_back(format.name, &format);
-    }
-    return *detail::choose("format", name, choices);
 }
 
 } // namespace durango

@@ -24,12 +24,17 @@ constexpr float from_fixed(std::int64_t value) {
     return static_cast<float>(value) / fixed_one;
 }
 
+namespace detail {
+/// How a format's bits hold its channels.
+enum class Packing : std::uint8_t { separate, shared_exponent, bc1, bc2, bc3, bc4, bc5, bc6h, bc7 };
+} // namespace detail
+
 struct Format {
     enum class Encoding : std::uint8_t {
         unorm,
         srgb,
         real,
-        blocks, ///< of 4x4 texels. They are not decoded: a block's first four bytes are used as its colour
+        blocks, ///< of 4x4 texels
         snorm,
         unsigned_integer, ///< a shader gets this and the next as integers, and the last two as floats
         signed_integer,
@@ -50,13 +55,16 @@ struct Format {
     Encoding encoding;
     std::array<Channel, 4> channels;
     Use use = Use::color;
+    detail::Packing packing = detail::Packing::separate;
+    Encoding block_numbers = Encoding::unorm; ///< or `srgb`, or `snorm`, which also marks signed BC6H
 
     /// The shift from texels to blocks.
     unsigned block_shift() const { return encoding == Encoding::blocks ? 2 : 0; }
     /// The bits of one texel that pass through the texture filter. Blocks are decompressed by then.
     unsigned filtered_bits() const;
 
-    /// Missing channels read as 0, and a missing alpha as 1.
+    /// Missing channels read as 0, and a missing alpha as 1. A block decodes as its first texel, and is
+    /// encoded as sixteen equal ones.
     Color decode(const std::uint8_t* pixel) const;
     void encode(const Color& color, std::uint8_t* pixel) const;
     /// A mask of the bytes that hold the channels in `channel_mask`, or 0 if they share a byte with another
@@ -64,8 +72,10 @@ struct Format {
     std::uint32_t bytes_of(unsigned channel_mask) const;
 };
 
+/// Those that a surface can have.
 const std::vector<Format>& formats();
-/// By its short name or by DXGI's, in any letter case. Throws `InputError`.
+/// By its short name or by DXGI's, in any letter case. It also knows the formats of 12 bytes, which only
+/// vertices and typed buffers can have. Throws `InputError`.
 const Format& find_format(std::string_view name);
 
 } // namespace durango

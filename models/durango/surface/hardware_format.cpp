@@ -9,31 +9,34 @@ namespace {
 
 using ChannelSource = ImageView::Source;
 
-constexpr unsigned data_formats = 21;
+constexpr unsigned separate_formats = 21;
+/// The packed formats have consecutive numbers, in the order of `Packing`.
+constexpr unsigned first_packed_format = 34;
+constexpr unsigned data_formats = first_packed_format + 8;
 constexpr unsigned number_formats = 10;
 
 /// The bits of each channel, from the lowest, by IMG_DATA_FORMAT. Those of buffers have the same numbers.
-constexpr std::array<std::array<std::uint8_t, 4>, data_formats> channel_bits{{{},
-                                                                              {8},
-                                                                              {16},
-                                                                              {8, 8},
-                                                                              {32},
-                                                                              {16, 16},
-                                                                              {11, 11, 10},
-                                                                              {},
-                                                                              {2, 10, 10, 10},
-                                                                              {10, 10, 10, 2},
-                                                                              {8, 8, 8, 8},
-                                                                              {32, 32},
-                                                                              {16, 16, 16, 16},
-                                                                              {32, 32, 32},
-                                                                              {32, 32, 32, 32},
-                                                                              {},
-                                                                              {5, 6, 5},
-                                                                              {5, 5, 5, 1},
-                                                                              {1, 5, 5, 5},
-                                                                              {4, 4, 4, 4},
-                                                                              {24}}};
+constexpr std::array<std::array<std::uint8_t, 4>, separate_formats> channel_bits{{{},
+                                                                                  {8},
+                                                                                  {16},
+                                                                                  {8, 8},
+                                                                                  {32},
+                                                                                  {16, 16},
+                                                                                  {11, 11, 10},
+                                                                                  {},
+                                                                                  {2, 10, 10, 10},
+                                                                                  {10, 10, 10, 2},
+                                                                                  {8, 8, 8, 8},
+                                                                                  {32, 32},
+                                                                                  {16, 16, 16, 16},
+                                                                                  {32, 32, 32},
+                                                                                  {32, 32, 32, 32},
+                                                                                  {},
+                                                                                  {5, 6, 5},
+                                                                                  {5, 5, 5, 1},
+                                                                                  {1, 5, 5, 5},
+                                                                                  {4, 4, 4, 4},
+                                                                                  {24}}};
 
 /// By IMG_NUM_FORMAT.
 constexpr std::array<std::optional<Format::Encoding>, number_formats> number_encodings{
@@ -49,6 +52,13 @@ constexpr std::array<std::optional<Format::Encoding>, number_formats> number_enc
     Format::Encoding::srgb};
 
 std::optional<Format> make_format(unsigned data, unsigned number) {
+    if (data >= separate_formats) {
+        const auto named = std::find_if(formats().begin(), formats().end(), [&](const Format& format) {
+            const HardwareFormat hardware = hardware_format_of(format);
+            return hardware.data == data && hardware.number == number;
+        });
+        return named != formats().end() ? std::optional(*named) : std::nullopt;
+    }
     const std::array<std::uint8_t, 4>& bits = channel_bits[data];
     const std::optional<Format::Encoding> encoding = number_encodings[number];
     const bool has_floats = bits[0] == 11 || bits[0] == 16 || bits[0] == 32;
@@ -100,11 +110,14 @@ HardwareFormat hardware_format_of(const Format& format) {
         bits[static_cast<std::size_t>(position)] = format.channels[index].bits;
         result.swizzle[index] = static_cast<ChannelSource>(static_cast<int>(ChannelSource::red) + position);
     }
-    result.data = static_cast<unsigned>(std::find(channel_bits.begin(), channel_bits.end(), bits) -
-                                        channel_bits.begin());
-    result.number =
-        static_cast<unsigned>(std::find(number_encodings.begin(), number_encodings.end(), format.encoding) -
-                              number_encodings.begin());
+    result.data = format.packing != Packing::separate
+                      ? first_packed_format + static_cast<unsigned>(format.packing) -
+                            static_cast<unsigned>(Packing::shared_exponent)
+                      : static_cast<unsigned>(std::find(channel_bits.begin(), channel_bits.end(), bits) -
+                                              channel_bits.begin());
+    const Format::Encoding encoding = format.block_shift() != 0 ? format.block_numbers : format.encoding;
+    result.number = static_cast<unsigned>(
+        std::find(number_encodings.begin(), number_encodings.end(), encoding) - number_encodings.begin());
     return result;
 }
 

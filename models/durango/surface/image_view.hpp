@@ -5,6 +5,8 @@
 
 namespace durango::detail {
 
+constexpr unsigned most_layers = 2048;
+
 struct ImageView {
     enum class Shape : std::uint8_t { line, plane, volume, cube };
     /// Where a channel of the result comes from. The numbers are those of the hardware.
@@ -17,8 +19,9 @@ struct ImageView {
     unsigned first_mip = 0;
     unsigned mips = 1;
     unsigned first_layer = 0;
-    unsigned layers = 1; ///< or the depth of a volume
+    unsigned layers = 1; ///< or the depth of a volume, or the faces of cubes
     std::array<Source, 4> swizzle{Source::red, Source::green, Source::blue, Source::alpha};
+    std::uint64_t layer_stride = 0; ///< in bytes; 0 for the `layer_pitch` of `surface`
 };
 
 /// The axes along which it is filtered.
@@ -36,6 +39,15 @@ inline std::array<unsigned, 3> size_of(const ImageView& view, unsigned mip) {
 /// Layers follow each other at this distance. Each has all of its mips.
 inline std::uint64_t layer_pitch(const Surface& surface) {
     return divide_up(surface.size().value, Layout::alignment) * Layout::alignment;
+}
+
+inline std::uint64_t address_of_layer(const ImageView& view, unsigned layer) {
+    return view.base + (view.first_layer + layer) *
+                           (view.layer_stride != 0 ? view.layer_stride : layer_pitch(*view.surface));
+}
+
+inline const Layout& layout_of(const ImageView& view, unsigned mip) {
+    return view.surface->level(view.first_mip + mip);
 }
 
 /// The numbers of the enumerators are those of the hardware.

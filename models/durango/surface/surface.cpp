@@ -12,6 +12,9 @@ void Surface::Description::check() const {
     if (format == nullptr || std::min(width, height) == 0 || std::max(width, height) > largest_edge) {
         throw InputError("expected a format, and a width and height of 1 to " + std::to_string(largest_edge));
     }
+    if (!is_power_of_two(format->bytes)) {
+        throw InputError(std::string("only vertices and typed buffers can have the format ") + format->name);
+    }
     if (mips == 0 || mips > most_mips()) {
         throw InputError("expected 1 to " + std::to_string(most_mips()) + " mips for this size");
     }

@@ -1,9 +1,9 @@
 #include <durango/texture/filter.hpp>
 
-#include <durango/core/bit_cast.hpp>
-#include <durango/surface/hardware_format.hpp>
-#include <durango/texture/footprint.hpp>
+#include <durango/texture/addressing.hpp>
+#include <durango/texture/texel_decoder.hpp>
 
+#include <algorithm>
 #include <utility>
 
 namespace durango::detail {
@@ -11,8 +11,30 @@ namespace {
 
 /// The bits of a `Compare` say whether it passes when the reference is less, equal or greater.
 bool passes_comparison(Sampler::Compare compare, float reference, float texel) {
-    const unsigned outcome = reference < texel ? 1 : reference == texel ? 2 : 4;
-    return (static_cast<unsigned>(compare) & outcome) != 0;
+    const unsigned outcome = reference < texel ? 1 : reference == texel ? 2 : reference > texel ? 4 : 1 | 4;
+    return (static_cast<unsigned>(compare) & outcome) == outcome;
+}
+
+/// A colour in one of the host's vector registers.
+using ColorVector = float __attribute__((vector_size(sizeof(Color))));
+
+/// A texel without weight has no effect, even if it is a NaN. Rounding never takes the result outside the
+/// range of the texels, so an area of one colour keeps it exactly.
+template <class Reader>
+Color weighted_sum(const Tap* first, const Tap* end, Reader& read) {
+    ColorVector sum{};
+    ColorVector least = sum + HUGE_VALF;
+    ColorVector greatest = -least;
+    for (const Tap* tap = first; tap != end; ++tap) {
+        if (tap->weight != 0) {
+            const auto texel = bit_cast<ColorVector>(read(tap->place));
+            sum += texel * tap->weight;
+            least = texel < least ? texel : least;
+            greatest = texel > greatest ? texel : greatest;
+        }
+    }
+    sum = sum < least ? least : sum;
+    return bit_cast<Color>(sum > greatest ? greatest : sum);
 }
 
 class TexelFilter {
@@ -20,63 +42,67 @@ public:
     TexelFilter(const Pieces& pieces, LaneAccess& access)
         : pieces_(pieces), access_(access), request_(request_of(access, pieces)),
           format_(request_.view.surface->format()),
-          has_integers_(access.request != nullptr && has_integers(format_)), tap_(pieces.taps.data()) {}
+          has_integers_(access.request != nullptr && has_integers(format_)),
+          swizzles_(request_.view.swizzle != ImageView{}.swizzle), decoder_(format_, pieces, has_integers_),
+          tap_(pieces.taps.data()) {
+        const auto& address = request_.sampler.address;
+        only_decodes_ =
+            !request_.compares &&
+            std::find(address.begin(), address.end(), Sampler::Address::border) == address.end() &&
+            std::none_of(pieces.all.begin(), pieces.all.end(),
+                         [](const Piece& piece) { return piece.unmapped; });
+    }
 
     /// Lanes come in order.
     ChannelWords filter(unsigned lane) {
         const Tap* const end = tap_ + pieces_.tap_counts[lane];
         const Tap* const first = std::exchange(tap_, end);
+        const auto read = [&](std::uint32_t place) { return texel_at(place, lane); };
         if (request_.operation == ImageRequest::Operation::gather) {
             ChannelWords four{};
             for (unsigned index = 0; index < four.size(); ++index) {
-                four[index] = swizzled(texel_at(first[index], lane))[request_.gathered_channel];
+                four[index] = swizzled(read(first[index].place))[request_.gathered_channel];
             }
             return four;
         }
         if (end - first == 1 || has_integers_) {
-            return swizzled(texel_at(
-                *std::max_element(first, end, [](Tap a, Tap b) { return a.weight < b.weight; }), lane));
+            return swizzled(
+                read(std::max_element(first, end, [](Tap a, Tap b) { return a.weight < b.weight; })->place));
         }
-        Color sum{};
-        for (const Tap* tap = first; tap != end; ++tap) {
-            const auto texel = bit_cast<Color>(texel_at(*tap, lane));
-            for (unsigned channel = 0; channel < sum.size() && tap->weight != 0; ++channel) {
-                sum[channel] += texel[channel] * tap->weight;
-            }
-        }
-        return swizzled(bit_cast<ChannelWords>(sum));
+        return swizzled(only_decodes_ ? weighted_sum(first, end, decoder_) : weighted_sum(first, end, read));
     }
 
 private:
-    ChannelWords swizzled(const ChannelWords& stored) const {
-        return access_.request != nullptr ? apply_swizzle(stored, request_.view.swizzle, has_integers_)
-                                          : stored;
+    ChannelWords swizzled(const Color& stored) const {
+        const auto words = bit_cast<ChannelWords>(stored);
+        return swizzles_ ? apply_swizzle(words, request_.view.swizzle, has_integers_) : words;
     }
 
-    ChannelWords border() const {
-        const std::uint32_t one = has_integers_ ? 1 : bit_cast<std::uint32_t>(1.0F);
-        const std::uint32_t color = request_.sampler.border == Sampler::Border::opaque_white ? one : 0;
-        return {color, color, color, request_.sampler.border == Sampler::Border::transparent_black ? 0 : one};
+    /// A missing alpha is 1, as in any other texel.
+    Color fixed_texel(Sampler::Border kind) const {
+        const float one = has_integers_ ? bit_cast<float>(1U) : 1;
+        const float color = kind == Sampler::Border::opaque_white ? one : 0;
+        return {color, color, color,
+                kind == Sampler::Border::transparent_black && format_.channels[3].bits != 0 ? 0 : one};
     }
 
-    ChannelWords texel_at(const Tap& tap, unsigned lane) {
-        if (tap.offset == Tap::border) {
-            texel_ = border();
-            is_unmapped_ = false;
-        } else if (tap.offset != last_offset_) {
-            const std::uint8_t* const bytes = &pieces_.texels[tap.offset];
-            texel_ =
-                has_integers_ ? decode_words(format_, bytes) : bit_cast<ChannelWords>(format_.decode(bytes));
-            is_unmapped_ = pieces_.all[tap.offset / line_size].unmapped;
+    Color texel_at(std::uint32_t place, unsigned lane) {
+        if (only_decodes_) {
+            return decoder_(place);
         }
-        last_offset_ = tap.offset;
-        access_.unmapped |= is_unmapped_ ? LaneMask{1} << lane : 0;
+        const bool is_unmapped =
+            place != Tap::border && pieces_.all[place / texels_per_block / line_size].unmapped;
+        access_.unmapped |= is_unmapped ? LaneMask{1} << lane : 0;
+        const Color texel = place == Tap::border ? fixed_texel(request_.sampler.border)
+                            : is_unmapped        ? fixed_texel(Sampler::Border::transparent_black)
+                                                 : decoder_(place);
         if (!request_.compares) {
-            return texel_;
+            return texel;
         }
-        const bool passes =
-            passes_comparison(request_.sampler.compare, request_.reference[lane], bit_cast<float>(texel_[0]));
-        const auto result = bit_cast<std::uint32_t>(passes ? 1.0F : 0.0F);
+        const float given = request_.reference[lane];
+        const float reference =
+            format_.encoding == Format::Encoding::unorm ? std::clamp(given, 0.0F, 1.0F) : given;
+        const float result = passes_comparison(request_.sampler.compare, reference, texel[0]) ? 1 : 0;
         return {result, result, result, result};
     }
 
@@ -85,10 +111,10 @@ private:
     const ImageRequest& request_;
     const Format& format_;
     bool has_integers_;
+    bool swizzles_;
+    bool only_decodes_; // there is no comparison, no border and no unmapped page
+    TexelDecoder decoder_;
     const Tap* tap_;
-    std::uint32_t last_offset_ = Tap::border;
-    ChannelWords texel_{};
-    bool is_unmapped_ = false;
 };
 
 } // namespace
@@ -102,8 +128,8 @@ void filter_texels(const Pieces& pieces, LaneAccess& access) {
     const bool keeps_words = access.request != nullptr || has_integers(access.surface()->format());
     for_each_lane(access.active, [&](unsigned lane) {
         ChannelWords words = filter.filter(lane);
-        for (std::uint32_t& word : words) {
-            word = keeps_words ? word : static_cast<std::uint32_t>(to_fixed(bit_cast<float>(word)));
+        for (unsigned channel = 0; channel < words.size() && !keeps_words; ++channel) {
+            words[channel] = static_cast<std::uint32_t>(to_fixed(bit_cast<float>(words[channel])));
         }
         std::memcpy(access.data_of(lane), words.data(), sizeof(words));
     });

@@ -1,10 +1,8 @@
 #include <durango/texture/footprint.hpp>
 
-#include <durango/core/bit_cast.hpp>
-#include <durango/surface/hardware_format.hpp>
-
-#include <cstring>
-#include <utility>
+#include <durango/surface/blocks.hpp>
+#include <durango/surface/cube.hpp>
+#include <durango/texture/footprint_lines.hpp>
 
 namespace durango::detail {
 namespace {
@@ -35,40 +33,61 @@ int addressed(std::int64_t texel, std::int64_t size, Sampler::Address mode) {
     return -1;
 }
 
-std::uint64_t address_of_element(const ImageView& view, unsigned x, unsigned y, unsigned layer,
-                                 unsigned mip) {
-    const std::uint64_t first =
-        layer + view.first_layer == 0 ? 0 : (layer + view.first_layer) * layer_pitch(*view.surface);
-    return view.base + first + view.surface->level(view.first_mip + mip).offset_of(x, y);
+/// A position in texels, in fixed point, rounded down.
+std::int64_t snapped(double texels) {
+    constexpr double furthest = 0x1p60;
+    const double exact = texels * fixed_one;
+    const double limited = std::fabs(exact) < furthest ? exact
+                           : std::isnan(exact)         ? 0
+                                                       : std::copysign(furthest, exact);
+    const auto position = static_cast<std::int64_t>(limited);
+    return position - (static_cast<double>(position) > limited ? 1 : 0);
 }
 
-/// Gathers the texels that an instruction wants into one piece for each line.
+/// The clocks for one probe of one mip.
+unsigned clocks_of_pass(const ImageRequest& request) {
+    const Sampler& sampler = request.sampler;
+    if (request.operation != ImageOperation::sample ||
+        (sampler.minify == Sampler::Filter::point && sampler.magnify == Sampler::Filter::point)) {
+        return 1;
+    }
+    const unsigned slices = request.view.shape == ImageView::Shape::volume ? 2 : 1;
+    return slices * std::max(request.view.surface->format().filtered_bits() / filter_bits_per_clock, 1U);
+}
+
+/// A power of two.
+unsigned most_taps_of(const ImageRequest& request) {
+    const unsigned in_probe = request.operation == ImageOperation::fetch       ? 1
+                              : request.view.shape == ImageView::Shape::volume ? 16
+                                                                               : 8;
+    unsigned taps = in_probe;
+    while (taps <
+           in_probe * (*std::max_element(request.more_probes.begin(), request.more_probes.end()) + 1U)) {
+        taps *= 2;
+    }
+    return taps;
+}
+
 class FootprintBuilder {
 public:
     FootprintBuilder(const ImageRequest& request, Pieces& pieces)
-        : request_(request), view_(request.view), axes_(axes_of(view_)),
-          shift_(view_.surface->format().block_shift()), texel_(first_bytes(view_.surface->format().bytes)),
-          pieces_(pieces) {}
+        : lines(pieces.all, request.view.surface->format().bytes, most_taps_of(request)), request_(request),
+          view_(request.view), sampler_(request.sampler), axes_(axes_of(view_)),
+          shift_(view_.surface->format().block_shift()), taps_(pieces.taps) {}
 
-    void start_beat(unsigned beat) {
-        beat_ = static_cast<std::uint8_t>(beat);
-        in_bank_ = {};
-        last_element_ = no_element;
-    }
-    std::uint8_t lines_in_busiest_bank() const { return *std::max_element(in_bank_.begin(), in_bank_.end()); }
-
-    void add_lane(unsigned lane) {
-        const std::size_t taps_before = pieces_.taps.size();
-        if (request_.operation == ImageOperation::fetch) {
-            const auto along = [&](unsigned axis) {
-                return static_cast<int>(request_.coordinates[axis][lane]);
-            };
-            add_texel(along(0), along(1), along(2), static_cast<unsigned>(request_.level[lane]), 1);
-        } else {
-            add_sample(lane);
+    /// Returns the passes through the filter that the lane needs.
+    unsigned add_lane(unsigned lane) {
+        if (request_.operation != ImageOperation::fetch) {
+            return add_sample(lane);
         }
-        pieces_.tap_counts[lane] = static_cast<std::uint8_t>(pieces_.taps.size() - taps_before);
+        const auto along = [&](unsigned axis) { return static_cast<int>(request_.coordinates[axis][lane]); };
+        use_mip(static_cast<unsigned>(request_.level[lane]));
+        use_layer(static_cast<unsigned>(along(2)));
+        add_texel(along(0), along(1), 1, request_.plane[lane]);
+        return 1;
     }
+
+    FootprintLines lines;
 
 private:
     /// The two texels between which a coordinate lies, and the weight of the second.
@@ -78,223 +97,216 @@ private:
         float weight = 0;
     };
 
-    void add_sample(unsigned lane) {
-        const Sampler& sampler = request_.sampler;
-        const float wanted = limited_level(sampler, request_.level[lane]);
-        const bool gathers = request_.operation == ImageOperation::gather;
-        const bool is_linear =
-            gathers || (wanted > 0 ? sampler.minify : sampler.magnify) == Sampler::Filter::linear;
-        const unsigned last_mip = sampler.mip == Sampler::MipFilter::none ? 0 : view_.mips - 1;
-        const float level = std::min(wanted, static_cast<float>(last_mip));
-        if (sampler.mip == Sampler::MipFilter::linear && !gathers) {
-            const auto finer = static_cast<unsigned>(level);
-            const float coarser = level - static_cast<float>(finer);
-            add_mip(lane, finer, is_linear, 1 - coarser);
-            add_mip(lane, std::min(finer + 1, last_mip), is_linear, coarser);
-        } else {
-            add_mip(lane, static_cast<unsigned>(std::lround(level)), is_linear, 1);
+    void use_mip(unsigned mip) {
+        if (mip != mip_) {
+            mip_ = mip;
+            layout_ = &layout_of(view_, mip);
+            size_ = size_of(view_, mip);
         }
     }
 
-    Span span_of(unsigned axis, unsigned lane, unsigned size, bool is_linear) const {
-        constexpr double furthest = 0x1p60;
-        const Sampler& sampler = request_.sampler;
-        const double exact =
-            request_.coordinates[axis][lane] * (sampler.is_normalised ? size : 1) * fixed_one;
-        const double limited = std::isnan(exact) ? 0 : std::clamp(exact, -furthest, furthest);
-        auto position = static_cast<std::int64_t>(limited);
-        position -= (static_cast<double>(position) > limited ? 1 : 0) + (is_linear ? fixed_one / 2 : 0);
+    void use_layer(unsigned layer) {
+        if (layer != layer_) {
+            layer_ = layer;
+            layer_address_ = address_of_layer(view_, layer);
+        }
+    }
+
+    unsigned add_sample(unsigned lane) {
+        const float wanted = limited_level(sampler_, request_.level[lane]);
+        const bool gathers = request_.operation == ImageOperation::gather;
+        const bool is_linear =
+            gathers || (wanted > 0 ? sampler_.minify : sampler_.magnify) == Sampler::Filter::linear;
+        const unsigned last_mip = sampler_.mip == Sampler::MipFilter::none ? 0 : view_.mips - 1;
+        const float level = std::min(wanted, static_cast<float>(last_mip));
+        const auto finer = static_cast<unsigned>(level);
+        const float coarser = level - static_cast<float>(finer);
+        const unsigned probes = request_.more_probes[lane] + 1U;
+        if (sampler_.mip != Sampler::MipFilter::linear || gathers ||
+            (coarser == 0 && request_.skips_unweighted_mip)) {
+            add_probes(lane, finer + (coarser >= 0.5F ? 1 : 0), is_linear, 1);
+            return probes;
+        }
+        add_probes(lane, finer, is_linear, 1 - coarser);
+        add_probes(lane, std::min(finer + 1, last_mip), is_linear, coarser);
+        return 2 * probes;
+    }
+
+    /// The probes have equal weights, and lie evenly on both sides of the lane's coordinates.
+    void add_probes(unsigned lane, unsigned mip, bool is_linear, float weight) {
+        use_mip(mip);
+        const double u = request_.coordinates[0][lane];
+        const double v = request_.coordinates[1][lane];
+        const unsigned more = request_.more_probes[lane];
+        if (view_.shape == ImageView::Shape::cube) {
+            add_cube_probe(lane, is_linear, weight);
+        } else if (more == 0) {
+            add_probe(lane, u, v, is_linear, weight);
+        } else {
+            for (unsigned probe = 0; probe <= more; ++probe) {
+                const double steps = probe - more / 2.0;
+                add_probe(lane, u + steps * request_.probe_step[0][lane],
+                          v + steps * request_.probe_step[1][lane], is_linear,
+                          weight / static_cast<float>(more + 1));
+            }
+        }
+    }
+
+    Span span_of(unsigned axis, unsigned lane, double coordinate, bool is_linear) const {
+        const unsigned size = size_[axis];
+        const std::int64_t position =
+            snapped(coordinate * (sampler_.is_normalised ? size : 1)) - (is_linear ? fixed_one / 2 : 0);
         const std::int64_t texel = (position >> subtexel_bits) + request_.offsets[axis][lane];
-        const int first = addressed(texel, size, sampler.address[axis]);
-        return is_linear ? Span{first, addressed(texel + 1, size, sampler.address[axis]),
+        const int first = addressed(texel, size, sampler_.address[axis]);
+        return is_linear ? Span{first, addressed(texel + 1, size, sampler_.address[axis]),
                                 from_fixed(position & (fixed_one - 1))}
                          : Span{first};
     }
 
-    void add_mip(unsigned lane, unsigned mip, bool is_linear, float weight) {
-        const std::array<unsigned, 3> size = size_of(view_, mip);
-        const Span x = span_of(0, lane, size[0], is_linear);
-        const Span y = axes_ > 1 ? span_of(1, lane, size[1], is_linear) : Span{};
-        Span z = axes_ > 2 ? span_of(2, lane, size[2], is_linear) : Span{};
-        if (view_.is_array) {
-            z.first = static_cast<int>(
-                std::fmin(std::fmax(std::rint(request_.coordinates[2][lane]), 0), size[2] - 1));
-        }
-        if (!is_linear) {
-            add_texel(x.first, y.first, z.first, mip, weight);
+    /// The nearest of the first `count`.
+    static unsigned nearest_layer(double coordinate, unsigned count) {
+        return coordinate > 0 ? static_cast<unsigned>(std::lrint(std::min<double>(coordinate, count - 1)))
+                              : 0;
+    }
+
+    void add_probe(unsigned lane, double u, double v, bool is_linear, float weight) {
+        const Span x = span_of(0, lane, u, is_linear);
+        const Span y = axes_ > 1 ? span_of(1, lane, v, is_linear) : Span{};
+        const double w = request_.coordinates[2][lane];
+        if (axes_ < 3) {
+            use_layer(view_.is_array ? nearest_layer(w, size_[2]) : 0);
+            add_in_layer(x, y, is_linear, weight);
             return;
         }
-        add_square(x, y, z.first, mip, weight * (1 - z.weight));
-        if (axes_ > 2) {
-            add_square(x, y, z.second, mip, weight * z.weight);
+        const Span z = span_of(2, lane, w, is_linear);
+        const auto add_slice = [&](int slice, float share) {
+            use_layer(static_cast<unsigned>(std::max(slice, 0)));
+            add_in_layer(slice < 0 ? Span{-1, -1} : x, y, is_linear, weight * share);
+        };
+        add_slice(z.first, 1 - z.weight);
+        if (is_linear) {
+            add_slice(z.second, z.weight);
         }
     }
 
     /// In the order in which a gather returns them.
-    void add_square(const Span& x, const Span& y, int layer, unsigned mip, float weight) {
-        add_texel(x.first, y.second, layer, mip, weight * (1 - x.weight) * y.weight);
-        add_texel(x.second, y.second, layer, mip, weight * x.weight * y.weight);
-        add_texel(x.second, y.first, layer, mip, weight * x.weight * (1 - y.weight));
-        add_texel(x.first, y.first, layer, mip, weight * (1 - x.weight) * (1 - y.weight));
+    static std::array<float, 4> weights_of_square(const Span& x, const Span& y, float weight) {
+        return {weight * (1 - x.weight) * y.weight, weight * x.weight * y.weight,
+                weight * x.weight * (1 - y.weight), weight * (1 - x.weight) * (1 - y.weight)};
     }
 
-    /// Consecutive texels often lie in the same element, so the last element's offset is reused.
-    void add_texel(int x, int y, int layer, unsigned mip, float weight) {
-        const bool is_border = (x | y | layer) < 0;
-        const unsigned column = static_cast<unsigned>(x) >> shift_;
-        const unsigned row = static_cast<unsigned>(y) >> shift_;
-        const std::uint64_t element =
-            ((std::uint64_t{mip} << 16 | static_cast<unsigned>(layer)) << 16 | row) << 16 | column;
-        if (!is_border && element != last_element_) {
-            last_element_ = element;
-            last_offset_ =
-                add_element(address_of_element(view_, column, row, static_cast<unsigned>(layer), mip));
+    void add_in_layer(const Span& x, const Span& y, bool is_linear, float weight) {
+        if (!is_linear) {
+            add_texel(x.first, y.first, weight);
+            return;
+        }
+        const std::array<float, 4> weights = weights_of_square(x, y, weight);
+        add_texel(x.first, y.second, weights[0]);
+        add_texel(x.second, y.second, weights[1]);
+        add_texel(x.second, y.first, weights[2]);
+        add_texel(x.first, y.first, weights[3]);
+    }
+
+    /// A span on a face, which may end one texel beyond it.
+    Span cube_span(double coordinate, bool is_linear) const {
+        const std::int64_t position = std::clamp<std::int64_t>(snapped(coordinate * size_[0]), 0,
+                                                               std::int64_t{size_[0]} * fixed_one - 1) -
+                                      (is_linear ? fixed_one / 2 : 0);
+        const auto first = static_cast<int>(position >> subtexel_bits);
+        return {first, first + 1, from_fixed(position & (fixed_one - 1))};
+    }
+
+    /// Filtering continues on the neighbouring faces. At a corner, three texels share the weight of the
+    /// missing fourth.
+    void add_cube_probe(unsigned lane, bool is_linear, float weight) {
+        const Span x = cube_span(request_.coordinates[0][lane], is_linear);
+        const Span y = cube_span(request_.coordinates[1][lane], is_linear);
+        const unsigned layer = nearest_layer(request_.coordinates[2][lane], size_[2]);
+        const unsigned face = layer % cube_faces;
+        if (!is_linear) {
+            use_layer(layer);
+            add_texel(x.first, y.first, weight);
+            return;
+        }
+        const auto size = static_cast<int>(size_[0]);
+        const auto is_outside = [size](int position) { return position < 0 || position >= size; };
+        const auto is_corner = [&](const CubeTexel& texel) {
+            return is_outside(texel.x) && is_outside(texel.y);
+        };
+        const std::array<CubeTexel, 4> square{{{x.first, y.second, face},
+                                               {x.second, y.second, face},
+                                               {x.second, y.first, face},
+                                               {x.first, y.first, face}}};
+        const std::array<float, 4> weights = weights_of_square(x, y, weight);
+        const auto* const corner = std::find_if(square.begin(), square.end(), is_corner);
+        const float shared =
+            corner != square.end() ? weights[static_cast<std::size_t>(corner - square.begin())] / 3 : 0;
+        for (unsigned index = 0; index < square.size(); ++index) {
+            CubeTexel texel = square[index];
+            if (&square[index] == corner) {
+                texel = {std::clamp(texel.x, 0, size - 1), std::clamp(texel.y, 0, size - 1), face};
+            } else if (is_outside(texel.x) || is_outside(texel.y)) {
+                texel = across_cube_edge(texel, size);
+            }
+            use_layer(layer - face + texel.face);
+            add_texel(texel.x, texel.y, &square[index] == corner ? 0 : weights[index] + shared);
+        }
+    }
+
+    /// A negative coordinate is the border.
+    [[gnu::always_inline]] void add_texel(int x, int y, float weight, unsigned plane = 0) {
+        Tap tap{Tap::border, weight};
+        if ((x | y) >= 0) {
+            const auto column = static_cast<unsigned>(x);
+            const auto row = static_cast<unsigned>(y);
+            tap.place =
+                lines.add(layer_address_ + layout_->offset_of(column >> shift_, row >> shift_, plane)) *
+                    texels_per_block +
+                row % block_edge * block_edge + column % block_edge;
         }
         if (request_.is_wanted) {
-            pieces_.taps.push_back({is_border ? Tap::border : last_offset_, weight});
+            taps_.push_back(tap);
         }
     }
-
-    /// Returns the element's offset in `Pieces::texels`.
-    std::uint16_t add_element(std::uint64_t address) {
-        const std::uint64_t line = line_of(address);
-        std::uint16_t& recent = recent_[line * 0x9E3779B97F4A7C15 >> 58];
-        std::vector<Piece>& all = pieces_.all;
-        if (recent >= all.size() || all[recent].address != line) {
-            recent = static_cast<std::uint16_t>(
-                std::find_if(all.begin(), all.end(),
-                             [line](const Piece& piece) { return piece.address == line; }) -
-                all.begin());
-        }
-        if (recent == all.size()) {
-            all.push_back({line, static_cast<std::uint16_t>(recent * line_size), line_size, beat_});
-            last_beat_[recent] = no_beat;
-        }
-        all[recent].bytes |= texel_ << offset_in_line(address);
-        if (std::exchange(last_beat_[recent], beat_) != beat_) {
-            ++in_bank_[line / line_size % tag_banks];
-        }
-        return static_cast<std::uint16_t>(recent * line_size + offset_in_line(address));
-    }
-
-    static constexpr std::uint8_t no_beat = 0xFF;
-    static constexpr std::uint64_t no_element = ~std::uint64_t{0};
-    static constexpr unsigned most_texels = wave_size * 16;
 
     const ImageRequest& request_;
     const ImageView& view_;
+    const Sampler& sampler_;
     unsigned axes_;
     unsigned shift_;
-    ByteMask texel_;
-    Pieces& pieces_;
-    std::uint8_t beat_ = 0;
-    std::uint64_t last_element_ = no_element;
-    std::uint16_t last_offset_ = 0;
-    std::array<std::uint8_t, tag_banks> in_bank_{};
-    std::array<std::uint16_t, 64> recent_{}; // by hash of a line, the index of its piece; it may be wrong
-    std::array<std::uint8_t, most_texels> last_beat_;
+    std::vector<Tap>& taps_;
+    unsigned mip_ = ~0U;
+    const Layout* layout_ = nullptr;
+    std::array<unsigned, 3> size_{};
+    unsigned layer_ = ~0U;
+    std::uint64_t layer_address_ = 0;
 };
 
-unsigned filter_clocks(const ImageRequest& request) {
-    const Sampler& sampler = request.sampler;
-    if (request.operation != ImageOperation::sample) {
-        return 1;
-    }
-    const bool is_linear =
-        sampler.minify == Sampler::Filter::linear || sampler.magnify == Sampler::Filter::linear;
-    const unsigned square =
-        std::max(request.view.surface->format().filtered_bits() / filter_bits_per_clock, 1U);
-    const unsigned slices = request.view.shape == ImageView::Shape::volume ? 2 : 1;
-    return (is_linear ? square * slices : 1) * (sampler.mip == Sampler::MipFilter::linear ? 2 : 1);
-}
+} // namespace
 
 void find_footprint(const ImageRequest& request, LaneMask lanes, Pieces& pieces) {
-    pieces.all.clear();
     pieces.taps.clear();
     pieces.coalesced = false;
     pieces.is_footprint = true;
     pieces.beats = wave_size / lanes_per_beat;
-    pieces.clocks_per_beat = filter_clocks(request);
+    pieces.clocks = 0;
+    const unsigned pass = clocks_of_pass(request);
+    const bool always_blends = !request.skips_unweighted_mip && request.operation == ImageOperation::sample &&
+                               request.sampler.mip == Sampler::MipFilter::linear;
     FootprintBuilder builder(request, pieces);
     for (unsigned beat = 0; beat < pieces.beats; ++beat) {
-        builder.start_beat(beat);
-        for_each_lane(lanes & first_lanes(lanes_per_beat) << beat * lanes_per_beat,
-                      [&](unsigned lane) { builder.add_lane(lane); });
-        pieces.lookups[beat] = builder.lines_in_busiest_bank();
+        builder.lines.start_beat(beat);
+        unsigned passes = always_blends ? 2 : 1;
+        for_each_lane(lanes & first_lanes(lanes_per_beat) << beat * lanes_per_beat, [&](unsigned lane) {
+            const std::size_t taps_before = pieces.taps.size();
+            passes = std::max(passes, builder.add_lane(lane));
+            pieces.tap_counts[lane] = static_cast<std::uint8_t>(pieces.taps.size() - taps_before);
+        });
+        pieces.lookups[beat] = builder.lines.lines_in_busiest_bank();
+        pieces.filter_clocks[beat] = static_cast<std::uint8_t>(passes * pass);
+        pieces.clocks += passes * pass;
     }
     pieces.texels.resize(pieces.all.size() * line_size);
-}
-
-void convert_write(const ImageRequest& request, LaneAccess& access) {
-    const Format& format = request.view.surface->format();
-    for_each_lane(access.active, [&](unsigned lane) {
-        const auto along = [&](unsigned axis) {
-            return static_cast<unsigned>(request.coordinates[axis][lane]);
-        };
-        access.address[lane] = address_of_element(request.view, along(0), along(1), along(2),
-                                                  static_cast<unsigned>(request.level[lane]));
-        if (access.kind != LaneAccess::Kind::store) {
-            return;
-        }
-        ChannelWords words{};
-        std::memcpy(words.data(), access.data_of(lane), sizeof(words));
-        std::uint8_t* const texel = &access.data[lane * format.bytes];
-        if (access.request != nullptr || has_integers(format)) {
-            encode_words(format, undo_swizzle(words, request.view.swizzle), texel);
-        } else {
-            const auto fixed = bit_cast<std::array<std::int32_t, 4>>(words);
-            format.encode(
-                {from_fixed(fixed[0]), from_fixed(fixed[1]), from_fixed(fixed[2]), from_fixed(fixed[3])},
-                texel);
-        }
-    });
-    access.size = format.bytes;
-}
-
-/// The same access in floating point.
-void convert_fixed_point(const LaneAccess& access, ImageRequest& request) {
-    using Filter = LaneAccess::Filter;
-    const LaneAccess::Image& image = access.image;
-    request.view.surface = image.surface;
-    request.view.base = image.base;
-    request.view.mips = image.surface->description().mips;
-    request.is_wanted = image.is_wanted;
-    const bool is_fetch = image.filter == Filter::none || access.writes();
-    request.operation = is_fetch                         ? ImageOperation::fetch
-                        : image.filter == Filter::gather ? ImageOperation::gather
-                                                         : ImageOperation::sample;
-    request.sampler.minify = request.sampler.magnify =
-        image.filter == Filter::point ? Sampler::Filter::point : Sampler::Filter::linear;
-    request.sampler.mip =
-        image.filter == Filter::trilinear ? Sampler::MipFilter::linear : Sampler::MipFilter::point;
-    const double scale = is_fetch ? 1 : 1.0 / fixed_one;
-    const auto last_mip = static_cast<std::int32_t>(request.view.mips - 1) * fixed_one;
-    for (unsigned lane = 0; lane < wave_size; ++lane) {
-        request.coordinates[0][lane] = image.u[lane] * scale;
-        request.coordinates[1][lane] = image.v[lane] * scale;
-        // A load takes the nearest mip.
-        request.level[lane] = from_fixed(std::clamp(image.lod[lane], 0, last_mip) +
-                                         (is_fetch && access.reads() ? fixed_one / 2 : 0));
-    }
-}
-
-} // namespace
-
-void address_access(LaneAccess& access, Pieces& pieces) {
-    if (access.surface() == nullptr) {
-        cut_into_pieces(access, pieces);
-        return;
-    }
-    if (access.request == nullptr) {
-        pieces.converted.resize(1);
-        convert_fixed_point(access, pieces.converted.front());
-    }
-    if (access.writes()) {
-        convert_write(request_of(access, pieces), access);
-        cut_into_pieces(access, pieces);
-    } else {
-        find_footprint(request_of(access, pieces), access.active, pieces);
-    }
 }
 
 } // namespace durango::detail

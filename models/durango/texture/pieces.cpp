@@ -54,7 +54,7 @@ void cut_into_pieces(const LaneAccess& access, Pieces& pieces) {
     const unsigned width = pieces.coalesced ? lanes_per_coalesced_beat : lanes_per_beat;
     const bool merges = access.kind != LaneAccess::Kind::atomic;
     pieces.beats = wave_size / width;
-    pieces.clocks_per_beat = 1;
+    pieces.clocks = pieces.beats;
     pieces.is_footprint = false;
     pieces.all.clear();
     for (LaneMask left = access.active; left != 0;) {
@@ -67,15 +67,6 @@ void cut_into_pieces(const LaneAccess& access, Pieces& pieces) {
         add_run(access.address[first], first * access.size, (end - first) * access.size,
                 first >> lowest_bit(width), pieces);
         left &= ~first_lanes(end);
-    }
-}
-
-void read_piece(const Piece& piece, const std::uint8_t* line, Pieces& pieces, LaneAccess& access) {
-    if (!pieces.is_footprint) {
-        copy_masked(&access.data[piece.data_offset], line + offset_in_line(piece.address),
-                    first_bytes(piece.length));
-    } else if (!pieces.taps.empty()) {
-        std::memcpy(&pieces.texels[piece.data_offset], line, line_size);
     }
 }
 

@@ -11,7 +11,7 @@ namespace durango::detail {
 
 struct Piece {
     std::uint64_t address;
-    std::uint16_t data_offset;
+    std::uint16_t data_offset; // in the lanes' data; or for an image fetch, its line in `Pieces::texels`
     std::uint8_t length;
     std::uint8_t beat;
     bool unmapped = false;
@@ -21,11 +21,11 @@ struct Piece {
     std::uint64_t line() const { return line_of(address); }
 };
 
-/// One texel that a filter reads: its offset in `Pieces::texels`, and its weight.
+/// One texel that a filter reads, and its weight.
 struct Tap {
-    static constexpr std::uint32_t border = ~std::uint32_t{0}; // in place of an offset
+    static constexpr std::uint32_t border = ~std::uint32_t{0}; // in place of a place
 
-    std::uint32_t offset;
+    std::uint32_t place; // 16 times its element's offset in `Pieces::texels`, plus its number in a 4x4 block
     float weight;
 };
 
@@ -33,10 +33,11 @@ struct Pieces : Extension<Pieces> {
     std::vector<Piece> all; // in order of beat
     unsigned beats = 0;
     bool coalesced = false;
-    unsigned clocks_per_beat = 1;
+    unsigned clocks = 0; // of all beats, without conflicts
     // An image fetch has one piece per line, in the beat that first uses it. The TD extracts the texels.
     bool is_footprint = false;
-    std::array<std::uint8_t, 16> lookups{}; // for each beat, the most lines in one tag bank
+    std::array<std::uint8_t, 16> filter_clocks{}; // for each beat
+    std::array<std::uint16_t, 16> lookups{};      // for each beat, the most lines in one tag bank
     std::vector<std::uint8_t> texels;
     std::vector<Tap> taps;               // empty if the result is not wanted
     Lanes<std::uint8_t> tap_counts{};    // for each lane
@@ -45,6 +46,8 @@ struct Pieces : Extension<Pieces> {
     // For use by the TCP.
     unsigned outstanding = 0;
     Time finished;
+
+    unsigned clocks_of(unsigned beat) const { return is_footprint ? filter_clocks[beat] : 1; }
 };
 
 /// `LaneProtocol`, with `Pieces` as well.
@@ -61,7 +64,14 @@ bool coalesces(const LaneAccess& access);
 void cut_into_pieces(const LaneAccess& access, Pieces& pieces);
 
 /// Takes a piece's bytes from the 64 of its line.
-void read_piece(const Piece& piece, const std::uint8_t* line, Pieces& pieces, LaneAccess& access);
+inline void read_piece(const Piece& piece, const std::uint8_t* line, Pieces& pieces, LaneAccess& access) {
+    if (!pieces.is_footprint) {
+        copy_masked(&access.data[piece.data_offset], line + offset_in_line(piece.address),
+                    first_bytes(piece.length));
+    } else if (!pieces.taps.empty()) {
+        std::memcpy(&pieces.texels[std::size_t{piece.data_offset} * line_size], line, line_size);
+    }
+}
 /// For a piece on an unmapped page: its lanes are marked, and read as zeros.
 void mark_unmapped(Piece& piece, const Pieces& pieces, LaneAccess& access);
 

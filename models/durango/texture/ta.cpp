@@ -1,7 +1,7 @@
 #include <durango/texture/ta.hpp>
 
 #include <durango/core/parameters.hpp>
-#include <durango/texture/footprint.hpp>
+#include <durango/texture/addressing.hpp>
 
 namespace durango {
 
@@ -39,7 +39,7 @@ void Ta::take(Transaction& instruction, Time time) {
     address_access(access, pieces);
     const Attributes& who = instruction.attributes();
     instructions_.add(who);
-    (is_image ? image_cycles_ : buffer_cycles_).add(who, pieces.beats * pieces.clocks_per_beat);
+    (is_image ? image_cycles_ : buffer_cycles_).add(who, pieces.clocks);
     if (pieces.coalesced) {
         coalesced_.add(who);
         coalesced_read_cycles_.add(who, pieces.beats);

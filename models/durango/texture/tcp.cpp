@@ -95,7 +95,7 @@ bool Tcp::run_beat() {
                                       [this](const Piece& piece) { return piece.beat > work_.beat; });
         const unsigned lookups =
             work_.pieces->is_footprint ? work_.pieces->lookups[work_.beat] : beat_cost(first, work_.beat_end);
-        work_.cost = std::max(lookups, work_.pieces->clocks_per_beat);
+        work_.cost = std::max(lookups, work_.pieces->clocks_of(work_.beat));
     }
     while (work_.next < work_.beat_end) {
         if (!(work_.access->writes() ? write() : load(*work_.next))) {
@@ -103,7 +103,7 @@ bool Tcp::run_beat() {
         }
     }
     cycle_ += Cycles{work_.cost};
-    work_.conflicts += Cycles{std::exchange(work_.cost, 0) - work_.pieces->clocks_per_beat};
+    work_.conflicts += Cycles{std::exchange(work_.cost, 0) - work_.pieces->clocks_of(work_.beat)};
     ++work_.beat;
     return true;
 }
@@ -112,8 +112,7 @@ void Tcp::end() {
     Transaction& instruction = *std::exchange(work_.instruction, nullptr);
     const Time time = clock_.time_of(cycle_);
     const Cycles conflicts_from = cycle_ - work_.conflicts;
-    lookup_.add(instruction.attributes(),
-                clock_.time_of(conflicts_from - Cycles{work_.beat} * work_.pieces->clocks_per_beat),
+    lookup_.add(instruction.attributes(), clock_.time_of(conflicts_from - Cycles{work_.pieces->clocks}),
                 clock_.time_of(conflicts_from));
     (work_.access->writes() ? write_conflict_ : read_conflict_)
         .add(instruction.attributes(), clock_.time_of(conflicts_from), time);

@@ -1,8 +1,8 @@
 #include <durango/texture/td.hpp>
 
 #include <durango/core/parameters.hpp>
+#include <durango/texture/addressing.hpp>
 #include <durango/texture/filter.hpp>
-#include <durango/texture/footprint.hpp>
 
 namespace durango {
 
@@ -35,8 +35,7 @@ void Td::on_response(Transaction& instruction, Time time) {
             filter_texels(pieces, access);
         }
         // Loads of 8 bytes per lane were measured at 18 clocks per wave; other sizes take 16.
-        const unsigned clocks =
-            pieces.beats * pieces.clocks_per_beat + (access.size == 2 * word_size ? 2 : 0);
+        const unsigned clocks = pieces.clocks + (access.size == 2 * word_size ? 2 : 0);
         const Time start = return_path_.occupy(time, clock_.period() * clocks);
         time = return_path_.free_at();
         returning_.add(instruction.attributes(), start, time);

@@ -41,6 +41,9 @@ struct CommandCheck {
             throw InputError(in_quotes(resource.name), "expected the whole of a transient resource");
         }
     }
+    void operator()(const command::MapPages& mapping) const {
+        driver.resources.check_remapping(mapping.part, mapping.location);
+    }
     void operator()(const command::Signal& signal) const { written(signal.fence.word()); }
     void operator()(const command::Wait& wait) const { read(wait.fence.word()); }
     void operator()(const command::Copy& copy) const {

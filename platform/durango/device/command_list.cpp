@@ -114,6 +114,10 @@ CommandList& CommandList::map_esram(Buffer buffer) {
     return CommandListAccess::append(*this, command::MapEsram{buffer, true});
 }
 
+CommandList& CommandList::map_pages(Buffer part, Location location) {
+    return CommandListAccess::append(*this, command::MapPages{part, location});
+}
+
 CommandList& CommandList::unmap_esram(Buffer buffer) {
     return CommandListAccess::append(*this, command::MapEsram{buffer, false});
 }

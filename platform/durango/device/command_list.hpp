@@ -53,6 +53,9 @@ public:
     /// After a barrier, gives a transient resource its ESRAM pages, or takes them back.
     CommandList& map_esram(Buffer buffer);
     CommandList& unmap_esram(Buffer buffer);
+    /// After a flush of `part`, which is whole pages of a resource, puts them into `location`, which may be
+    /// `unmapped`. Pages that are there already keep their data, and the others read as zeros.
+    CommandList& map_pages(Buffer part, Location location);
 
     // For DMA queues. Each of their commands starts when the one before has ended.
 

@@ -40,6 +40,11 @@ struct MapEsram {
     bool maps;
 };
 
+struct MapPages {
+    Buffer part;
+    Location location;
+};
+
 struct Signal {
     Fence fence;
     std::uint32_t value;
@@ -138,9 +143,9 @@ struct CommandOrigin {
 struct Command {
     using Action =
         std::variant<command::Dispatch, DrawDesc, command::Barrier, command::Flush, command::MapEsram,
-                     command::Signal, command::Wait, command::Copy, command::Fill, command::Transcode,
-                     command::CopyRectangles, command::Traffic, command::Read, command::Map, command::Unmap,
-                     command::SubmitPackets, command::Flip, command::ScanOut>;
+                     command::MapPages, command::Signal, command::Wait, command::Copy, command::Fill,
+                     command::Transcode, command::CopyRectangles, command::Traffic, command::Read,
+                     command::Map, command::Unmap, command::SubmitPackets, command::Flip, command::ScanOut>;
 
     Action action;
     std::string label;

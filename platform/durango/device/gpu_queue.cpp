@@ -10,8 +10,8 @@ Packet packet_on(Packet::Opcode opcode, const Buffer& buffer, std::uint32_t valu
 } // namespace
 
 bool GpuQueue::accepts(const Command::Action& action) const {
-    return is_any_of<command::Dispatch, command::Barrier, command::Flush, command::MapEsram, command::Signal,
-                     command::Wait>(action) ||
+    return is_any_of<command::Dispatch, command::Barrier, command::Flush, command::MapEsram,
+                     command::MapPages, command::Signal, command::Wait>(action) ||
            (is_any_of<DrawDesc>(action) && agent().draws);
 }
 
@@ -95,6 +95,9 @@ std::vector<GpuQueue::Work> GpuQueue::work_for(const Command& command) {
     if (const auto* mapping = std::get_if<command::MapEsram>(&command.action)) {
         return {work_for(*mapping, command.origin)};
     }
+    if (const auto* mapping = std::get_if<command::MapPages>(&command.action)) {
+        return work_for(*mapping, command.origin);
+    }
     return {{{Packet::Opcode::barrier}, driver().jobs.open({})}};
 }
 
@@ -138,6 +141,22 @@ GpuQueue::Work GpuQueue::work_for(const command::MapEsram& mapping, const Comman
             origin, [&] { driver().resources.remap_esram(mapping.buffer, mapping.maps, driver().now()); });
     };
     return {{Packet::Opcode::barrier}, driver().jobs.open({}), {remap}};
+}
+
+/// The caches have virtual addresses, so they must drop the pages' lines first.
+std::vector<GpuQueue::Work> GpuQueue::work_for(const command::MapPages& mapping,
+                                               const CommandOrigin& origin) {
+    const auto remap = [this, mapping, origin] {
+        driver().attempt(origin, [&] {
+            const std::vector<std::uint8_t> zeros(page_size);
+            for (const std::uint64_t page :
+                 driver().resources.remap_pages(mapping.part, mapping.location, driver().now())) {
+                driver().back_door.write({page, page + page_size}, zeros.data());
+            }
+        });
+    };
+    return {{packet_on(Packet::Opcode::flush, mapping.part), driver().jobs.open({})},
+            {{Packet::Opcode::barrier}, driver().jobs.open({}), {remap}}};
 }
 
 /// A flush first decompresses the image that it names; or if it names none, all that are read uncompressed.

@@ -49,6 +49,7 @@ private:
     Work work_for(const command::Signal& signal);
     Work work_for(const command::Wait& wait);
     Work work_for(const command::MapEsram& mapping, const CommandOrigin& origin);
+    std::vector<Work> work_for(const command::MapPages& mapping, const CommandOrigin& origin);
     std::vector<Work> work_for(const command::Flush& flush, const CommandOrigin& origin);
     void emit(const Work& work, const Callbacks& callbacks);
 

@@ -144,9 +144,7 @@ void ResourceTable::destroy(ResourceId resource, Time now) {
     Entry& entry = entries_[resource - 1];
     for (const AddressRange range : entry.is_placed ? std::vector<AddressRange>{} : entry.buffers) {
         allocator_.release(VirtualAddress{range.first}, entry.size);
-        const auto lease = std::find_if(leases_.rbegin(), leases_.rend(),
-                                        [&](const Lease& one) { return one.base == range.first; });
-        if (lease != leases_.rend()) {
+        if (Lease* const lease = newest_lease(range.first)) {
             lease->until = std::min(lease->until, now);
         }
     }
@@ -210,14 +208,60 @@ void ResourceTable::remap_esram(const Buffer& buffer, bool maps, Time now) {
     const Entry& entry = (*this)[buffer.resource];
     const std::uint64_t base = buffer.addresses.first;
     allocator_.remap_esram(VirtualAddress{base}, entry.pages, entry.flags, maps);
-    const auto newest = std::find_if(leases_.rbegin(), leases_.rend(),
-                                     [&](const Lease& lease) { return lease.base == base; });
-    const bool is_open = newest != leases_.rend() && newest->until == never;
+    Lease* const newest = newest_lease(base);
+    const bool is_open = newest != nullptr && newest->until == never;
     if (is_open && !maps) {
         newest->until = now;
     } else if (!is_open && maps && leases_.size() < most_leases) {
         open_lease(buffer.resource, base, now);
     }
+}
+
+void ResourceTable::check_remapping(const Buffer& part, Location location) const {
+    check(part, false);
+    const Entry& entry = (*this)[part.resource];
+    if (entry.pages.empty() || entry.is_transient || entry.is_movable || entry.buffers.size() != 1 ||
+        entry.flags.cpu_cached) {
+        throw InputError(in_quotes(entry.name),
+                         "pages can be mapped only in a resource with one buffer of its own memory, "
+                         "which is not transient and which the CPU does not cache");
+    }
+    if (location == Location::gds || entry.pages.front() == Location::gds) {
+        throw InputError(in_quotes(entry.name), "the pages of the GDS cannot be mapped or unmapped");
+    }
+    if (part.addresses.first % page_size != 0 ||
+        (part.addresses.end % page_size != 0 && part.addresses.end != entry.buffers.front().end)) {
+        throw InputError(in_quotes(entry.name), "expected whole pages of 64 KiB");
+    }
+}
+
+std::vector<std::uint64_t> ResourceTable::remap_pages(const Buffer& part, Location location, Time now) {
+    Entry& entry = entries_[part.resource - 1];
+    const std::uint64_t base = entry.buffers.front().first;
+    std::vector<std::uint64_t> added;
+    bool changes_esram = false;
+    for (std::uint64_t address = part.addresses.first; address < part.addresses.end; address += page_size) {
+        if (Location& current = entry.pages[(address - base) / page_size]; current != location) {
+            at_place(in_quotes(entry.name),
+                     [&] { allocator_.remap(VirtualAddress{address}, location, entry.flags); });
+            changes_esram = changes_esram || current == Location::esram || location == Location::esram;
+            current = location;
+            if (location != Location::unmapped) {
+                added.push_back(address);
+            }
+        }
+    }
+    if (changes_esram && leases_.size() < most_leases) {
+        newest_lease(base)->until = now;
+        open_lease(part.resource, base, now);
+    }
+    return added;
+}
+
+Lease* ResourceTable::newest_lease(std::uint64_t base) {
+    const auto newest = std::find_if(leases_.rbegin(), leases_.rend(),
+                                     [&](const Lease& lease) { return lease.base == base; });
+    return newest != leases_.rend() ? &*newest : nullptr;
 }
 
 void ResourceTable::open_lease(ResourceId resource, std::uint64_t base, Time now) {

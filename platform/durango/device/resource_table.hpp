@@ -77,6 +77,10 @@ public:
     /// The address of an image's compression metadata, which the first call allocates.
     std::uint64_t metadata_of(const Buffer& image);
     void remap_esram(const Buffer& buffer, bool maps, Time now);
+    /// Puts whole pages of a resource into `location`. Returns the addresses of those that get a new frame.
+    std::vector<std::uint64_t> remap_pages(const Buffer& part, Location location, Time now);
+    /// Throws `InputError` unless `remap_pages` may get the part.
+    void check_remapping(const Buffer& part, Location location) const;
     const std::vector<Lease>& leases() const { return leases_; }
 
     /// Every buffer that the CPU can cache.
@@ -89,6 +93,7 @@ private:
     AddressRange allocate_buffer(const Entry& entry);
     AddressRange allocate_in_gds(const Entry& entry);
     Buffer add(Entry entry);
+    Lease* newest_lease(std::uint64_t base);
     void open_lease(ResourceId resource, std::uint64_t base, Time now);
 
     const PageTable& pages_;

@@ -1,5 +1,7 @@
 #include <durango/exec/memory_objects.hpp>
 
+#include <durango/picture/picture.hpp>
+
 namespace durango::detail {
 namespace {
 
@@ -12,17 +14,9 @@ MemoryDesc memory_named(const std::string& type) {
 /// The bytes of the image as they lie in memory.
 std::string tiled(const MemoryObject& image, const std::string& packed) {
     const Surface& surface = *image.buffer.surface;
-    const unsigned size = surface.format().bytes;
     std::string bytes(image.buffer.size().value, '\0');
-    const char* next = packed.data();
-    for (unsigned layer = 0; layer < image.layers; ++layer) {
-        for (unsigned y = 0; y < surface.height(); ++y) {
-            for (unsigned x = 0; x < surface.width(); ++x, next += size) {
-                std::memcpy(&bytes[layer * layer_pitch(surface) + surface.level().offset_of(x, y)], next,
-                            size);
-            }
-        }
-    }
+    tile_picture({surface.width(), surface.height(), &surface.format(), image.layers, false, {packed}},
+                 surface, bytes);
     return bytes;
 }
 

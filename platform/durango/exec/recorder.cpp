@@ -93,7 +93,8 @@ void Recorder::add_memory(const MemoryObject& memory, std::string_view content) 
     keys += memory.type.empty() ? "" : ", memory: " + memory.type;
     if (!content.empty()) {
         OutputFile(folder_ / (memory.name + ".bin")).write([&](std::ostream& file) { file << content; });
-        keys += ", init: {file: " + memory.name + ".bin}";
+        keys += ", init: {file: " + memory.name +
+                (memory.buffer.surface != nullptr ? ".bin, layout: stored}" : ".bin}");
     }
     resources_[memory.buffer.addresses.first] = {memory.buffer.addresses.end,
                                                  memory.name + ": {" + keys + "}"};

@@ -2,6 +2,7 @@
 
 #include <durango/core/quantity.hpp>
 #include <durango/parse/expression_parser.hpp>
+#include <durango/parse/surface_file_parser.hpp>
 #include <durango/parse/surface_parser.hpp>
 #include <durango/runtime/memory_types.hpp>
 #include <durango/runtime/placement.hpp>
@@ -31,39 +32,6 @@ std::pair<std::uint64_t, std::uint64_t> read_page_range(const Field& field) {
     });
 }
 
-/// A share of the pages, counted from the first, or a list of ranges.
-void place_pages(const Field& field, Location location, std::vector<Location>& pages) {
-    if (!field.is_list()) {
-        const double count = std::round(field.parse(parse_share) * static_cast<double>(pages.size()));
-        std::fill_n(pages.begin(), static_cast<std::size_t>(count), location);
-        return;
-    }
-    for (const Field& item : field.items()) {
-        const auto [first, last] = read_page_range(item);
-        if (first > last || last >= pages.size()) {
-            item.fail("the range is out of bounds; expected rising page numbers from 0 to " +
-                      std::to_string(pages.size() - 1));
-        }
-        std::fill_n(&pages[first], last - first + 1, location);
-    }
-}
-
-/// The path counts from the scenario's folder.
-FileFill read_file_fill(const Field& field, Bytes size) {
-    const std::filesystem::path path = std::filesystem::path(field.scope().file).parent_path() / field.text();
-    std::error_code error;
-    const std::uintmax_t length = std::filesystem::file_size(path, error);
-    if (!error && length > size.value) {
-        field.fail("it has " + to_text(Bytes{length}) + "; expected at most the resource's " + to_text(size));
-    }
-    FileFill fill{std::string(error ? 0 : length, '\0'), path};
-    if (error || !std::ifstream(path, std::ios::binary)
-                      .read(fill.bytes.data(), static_cast<std::streamsize>(length))) {
-        field.fail(path.string() + " cannot be read: " + (error ? error.message() : std::strerror(errno)));
-    }
-    return fill;
-}
-
 /// A number, or a percentage of the expected value.
 Tolerance read_tolerance(const Field& field) {
     const bool is_relative = field.text().find('%') != std::string::npos;
@@ -74,24 +42,31 @@ Tolerance read_tolerance(const Field& field) {
     return {distance, is_relative};
 }
 
-Fill read_fill(const Field& field, Resource& resource, bool is_expected) {
+Fill read_fill(const Field& field, Resource& resource, bool is_expected, SurfaceFiles& files) {
     const Symbols symbols{{"index", word_index}, {"offset", word_offset}};
     constexpr std::uint64_t any_word = std::uint64_t{1} << 32;
     if (field.is_map()) {
         const auto [body, keys] =
-            field.tagged("fill", {"random", "file", "color", "float", "double"}, {"tolerance"});
+            field.tagged("fill", {"random", "file", "color", "float", "double"}, {"tolerance", "layout"});
         if (!is_expected || body.key() == "random") {
             keys.refuse({"tolerance"}, "only an 'expect' of floats, doubles, colours or a file has one");
         } else if (const std::optional<Field> tolerance = keys.find("tolerance")) {
             resource.tolerance = read_tolerance(*tolerance);
         }
+        if (resource.surface && resource.surface->format->block_shift() != 0) {
+            keys.refuse({"tolerance"}, "compressed blocks are compared exactly");
+        }
+        if (body.key() == "file" && resource.surface) {
+            return files.read(keys, resource, is_expected);
+        }
+        keys.refuse({"layout"}, "only the file of a surface has one");
         if (body.key() == "float" || body.key() == "double") {
             return RealFill{read_real_expression(body, symbols),
                             body.key() == "float" ? word_size : 2 * word_size};
         }
         if (body.key() == "color") {
-            if (!resource.surface || resource.layers > 1) {
-                body.fail("only a surface of one layer has colours");
+            if (!resource.surface) {
+                body.fail("only a surface has colours");
             }
             return read_color_fill(body);
         }
@@ -169,6 +144,41 @@ BufferSet::Description read_driver_buffers(const Fields& fields, const Resource&
 
 } // namespace
 
+void place_pages(const Field& field, Location location, std::vector<Location>& pages) {
+    if (!field.is_list()) {
+        const double count = std::round(field.parse(parse_share) * static_cast<double>(pages.size()));
+        std::fill_n(pages.begin(), static_cast<std::size_t>(count), location);
+        return;
+    }
+    for (const Field& item : field.items()) {
+        const auto [first, last] = read_page_range(item);
+        if (first > last || last >= pages.size()) {
+            item.fail("the range is out of bounds; expected rising page numbers from 0 to " +
+                      std::to_string(pages.size() - 1));
+        }
+        std::fill_n(&pages[first], last - first + 1, location);
+    }
+}
+
+std::string path_of(const Field& field) {
+    return std::filesystem::path(field.scope().file).parent_path() / field.text();
+}
+
+FileFill read_file_fill(const Field& field, Bytes size, const std::string& whose) {
+    const std::string path = path_of(field);
+    std::error_code error;
+    const std::uintmax_t length = std::filesystem::file_size(path, error);
+    if (!error && length > size.value) {
+        field.fail("it has " + to_text(Bytes{length}) + "; expected at most " + whose + " " + to_text(size));
+    }
+    FileFill fill{std::string(error ? 0 : length, '\0'), path};
+    if (error || !std::ifstream(path, std::ios::binary)
+                      .read(fill.bytes.data(), static_cast<std::streamsize>(length))) {
+        field.fail(path + " cannot be read: " + (error ? error.message() : std::strerror(errno)));
+    }
+    return fill;
+}
+
 Bytes read_size(const Field& field, Bytes min, Bytes max) {
     const bool is_arithmetic = field.text().find_first_of("*+(<") != std::string::npos;
     const Bytes size =
@@ -188,13 +198,14 @@ Resource read_resource(const Field& entry, const Resources& earlier) {
     Resource resource;
     resource.name = entry.key();
     resource.place = entry.place();
-    if (fields.find("size") || !fields.find("width")) {
+    SurfaceFiles files(fields);
+    if (fields.find("size") || (!fields.find("width") && files.first_picture() == nullptr)) {
         resource.size = read_size(fields["size"], Bytes{1}, largest_resource);
         fields.refuse(surface_keys(),
                       "a resource has either a 'size', or the 'width' and 'height' of a surface");
     } else {
         fields.refuse({"driver"}, "the driver's buffers are not surfaces");
-        read_surface(fields, resource);
+        read_surface(fields, files, resource);
     }
     resource.usage =
         fields.choice<Usage>("usage", {{"default", Usage::default_usage}, {"dynamic", Usage::dynamic}});
@@ -217,10 +228,10 @@ Resource read_resource(const Field& entry, const Resources& earlier) {
         read_memory(fields, resource);
     }
     if (const auto init = fields.find("init")) {
-        resource.init = read_fill(*init, resource, false);
+        resource.init = read_fill(*init, resource, false, files);
     }
     if (const auto expected = fields.find("expect")) {
-        resource.expected = read_fill(*expected, resource, true);
+        resource.expected = read_fill(*expected, resource, true, files);
     }
     return resource;
 }

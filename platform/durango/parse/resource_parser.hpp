@@ -37,4 +37,12 @@ void check_outside_esram(const Field& field, const std::string& who, const Resou
 /// A size from `min` to `max`, which may be a sum or a product.
 Bytes read_size(const Field& field, Bytes min, Bytes max);
 
+/// Puts some of the `pages` into `location`: a share of them, counted from the first, or a list of ranges.
+void place_pages(const Field& field, Location location, std::vector<Location>& pages);
+
+/// A path counts from the scenario's folder.
+std::string path_of(const Field& field);
+/// Fails if the file has more than `size`. The message says `whose` size that is.
+FileFill read_file_fill(const Field& field, Bytes size, const std::string& whose = "the resource's");
+
 } // namespace durango::detail

@@ -138,6 +138,9 @@ std::vector<std::string> files_named_by(const ScenarioData& scenario) {
         for (const std::optional<Fill>* fill : {&resource.init, &resource.expected}) {
             if (*fill && std::holds_alternative<FileFill>(**fill)) {
                 files.push_back(std::get<FileFill>(**fill).path);
+            } else if (*fill && std::holds_alternative<PictureFill>(**fill) &&
+                       !std::get<PictureFill>(**fill).path.empty()) {
+                files.push_back(std::get<PictureFill>(**fill).path);
             }
         }
     }

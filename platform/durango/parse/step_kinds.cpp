@@ -4,6 +4,7 @@
 #include <durango/parse/dma_step_parser.hpp>
 #include <durango/parse/draw_parser.hpp>
 #include <durango/parse/gpu_step_parser.hpp>
+#include <durango/parse/page_mapping_parser.hpp>
 #include <durango/parse/resource_parser.hpp>
 #include <durango/parse/traffic_parser.hpp>
 
@@ -66,6 +67,8 @@ const std::vector<StepKind>& step_kinds() {
         {"resolve", Keys{"from", "to"}, queues, drawing(read_resolve)},
         {"map_esram", Keys{"resource"}, queues, reading(read_esram_mapping, true)},
         {"unmap_esram", Keys{"resource"}, queues, reading(read_esram_mapping, false)},
+        {"map_pages", Keys{"resource", "pages", "mip", "memory"}, queues, reading(read_page_mapping, true)},
+        {"unmap_pages", Keys{"resource", "pages", "mip"}, queues, reading(read_page_mapping, false)},
         {"copy",
          Keys{"from", "to", "from_offset", "to_offset", "bytes", "rectangle", "at", "mip", "from_layer",
               "to_layer"},

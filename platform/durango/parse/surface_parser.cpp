@@ -2,6 +2,7 @@
 
 #include <durango/core/quantity.hpp>
 #include <durango/parse/resource_parser.hpp>
+#include <durango/parse/surface_file_parser.hpp>
 #include <durango/runtime/layers.hpp>
 
 #include <cmath>
@@ -31,26 +32,30 @@ std::vector<std::string> surface_keys() {
             "samples", "stored_samples", "compression", "metadata", "layers"};
 }
 
-void read_surface(const Fields& fields, Resource& resource) {
+void read_surface(const Fields& fields, const SurfaceFiles& files, Resource& resource) {
     const auto count = [&](const std::string& key, unsigned otherwise) {
         return fields.find(key)
                    ? static_cast<unsigned>(read_constant(fields[key], 1, Surface::Description::largest_edge))
                    : otherwise;
     };
     Surface::Description& surface = resource.surface.emplace();
-    surface.width =
-        static_cast<unsigned>(read_constant(fields["width"], 1, Surface::Description::largest_edge));
-    surface.height = count("height", 1);
+    const Picture plain{1, 1, &find_format("rgba8")};
+    const Picture& given = files.first_picture() != nullptr ? *files.first_picture() : plain;
+    surface.width = count("width", given.width);
+    surface.height = count("height", given.height);
     surface.format = fields.find("format")
                          ? &fields["format"].parse(
                                [](const std::string& name) -> const Format& { return find_format(name); })
-                         : &find_format("rgba8");
-    surface.tiling = fields.choice("tiling", tilings());
-    surface.mips =
-        fields.find("mips") && fields["mips"].text() == "all" ? surface.most_mips() : count("mips", 1);
+                         : given.format;
     surface.samples = count("samples", 1);
+    surface.tiling = fields.choice("tiling", tilings());
+    surface.mips = fields.find("mips") && fields["mips"].text() == "all"
+                       ? surface.most_mips()
+                       : count("mips", surface.samples > 1 ? 1
+                                                           : std::min(files.default_mips(*surface.format),
+                                                                      surface.most_mips()));
     surface.stored_samples = count("stored_samples", surface.samples);
-    resource.layers = count("layers", 1);
+    resource.layers = count("layers", given.layers);
     resource.size = at_place(resource.place + ": " + resource.name,
                              [&] { return size_with_layers(Surface(surface), resource.layers); });
 
@@ -114,8 +119,11 @@ Expression read_fixed(const Field& field, const Symbols& symbols) {
 }
 
 ColorFill read_color_fill(const Field& field) {
-    const Symbols symbols{
-        {"x", ColorFill::x}, {"y", ColorFill::y}, {"mip", ColorFill::mip}, {"one", ColorFill::one}};
+    const Symbols symbols{{"x", ColorFill::x},
+                          {"y", ColorFill::y},
+                          {"layer", ColorFill::layer},
+                          {"mip", ColorFill::mip},
+                          {"one", ColorFill::one}};
     ColorFill fill;
     fill.channels[3] = Expression::constant(fixed_one);
     auto channel = fill.channels.begin();

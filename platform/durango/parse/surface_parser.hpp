@@ -7,11 +7,13 @@
 
 namespace durango::detail {
 
+class SurfaceFiles;
+
 Choices<Tiling> tilings();
 /// The keys of a resource that only a surface has.
 std::vector<std::string> surface_keys();
 /// Gives the resource its surface and its size.
-void read_surface(const Fields& fields, Resource& resource);
+void read_surface(const Fields& fields, const SurfaceFiles& files, Resource& resource);
 
 /// The resource that a field names, which has to be a surface.
 std::size_t find_surface(const Field& name, const Resources& resources);

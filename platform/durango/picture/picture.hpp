@@ -24,10 +24,14 @@ struct Picture {
     std::array<unsigned, 3> size_of(unsigned mip) const;
     std::size_t row_bytes(unsigned mip) const;
     std::size_t layer_bytes(unsigned mip) const;
-    /// The count that ends with a single texel.
+    std::size_t bytes_with(unsigned mip_count) const;
+    /// The count that ends with a single texel in each layer.
     unsigned most_mips() const;
     /// Refuses a shape past the limits, with `mip_count` mips.
     void check(unsigned mip_count) const;
+    /// Fills in `mips` from bytes in Direct3D's order: each layer with all its mips, or for a volume, each
+    /// mip with all its slices.
+    void take_rows(std::string_view bytes, unsigned mip_count);
 };
 
 /// The first bytes tell the kind of file. PNG and JPEG give `rgba8`, or `rgba16` for 16 bits, with the
@@ -35,6 +39,7 @@ struct Picture {
 Picture decode_picture(std::string_view file);
 
 /// Texels keep their values, but sRGB is only a label: `rgba8` becomes `rgba8_srgb` with the same bytes.
+/// Between integers and UNORM, the integers are the codes.
 void convert_picture(Picture& picture, const Format& format);
 
 /// Drops the mips past `count`, or makes the missing ones with a box filter, in linear light for sRGB.

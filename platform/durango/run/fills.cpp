@@ -57,11 +57,13 @@ Words words_of(const Fill& fill, std::uint64_t offset, Bytes size, Random random
     return words;
 }
 
-void fill_pixels(const Surface& surface, const ColorFill& fill, std::string& bytes) {
+void fill_pixels(const Surface& surface, unsigned layer, const ColorFill& fill, std::string& bytes) {
     const unsigned shift = surface.format().block_shift();
     std::vector<LaneValues> registers(ColorFill::inputs);
     std::vector<LaneValues> stack;
     registers[ColorFill::one].set_linear(fixed_one);
+    registers[ColorFill::layer].set_linear(layer);
+    auto* const first = reinterpret_cast<std::uint8_t*>(&bytes[layer * layer_pitch(surface)]);
     for (unsigned mip = 0; mip < surface.description().mips; ++mip) {
         const Layout& layout = surface.level(mip);
         registers[ColorFill::mip].set_linear(mip);
@@ -77,8 +79,7 @@ void fill_pixels(const Surface& surface, const ColorFill& fill, std::string& byt
                     }
                 }
                 for (unsigned lane = 0; lane < std::min(wave_size, layout.shape().width - x); ++lane) {
-                    surface.format().encode(
-                        colors[lane], reinterpret_cast<std::uint8_t*>(&bytes[layout.offset_of(x + lane, y)]));
+                    surface.format().encode(colors[lane], first + layout.offset_of(x + lane, y));
                 }
             }
         }

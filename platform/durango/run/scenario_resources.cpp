@@ -2,6 +2,7 @@
 
 #include <durango/device/driver.hpp>
 #include <durango/parse/surface_parser.hpp>
+#include <durango/picture/picture.hpp>
 #include <durango/run/word_comparison.hpp>
 #include <durango/scenario/resource_survey.hpp>
 
@@ -97,22 +98,38 @@ std::vector<Buffer> ScenarioResources::buffers_of(std::size_t resource) const {
     return all;
 }
 
+/// For a fill of pixels, the surface's bytes with those pixels. Its other bytes stay as they are.
+std::optional<Fill> ScenarioResources::tiled(const Fill& fill, const Buffer& buffer, unsigned layers) const {
+    const auto* colors = std::get_if<ColorFill>(&fill);
+    const auto* picture = std::get_if<PictureFill>(&fill);
+    if (colors == nullptr && picture == nullptr) {
+        return {};
+    }
+    const Surface& surface = *table_[buffer.resource].surface;
+    std::string bytes(buffer.size().value, '\0');
+    device_.read(buffer, bytes.data());
+    if (picture != nullptr) {
+        tile_picture(*picture->picture, surface, bytes);
+    }
+    for (unsigned layer = 0; colors != nullptr && layer < layers; ++layer) {
+        fill_pixels(surface, layer, *colors, bytes);
+    }
+    return FileFill{std::move(bytes)};
+}
+
 /// Calls `visit` with each run of mapped pages, and the words that `fill` puts there.
 template <class Visitor>
 void ScenarioResources::for_each_part(std::size_t resource, const Fill& fill, Visitor visit) const {
     const Resource& declared = resources_[resource];
     for (const Buffer& buffer : buffers_of(resource)) {
-        std::optional<Fill> image;
-        if (const auto* colors = std::get_if<ColorFill>(&fill)) {
-            std::string& bytes = std::get<FileFill>(image.emplace(FileFill{})).bytes;
-            bytes.resize(buffer.size().value);
-            device_.read(buffer, bytes.data());
-            fill_pixels(*table_[buffer.resource].surface, *colors, bytes);
-        }
+        const ResourceTable::Entry& entry = table_[buffer.resource];
+        // `map_pages` may have changed them.
+        const std::vector<Location>& pages = entry.pages.empty() ? declared.pages : entry.pages;
+        const std::optional<Fill> image = tiled(fill, buffer, declared.layers);
         for (std::uint64_t offset = 0; offset < declared.size.value;) {
             std::uint64_t end = offset;
             while (end < declared.size.value && end - offset < largest_transfer.value &&
-                   declared.pages[end / page_size] != Location::unmapped) {
+                   pages[end / page_size] != Location::unmapped) {
                 end = std::min(end + page_size, declared.size.value);
             }
             if (end > offset) {

@@ -27,6 +27,7 @@ private:
     void create(const Resource& resource, BufferUsage usage);
     MemoryDesc memory_for(const Resource& resource) const;
     std::vector<Buffer> buffers_of(std::size_t resource) const;
+    std::optional<Fill> tiled(const Fill& fill, const Buffer& buffer, unsigned layers) const;
     template <class Visitor>
     void for_each_part(std::size_t resource, const Fill& fill, Visitor visit) const;
 

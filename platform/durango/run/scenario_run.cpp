@@ -89,6 +89,9 @@ void ScenarioRun::add_warnings(std::vector<std::string>& warnings) const {
         warnings.push_back("this machine has no ESRAM, so these run from DRAM: " + joined(moved));
     }
     warnings.insert(warnings.end(), scenario_.warnings.begin(), scenario_.warnings.end());
+    for (const Resource& resource : scenario_.resources) {
+        warnings.insert(warnings.end(), resource.warnings.begin(), resource.warnings.end());
+    }
     for (const NamedKernel& kernel : scenario_.kernels) {
         if (kernel.compiled && !kernel.compiled->warnings.empty()) {
             warnings.push_back("the compiler says of " + in_quotes(kernel.name) + ":\n" +

@@ -1,6 +1,7 @@
 #include <durango/run/step_commands.hpp>
 
 #include <durango/device/commands.hpp>
+#include <durango/device/driver.hpp>
 #include <durango/device/program_loader.hpp>
 
 namespace durango::detail {
@@ -53,6 +54,15 @@ struct StepTranslator {
     void operator()(const FenceStep& fence) const {
         const Fence word = context.device.create_fence(bindings[fence.word]);
         fence.waits ? list.wait(word, fence.value) : list.signal(word, fence.value);
+    }
+
+    void operator()(const PageMapping& mapping) const {
+        const bool has_esram = context.device.driver().config.esram.size != Bytes{};
+        for (const Extent& part : mapping.parts) {
+            list.map_pages(bindings[part], mapping.location == Location::esram && !has_esram
+                                               ? Location::dram
+                                               : mapping.location);
+        }
     }
 
     void operator()(const EsramMapping& mapping) const {

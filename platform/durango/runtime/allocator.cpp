@@ -128,6 +128,19 @@ void Allocator::remap_esram(VirtualAddress base, const std::vector<Location>& pa
     }
 }
 
+void Allocator::remap(VirtualAddress address, Location location, const PageFlags& flags) {
+    Page page;
+    if (location != Location::unmapped) {
+        Frames& frames = location == Location::dram ? dram_ : esram_;
+        Frames after = frames;
+        page = {location, flags, PhysicalAddress{after.take(address.value / page_size) * page_size}};
+        after.check(frames);
+        frames = after;
+    }
+    release(address, Bytes{page_size});
+    table_.map(address, page);
+}
+
 void Allocator::release(VirtualAddress base, Bytes size) {
     const std::uint64_t end = next_page_ * page_size;
     if (base.value > end || size.value > end - base.value) {

@@ -29,6 +29,9 @@ public:
     /// Throws `InputError`, and changes nothing, if there is too little.
     void remap_esram(VirtualAddress base, const std::vector<Location>& pages, const PageFlags& flags,
                      bool maps);
+    /// Gives the page at `address` a new frame in `location`, or none. Throws `InputError`, and changes
+    /// nothing, if there is none left.
+    void remap(VirtualAddress address, Location location, const PageFlags& flags);
     /// Unmaps an allocation and frees its frames. No cache may still hold dirty lines of it. Throws
     /// `InputError` for addresses beyond those that it has allocated.
     void release(VirtualAddress base, Bytes size);

@@ -6,8 +6,6 @@
 
 namespace durango::detail {
 
-constexpr unsigned most_layers = 2048;
-
 /// Throws `InputError` if the surface cannot have so many.
 inline Bytes size_with_layers(const Surface& surface, unsigned layers) {
     if (layers < 1 || layers > most_layers) {

@@ -17,9 +17,12 @@ struct MemoryArgument {
     ResourceId resource = 0;
     AddressRange addresses{0, 0};
     const Surface* surface = nullptr;
-    const Format* format = nullptr;   // of a typed buffer; by default, 32 bits for each declared channel
-    std::optional<unsigned> mip = {}; // the only level that the shader sees
-    unsigned layers = 1;              // `surface` is one of them
+    const Format* format =
+        nullptr; // of a typed buffer, or an image's view; by default, as declared or as stored
+    std::optional<unsigned> mip = {};   // the only level that the shader sees
+    unsigned layers = 1;                // `surface` is one of them
+    std::optional<unsigned> layer = {}; // the first that the shader sees
+    bool is_stencil = false;            // the shader sees that, and not the depth
 };
 
 /// A value's numbers, with the last index fastest. The type holds every 64-bit integer exactly.

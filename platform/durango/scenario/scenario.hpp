@@ -32,9 +32,17 @@ struct FileFill {
     std::string path = {};
 };
 
+struct Picture;
+
+/// It has the surface's size and format, and some or all of its mips.
+struct PictureFill {
+    std::shared_ptr<const Picture> picture;
+    std::string path = {};
+};
+
 /// The pixels of a surface, in fixed point.
 struct ColorFill {
-    enum Input : Register { x, y, mip, one, inputs };
+    enum Input : Register { x, y, layer, mip, one, inputs };
 
     std::array<Expression, 4> channels;
 };
@@ -52,7 +60,7 @@ struct Tolerance {
 };
 
 /// The 32-bit words of a resource. An expression reads the registers below.
-using Fill = std::variant<Expression, RandomFill, FileFill, ColorFill, RealFill>;
+using Fill = std::variant<Expression, RandomFill, FileFill, ColorFill, RealFill, PictureFill>;
 constexpr Register word_index = 0;
 constexpr Register word_offset = 1;
 
@@ -77,6 +85,7 @@ struct Resource {
     std::optional<Fill> init;
     std::optional<Fill> expected; // at the end of the run
     std::optional<Tolerance> tolerance;
+    std::vector<std::string> warnings = {};
 };
 
 using Resources = NamedList<Resource>;
@@ -123,6 +132,12 @@ struct GpuBarrier {};
 
 struct GpuFlush {
     std::optional<Extent> extent; // none for everything
+};
+
+/// Maps or unmaps whole pages.
+struct PageMapping {
+    std::vector<Extent> parts;
+    Location location = Location::dram;
 };
 
 struct FenceStep {
@@ -196,8 +211,8 @@ struct Submit {
 };
 
 struct Step {
-    using Action = std::variant<Traffic, Dispatch, GpuBarrier, GpuFlush, FenceStep, CpuAccess, CpuCopy,
-                                CpuFlush, WriteBarrier, Map, Unmap, Submit, Swap, SetPlacement, Draw,
+    using Action = std::variant<Traffic, Dispatch, GpuBarrier, GpuFlush, PageMapping, FenceStep, CpuAccess,
+                                CpuCopy, CpuFlush, WriteBarrier, Map, Unmap, Submit, Swap, SetPlacement, Draw,
                                 EsramMapping, DmaStep, Flip, ScanOut, Signal, Wait, Delay, Repeat>;
 
     std::string place;

@@ -1,0 +1,108 @@
+/// BC1 to BC5, and the conversion of any decoded block to colours.
+#include <durango/surface/block_fields.hpp>
+
+namespace durango::detail {
+namespace {
+
+TexelCodes bytes_of_565(int word) {
+    return {widened_to_byte(word >> 11, 5), widened_to_byte(word >> 5 & 63, 6), widened_to_byte(word & 31, 5),
+            UINT8_MAX};
+}
+
+/// Only in BC1 do endpoints in rising order mean three colours and transparent black.
+BlockCodes decode_colors(const std::uint8_t* block, bool is_bc1) {
+    BlockBits bits(block, 8);
+    const int first = bits.take(16);
+    const int second = bits.take(16);
+    const bool has_four = first > second || !is_bc1;
+    std::array<TexelCodes, 4> palette{bytes_of_565(first), bytes_of_565(second)};
+    for (unsigned channel = 0; channel < 4; ++channel) {
+        const int sum = palette[0][channel] + palette[1][channel];
+        palette[2][channel] = has_four ? (sum + palette[0][channel]) / 3 : sum / 2;
+        palette[3][channel] = has_four ? (sum + palette[1][channel]) / 3 : 0;
+    }
+    BlockCodes texels;
+    for (TexelCodes& texel : texels) {
+        texel = palette[static_cast<std::size_t>(bits.take(2))];
+    }
+    return texels;
+}
+
+/// A block of BC4. With their highest bit flipped, signed bytes interpolate as unsigned ones.
+void decode_one_channel(const std::uint8_t* block, bool is_signed, unsigned channel, BlockCodes& texels) {
+    const int flip = is_signed ? 0x80 : 0;
+    BlockBits bits(block, 8);
+    const int first = bits.take(8) ^ flip;
+    const int second = bits.take(8) ^ flip;
+    std::array<int, 8> palette{first, second, 0, 0, 0, 0, 0, UINT8_MAX};
+    for (int step = 1; step < (first > second ? 7 : 5); ++step) {
+        palette[static_cast<std::size_t>(step) + 1] = first > second
+                                                          ? (first * (7 - step) + second * step) / 7
+                                                          : (first * (5 - step) + second * step) / 5;
+    }
+    for (TexelCodes& texel : texels) {
+        texel[channel] = palette[static_cast<std::size_t>(bits.take(3))] ^ flip;
+    }
+}
+
+BlockCodes decode_codes(const Format& format, const std::uint8_t* block) {
+    const bool is_signed = format.block_numbers == Format::Encoding::snorm;
+    BlockCodes texels{};
+    switch (format.packing) {
+    case Packing::bc1:
+        return decode_colors(block, true);
+    case Packing::bc2: {
+        texels = decode_colors(block + 8, false);
+        BlockBits alphas(block, 8);
+        for (TexelCodes& texel : texels) {
+            texel[3] = widened_to_byte(alphas.take(4), 4);
+        }
+        return texels;
+    }
+    case Packing::bc3:
+        texels = decode_colors(block + 8, false);
+        decode_one_channel(block, false, 3, texels);
+        return texels;
+    case Packing::bc6h:
+        return decode_bc6h(block, is_signed);
+    case Packing::bc7:
+        return decode_bc7(block);
+    default:
+        texels.fill({0, 0, 0, is_signed ? INT8_MAX : UINT8_MAX});
+        decode_one_channel(block, is_signed, 0, texels);
+        if (format.packing == Packing::bc5) {
+            decode_one_channel(block + 8, is_signed, 1, texels);
+        }
+        return texels;
+    }
+}
+
+} // namespace
+
+const Format& texel_format_of(const Format& format) {
+    static const Format& halves = find_format("rgba16f");
+    static const Format& srgb = find_format("rgba8_srgb");
+    static const Format& snorm = find_format("rgba8_snorm");
+    static const Format& unorm = find_format("rgba8");
+    return format.block_shift() == 0                         ? format
+           : format.packing == Packing::bc6h                 ? halves
+           : format.block_numbers == Format::Encoding::srgb  ? srgb
+           : format.block_numbers == Format::Encoding::snorm ? snorm
+                                                             : unorm;
+}
+
+BlockTexels decode_block(const Format& format, const std::uint8_t* block) {
+    const Format& plain = texel_format_of(format);
+    const BlockCodes codes = decode_codes(format, block);
+    BlockTexels texels;
+    for (unsigned texel = 0; texel < texels_per_block; ++texel) {
+        std::uint64_t word = 0;
+        for (unsigned channel = 0; channel < 4; ++channel) {
+            word |= static_cast<std::uint64_t>(codes[texel][channel]) << plain.channels[channel].shift;
+        }
+        texels[texel] = plain.decode(reinterpret_cast<const std::uint8_t*>(&word));
+    }
+    return texels;
+}
+
+} // namespace durango::detail
