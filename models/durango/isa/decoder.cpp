@@ -1,6 +1,7 @@
 #include <durango/isa/decoder.hpp>
 
-#include <durango/isa/stage_io.hpp>
+#include <durango/isa/disassembler.hpp>
+#include <durango/links/stage_io.hpp>
 
 namespace durango::detail::isa {
 namespace {

@@ -1,7 +1,7 @@
 #include <durango/isa/disassembler.hpp>
 
 #include <durango/isa/decoder.hpp>
-#include <durango/isa/stage_io.hpp>
+#include <durango/links/stage_io.hpp>
 
 #include <charconv>
 #include <utility>

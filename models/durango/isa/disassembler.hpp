@@ -18,4 +18,7 @@ std::string hexadecimal(std::uint64_t number);
 /// The instruction at the start of `code`.
 Disassembly disassemble(const std::uint8_t* code, std::size_t available);
 
+/// As the assembler writes it. It is empty for a number that is no target.
+std::string export_target_name(unsigned target);
+
 } // namespace durango::detail::isa

@@ -1,5 +1,6 @@
 /// The opcodes that interpolate a pixel's attributes, and that export a wave's results.
 #include <durango/core/input_error.hpp>
+#include <durango/isa/disassembler.hpp>
 #include <durango/isa/float_math.hpp>
 #include <durango/isa/wave.hpp>
 
@@ -59,7 +60,7 @@ void export_results(Wave& wave, const Decoded& instruction) {
             data.channels[channel] = &unpacked[channel];
         }
     });
-    stage_io_of(wave, instruction).write(data);
+    stage_io_of(wave, instruction).take(data);
 }
 
 } // namespace

@@ -23,10 +23,8 @@ Mode initial_mode(u32 rsrc1) {
     return {bit_field(rsrc1, 12, 8) | bit_field(rsrc1, 21, 1) << 8 | bit_field(rsrc1, 23, 1) << 9};
 }
 
-/// The user data come first. COMPUTE_PGM_RSRC2 says which of the others follow.
-void set_first_sgprs(Wave& wave, const ComputeRegisters& registers, const WaveIdentity& identity) {
-    const unsigned user_sgprs = std::min(bit_field(registers.rsrc2, 1, 5), ComputeRegisters::most_user_data);
-    u32* next = std::copy_n(registers.user_data.begin(), user_sgprs, wave.sgprs.begin());
+/// COMPUTE_PGM_RSRC2 says which of them a wave gets. Returns the SGPR after them.
+u32* set_group_sgprs(u32* next, const ComputeRegisters& registers, const WaveIdentity& identity) {
     const auto add_if = [&](unsigned bit, u64 value) {
         if (bit_field(registers.rsrc2, bit, 1) != 0) {
             *next++ = static_cast<u32>(value);
@@ -37,7 +35,7 @@ void set_first_sgprs(Wave& wave, const ComputeRegisters& registers, const WaveId
     add_if(8, row % registers.groups[1]);
     add_if(9, row / registers.groups[1]);
     add_if(10, (identity.wave == 0 ? 1U << 31 : 0) | identity.wave << 6 | identity.grid.waves_per_group());
-    add_if(0, u64{identity.slot} * registers.scratch_per_wave);
+    return next;
 }
 
 void set_thread_ids(Wave& wave, const ComputeRegisters& registers, unsigned first_thread, unsigned lanes) {
@@ -70,11 +68,21 @@ WaveProgram& IsaShader::start(const WaveIdentity& identity) {
     wave.start(*execution_, identity);
     wave.pc = registers_.code_address;
     wave.mode = initial_mode(registers_.rsrc1);
-    set_first_sgprs(wave, registers_, identity);
-    const unsigned first_thread = identity.wave * wave_size;
-    const unsigned lanes = std::min(identity.grid.threads - first_thread, wave_size);
-    set_thread_ids(wave, registers_, first_thread, lanes);
-    wave.set_pair(operand_code::exec, first_lanes(lanes));
+    const unsigned user_sgprs = std::min(bit_field(registers_.rsrc2, 1, 5), ComputeRegisters::most_user_data);
+    StageIo::FirstRegisters next{wave.vgprs.data(),
+                                 std::copy_n(registers_.user_data.data(), user_sgprs, wave.sgprs.data())};
+    if (wave.stage_io != nullptr) {
+        wave.set_pair(operand_code::exec, wave.stage_io->start_wave(identity.wave, next));
+    } else {
+        const unsigned first_thread = identity.wave * wave_size;
+        const unsigned lanes = std::min(identity.grid.threads - first_thread, wave_size);
+        next.sgprs = set_group_sgprs(next.sgprs, registers_, identity);
+        set_thread_ids(wave, registers_, first_thread, lanes);
+        wave.set_pair(operand_code::exec, first_lanes(lanes));
+    }
+    if (bit_field(registers_.rsrc2, 0, 1) != 0) {
+        *next.sgprs = identity.slot * registers_.scratch_per_wave;
+    }
     return wave;
 }
 

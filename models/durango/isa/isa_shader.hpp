@@ -1,4 +1,5 @@
-/// One dispatch of compiled code. It gives each wave the registers that the hardware would start it with.
+/// One dispatch or draw of compiled code. It gives each wave the registers that the hardware would start it
+/// with.
 #pragma once
 
 #include <durango/isa/code.hpp>

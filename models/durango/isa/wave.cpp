@@ -13,7 +13,7 @@ void Wave::start(Execution& execution, const WaveIdentity& identity) {
     std::fill_n(vgprs.begin(), execution.setup().vgprs, Register{});
     sgprs = {};
     scc = false;
-    stage_io = nullptr;
+    stage_io = dynamic_cast<StageIo*>(identity.io);
     execution_ = &execution;
     group_ = identity.group;
     number_ = identity.wave;

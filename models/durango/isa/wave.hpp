@@ -3,7 +3,7 @@
 
 #include <durango/isa/execution.hpp>
 #include <durango/isa/run.hpp>
-#include <durango/isa/stage_io.hpp>
+#include <durango/links/stage_io.hpp>
 #include <durango/surface/hardware_format.hpp>
 
 namespace durango::detail::isa {

@@ -1,6 +1,7 @@
 #include <durango/links/draw_check.hpp>
 
 #include <durango/core/input_error.hpp>
+#include <durango/links/pipeline.hpp>
 #include <durango/surface/hardware_format.hpp>
 
 namespace durango::detail {
@@ -85,9 +86,15 @@ void check_enumerators(const RenderState& state) {
 }
 
 void check_geometry(const DrawCall& call) {
-    require_of_draw(call.geometry != nullptr, "the draw has no geometry");
-    const auto corners = static_cast<unsigned>(call.geometry->topology);
-    require_of_draw(corners >= 1 && corners <= 3, "the geometry's topology is unknown");
+    if (call.pipeline == nullptr || call.pipeline->is_screen_space) {
+        require_of_draw(call.geometry != nullptr, "the draw has no geometry");
+        const auto corners = static_cast<unsigned>(call.geometry->topology);
+        require_of_draw(corners >= 1 && corners <= 3, "the geometry's topology is unknown");
+        require_of_draw(call.geometry->primitives <= UINT64_MAX / corners,
+                        "the geometry has too many primitives");
+    }
+    const Pipeline pipeline = pipeline_of(call);
+    check_pipeline(pipeline);
     if (!call.indices) {
         return;
     }
@@ -95,7 +102,8 @@ void check_geometry(const DrawCall& call) {
     require_of_draw(size == 2 || size == 4,
                     "an index has " + std::to_string(size) + " bytes; expected 2 or 4");
     require_of_draw(address % size == 0, "the address of the indices is not a multiple of their size");
-    require_of_draw(call.geometry->primitives <= (UINT64_MAX - address) / size / corners,
+    const std::uint64_t room = (UINT64_MAX - address) / size;
+    require_of_draw(pipeline.range.first <= room && pipeline.range.count <= room - pipeline.range.first,
                     "the indices pass the end of the address space");
 }
 

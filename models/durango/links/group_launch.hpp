@@ -5,11 +5,17 @@
 
 namespace durango {
 
+namespace detail {
+class StageIo;
+}
+
 struct GroupLaunch : Extension<GroupLaunch> {
     Shader* shader = nullptr;
     Grid grid;
     std::uint64_t group = 0;
-    WaveIo* io = nullptr; ///< for a group that is one wave of vertices or pixels
+    WaveIo* io = nullptr;             ///< for a group that is one wave of vertices or pixels
+    detail::StageIo* stage = nullptr; ///< the same, if it can make a wave wait to export
+    Bytes parameter_lds = {}; ///< for the attributes of a pixel wave's primitives, beyond the shader's needs
 };
 
 /// The base protocol's phases and rules, with a `GroupLaunch` on every payload in place of data.

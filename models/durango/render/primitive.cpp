@@ -1,83 +1,142 @@
 #include <durango/render/primitive.hpp>
 
+#include <durango/geometry/clipper.hpp>
+
 #include <algorithm>
 #include <cmath>
 
 namespace durango::detail {
 namespace {
 
-constexpr std::int64_t subpixels = 256;
-/// Coordinates are clamped to this many pixels, because the edge functions would overflow beyond it.
-constexpr double guard_band = 1 << 20;
+constexpr std::int64_t half_pixel = subpixels / 2;
 
 constexpr unsigned start_of(unsigned coordinate, unsigned edge) {
     return coordinate / edge * edge;
 }
 
+/// The pixel that holds a position.
+constexpr std::int64_t pixel_at(std::int64_t position) {
+    return (position - (position < 0 ? subpixels - 1 : 0)) / subpixels;
+}
+
+/// The pixels of a tile that are left of a column, or above a row.
+template <class Coordinate>
+constexpr std::array<PixelMask, tile_edge + 1> masks_before(Coordinate coordinate_of) {
+    std::array<PixelMask, tile_edge + 1> masks{};
+    for (unsigned limit = 0; limit <= tile_edge; ++limit) {
+        for (unsigned pixel = 0; pixel < pixels_per_tile; ++pixel) {
+            masks[limit] |= coordinate_of(pixel) < limit ? PixelMask{1} << pixel : 0;
+        }
+    }
+    return masks;
+}
+
+/// The pixel whose diamond holds the point, if there is one. A diamond includes its two lower edges and its
+/// bottom corner, and for a line that runs mainly down or up also its right corner.
+std::optional<std::array<std::int64_t, 2>> diamond_around(const std::array<std::int64_t, 2>& point,
+                                                          bool is_steep) {
+    const std::array<std::int64_t, 2> pixel{pixel_at(point[0] - 1), pixel_at(point[1] - 1)};
+    const std::int64_t right = point[0] - pixel[0] * subpixels - half_pixel;
+    const std::int64_t down = point[1] - pixel[1] * subpixels - half_pixel;
+    const std::int64_t distance = std::abs(right) + std::abs(down);
+    const bool is_inside =
+        distance < half_pixel || (distance == half_pixel && (down > 0 || (down == 0 && is_steep)));
+    return is_inside ? std::optional(pixel) : std::nullopt;
+}
+
 } // namespace
 
-Primitive::Primitive(const Geometry& geometry, const Corners& corners, unsigned width, unsigned height)
-    : width_(width), height_(height) {
-    const auto count = static_cast<unsigned>(geometry.topology);
-    std::array<Point, 3> at{};
-    for (unsigned index = 0; index < at.size(); ++index) {
-        const auto& [x, y, z] = corners[std::min(index, count - 1)]->position;
-        at[index] = {x, y};
-        depths_[index] = z;
+Primitive::Primitive(const ScreenPrimitive& primitive, const PixelRectangle& bounds) {
+    const auto& [first, second, third] = primitive.vertices;
+    const auto moved = [](const ScreenVertex& vertex, double right, double down) {
+        const auto along = [](std::int64_t position, double pixels) -> std::int64_t {
+            constexpr double limit = guard_band * subpixels;
+            return std::llrint(std::clamp(static_cast<double>(position) + pixels * subpixels, -limit, limit));
+        };
+        return Point{along(vertex.x, right), along(vertex.y, down)};
+    };
+    const double half = primitive.width / 2;
+    PixelRectangle box;
+    if (primitive.corners == 3) {
+        std::array<Point, 4> outline{{{first.x, first.y}, {second.x, second.y}, {third.x, third.y}}};
+        if (doubled_area(first, second, third) < 0) {
+            std::swap(outline[1], outline[2]);
+        }
+        box = set_up_outline(outline, 3);
+    } else if (primitive.corners == 1) {
+        box = set_up_outline({moved(first, -half, -half), moved(first, half, -half), moved(first, half, half),
+                              moved(first, -half, half)},
+                             4);
+    } else if (primitive.width == 0) {
+        box = set_up_thin_line({first.x, first.y}, {second.x, second.y});
+    } else {
+        const auto across = static_cast<double>(second.x - first.x);
+        const auto down = static_cast<double>(second.y - first.y);
+        const double dx = -down / std::hypot(across, down) * half;
+        const double dy = across / std::hypot(across, down) * half;
+        box = set_up_outline(
+            {moved(first, -dx, -dy), moved(second, -dx, -dy), moved(second, dx, dy), moved(first, dx, dy)},
+            4);
     }
-    const auto [x, y] = interpolator_.origin_ = at[0];
-    const Point second{at[1][0] - x, at[1][1] - y};
-    const Point third{at[2][0] - x, at[2][1] - y};
-    if (geometry.topology == Geometry::Topology::points) {
-        const double half = geometry.point_size / 2;
-        set_up_edges(
-            {{{x - half, y - half}, {x + half, y - half}, {x + half, y + half}, {x - half, y + half}}}, 4);
-    } else if (const double length = std::hypot(second[0], second[1]);
-               geometry.topology == Geometry::Topology::lines && length > 0) {
-        const double dx = -second[1] / length / 2;
-        const double dy = second[0] / length / 2;
-        set_up_edges({{{x - dx, y - dy},
-                       {at[1][0] - dx, at[1][1] - dy},
-                       {at[1][0] + dx, at[1][1] + dy},
-                       {x + dx, y + dy}}},
-                     4);
-        interpolator_.weights_[0] = {second[0] / length / length, second[1] / length / length};
-    } else if (const double area = second[0] * third[1] - second[1] * third[0]; area != 0) {
-        set_up_edges({at[0], at[area > 0 ? 1 : 2], at[area > 0 ? 2 : 1]}, 3);
-        interpolator_.weights_ = {
-            {{third[1] / area, -third[0] / area}, {-second[1] / area, second[0] / area}}};
+    box = {std::max(box.left, bounds.left), std::max(box.top, bounds.top), std::min(box.right, bounds.right),
+           std::min(box.bottom, bounds.bottom)};
+    if (box.left < box.right && box.top < box.bottom) {
+        left_ = static_cast<unsigned>(box.left);
+        top_ = static_cast<unsigned>(box.top);
+        right_ = static_cast<unsigned>(box.right);
+        bottom_ = static_cast<unsigned>(box.bottom);
+        x_ = start_of(left_, tile_edge);
+        y_ = start_of(top_, tile_edge);
     }
 }
 
-/// Sets up the edge functions and the bounding box of a convex outline that is clockwise on the screen.
-void Primitive::set_up_edges(const std::array<Point, 4>& outline, unsigned count) {
-    if (std::any_of(outline.begin(), outline.begin() + count,
-                    [](const Point& point) { return std::isnan(point[0] + point[1]); })) {
-        return; // as in Direct3D, a primitive whose position is not a number is discarded
-    }
-    const auto snapped = [&](unsigned index, unsigned axis) {
-        return std::llround(std::clamp(outline[index % count][axis], -guard_band, guard_band) * subpixels);
-    };
-    std::array<std::int64_t, 2> least{INT64_MAX, INT64_MAX};
-    std::array<std::int64_t, 2> greatest{};
+/// Sets up the edge functions of a convex outline that is clockwise on the screen. Returns its bounding box.
+PixelRectangle Primitive::set_up_outline(const std::array<Point, 4>& outline, unsigned count) {
+    PixelRectangle box{INT64_MAX, INT64_MAX, INT64_MIN, INT64_MIN};
     for (edge_count_ = 0; edge_count_ < count; ++edge_count_) {
-        const std::array<std::int64_t, 2> from{snapped(edge_count_, 0), snapped(edge_count_, 1)};
-        const std::int64_t per_x = from[1] - snapped(edge_count_ + 1, 1);
-        const std::int64_t per_y = snapped(edge_count_ + 1, 0) - from[0];
+        const auto [x, y] = outline[edge_count_];
+        const Point& next = outline[(edge_count_ + 1) % count];
+        const std::int64_t per_x = y - next[1];
+        const std::int64_t per_y = next[0] - x;
         const bool is_top_or_left = per_x > 0 || (per_x == 0 && per_y > 0);
-        edges_[edge_count_] = {per_x, per_y, -per_x * from[0] - per_y * from[1] - (is_top_or_left ? 0 : 1)};
-        for (const unsigned axis : {0U, 1U}) {
-            least[axis] = std::min(least[axis], from[axis] / subpixels);
-            greatest[axis] = std::max(greatest[axis], from[axis] / subpixels + 1);
-        }
+        edges_[edge_count_] = {per_x, per_y, -per_x * x - per_y * y - (is_top_or_left ? 0 : 1)};
+        box = {std::min(box.left, pixel_at(x)), std::min(box.top, pixel_at(y)),
+               std::max(box.right, pixel_at(x) + 1), std::max(box.bottom, pixel_at(y) + 1)};
     }
-    const auto within = [](std::int64_t pixel, unsigned size) {
-        return static_cast<unsigned>(std::clamp<std::int64_t>(pixel, 0, size));
+    return box;
+}
+
+/// A line covers the pixels whose diamonds it leaves. That is one pixel at each step along its major axis:
+/// the one whose centre is within half a pixel of it. The diamonds at its ends decide the first and the last
+/// step.
+PixelRectangle Primitive::set_up_thin_line(Point from, Point to) {
+    const bool is_steep = std::abs(to[1] - from[1]) > std::abs(to[0] - from[0]);
+    const unsigned major = is_steep ? 1 : 0;
+    const unsigned minor = 1 - major;
+    const bool is_reversed = to[major] < from[major];
+    if (is_reversed) {
+        std::swap(from, to);
+    }
+    const std::int64_t length = to[major] - from[major];
+    Point normal{};
+    normal[minor] = length;
+    normal[major] = from[minor] - to[minor];
+    const std::int64_t on_line = normal[0] * from[0] + normal[1] * from[1];
+    edges_[0] = {normal[0], normal[1], half_pixel * length - on_line};
+    edges_[1] = {-normal[0], -normal[1], half_pixel * length + on_line - 1};
+    edge_count_ = 2;
+
+    const auto limit_at = [&](const Point& end) {
+        const auto diamond = diamond_around(end, is_steep);
+        return diamond ? (*diamond)[major] + (is_reversed ? 1 : 0) : pixel_at(end[major] + half_pixel);
     };
-    x_ = left_ = start_of(within(least[0], width_), tile_edge);
-    y_ = top_ = start_of(within(least[1], height_), tile_edge);
-    right_ = within(greatest[0], width_);
-    bottom_ = left_ < right_ ? within(greatest[1], height_) : 0;
+    Point least{};
+    Point greatest{};
+    least[major] = limit_at(from);
+    greatest[major] = limit_at(to);
+    least[minor] = pixel_at(std::min(from[minor], to[minor])) - 1;
+    greatest[minor] = pixel_at(std::max(from[minor], to[minor])) + 2;
+    return {least[0], least[1], greatest[0], greatest[1]};
 }
 
 std::pair<std::int64_t, std::int64_t> Primitive::Edge::range_in(unsigned x, unsigned y, unsigned size) const {
@@ -109,14 +168,13 @@ bool Primitive::misses(unsigned x, unsigned y, unsigned size) const {
 }
 
 bool Primitive::cover(Tile& tile) const {
-    PixelMask on_screen = whole_tile;
-    for (unsigned pixel = 0;
-         (tile.x + tile_edge > width_ || tile.y + tile_edge > height_) && pixel < pixels_per_tile; ++pixel) {
-        on_screen ^= tile.x + x_in_tile(pixel) >= width_ || tile.y + y_in_tile(pixel) >= height_
-                         ? PixelMask{1} << pixel
-                         : 0;
-    }
-    tile.coverage.fill(on_screen);
+    static constexpr auto left_of = masks_before(x_in_tile);
+    static constexpr auto above = masks_before(y_in_tile);
+    const auto within = [](unsigned limit, unsigned corner) {
+        return std::clamp(limit, corner, corner + tile_edge) - corner;
+    };
+    tile.coverage.fill(left_of[within(right_, tile.x)] & ~left_of[within(left_, tile.x)] &
+                       above[within(bottom_, tile.y)] & ~above[within(top_, tile.y)]);
     for (unsigned index = 0; index < edge_count_; ++index) {
         const Edge& edge = edges_[index];
         for (unsigned sample = 0; sample < tile.samples && edge.range_in(tile.x, tile.y, tile_edge).first < 0;
@@ -133,7 +191,6 @@ bool Primitive::next_tile(Tile& tile) {
         tile.y = y_;
         step();
         if (!misses(tile.x, tile.y, tile_edge) && cover(tile)) {
-            tile.depth = interpolator_.over(tile, depths_);
             return true;
         }
     }
@@ -143,26 +200,18 @@ bool Primitive::next_tile(Tile& tile) {
 void Primitive::step() {
     const unsigned macro_x = start_of(x_, macro_tile_edge);
     const unsigned macro_y = start_of(y_, macro_tile_edge);
-    const bool is_missed = right_ - left_ > macro_tile_edge && misses(macro_x, macro_y, macro_tile_edge);
+    const unsigned left = start_of(left_, tile_edge);
+    const bool is_missed = right_ - left > macro_tile_edge && misses(macro_x, macro_y, macro_tile_edge);
     if (x_ += tile_edge; !is_missed && x_ < std::min(right_, macro_x + macro_tile_edge)) {
         return;
     }
-    x_ = std::max(left_, macro_x);
+    x_ = std::max(left, macro_x);
     if (y_ += tile_edge; !is_missed && y_ < std::min(bottom_, macro_y + macro_tile_edge)) {
         return;
     }
     const bool ends_row = macro_x + macro_tile_edge >= right_;
-    x_ = ends_row ? left_ : macro_x + macro_tile_edge;
-    y_ = ends_row ? macro_y + macro_tile_edge : std::max(top_, macro_y);
-}
-
-Gradient Primitive::Interpolator::over(const Tile& tile, const std::array<float, 3>& values) const {
-    const double second = double{values[1]} - values[0];
-    const double third = double{values[2]} - values[0];
-    const double per_x = second * weights_[0][0] + third * weights_[1][0];
-    const double per_y = second * weights_[0][1] + third * weights_[1][1];
-    return {static_cast<float>(values[0] + per_x * (tile.x - origin_[0]) + per_y * (tile.y - origin_[1])),
-            static_cast<float>(per_x), static_cast<float>(per_y)};
+    x_ = ends_row ? left : macro_x + macro_tile_edge;
+    y_ = ends_row ? macro_y + macro_tile_edge : std::max(start_of(top_, tile_edge), macro_y);
 }
 
 } // namespace durango::detail

@@ -5,6 +5,16 @@
 #include <durango/render/raster_stages.hpp>
 
 namespace durango {
+namespace {
+
+Rasteriser::Config with_engines(Rasteriser::Config config) {
+    config.engines = config.engines == 0
+                         ? (config.backends + 1) / 2
+                         : detail::checked_count("engines", config.engines, 1, config.backends);
+    return config;
+}
+
+} // namespace
 
 void Rasteriser::Config::declare(Parameters& parameters) {
     parameters.add("gpu.raster.vertex_waves", vertex_waves, {1, 4096}, Provenance::assumed,
@@ -26,6 +36,12 @@ void Rasteriser::Config::declare(Parameters& parameters) {
                    "Lines of indices that are fetched ahead");
     parameters.add("gpu.raster.quads_in_flight", quads_in_flight, {1, 1'000'000}, Provenance::assumed,
                    "Quads between scan conversion and the end of their render back end's work");
+    parameters.add("gpu.raster.export_buffer", export_buffer, {kibibytes(1), mebibytes(16)},
+                   Provenance::assumed,
+                   "A shader engine's room for shaded pixels that its render back ends have yet to write");
+    parameters.add("gpu.raster.parameter_cache", parameter_cache, {kibibytes(1), mebibytes(16)},
+                   Provenance::assumed,
+                   "Room for the outputs of vertices whose pixel waves have yet to start");
 }
 
 Rasteriser::Rasteriser(const sc_core::sc_module_name& name, const Config& config)
@@ -33,7 +49,7 @@ Rasteriser::Rasteriser(const sc_core::sc_module_name& name, const Config& config
       to_color("to_color", config.backends),
       to_slices("to_slices", detail::checked_count("slices", config.slices, 1)),
       statistics_("raster", Clock(checked(config).clock)),
-      stages_(std::make_unique<detail::RasterStages>(*this, config, statistics_)) {}
+      stages_(std::make_unique<detail::RasterStages>(*this, with_engines(config), statistics_)) {}
 
 Rasteriser::~Rasteriser() = default;
 

@@ -1,7 +1,6 @@
-/// The rasteriser: the fixed-function stages between a draw and the render back ends. Each shader engine sets
-/// up one primitive and scans four quads per clock, and packs the quads that pass the early depth test into
-/// waves. Shaded tiles reach their render back ends in the order of their primitives. Clipping and
-/// perspective are left out.
+/// The rasteriser: the fixed-function stages between a draw and the render back ends. It has vertices shaded,
+/// clips, culls and scans primitives, and packs the quads that pass the early depth test into waves. Shaded
+/// tiles reach their render back ends in the order of their primitives.
 #pragma once
 
 #include <durango/core/block.hpp>

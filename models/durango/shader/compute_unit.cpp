@@ -46,13 +46,19 @@ unsigned ComputeUnit::room_on(const Simd& simd, const Shader::Needs& needs) cons
                      (config_.sgprs - simd.sgprs_used) / allocated_sgprs(needs)});
 }
 
+/// On a machine with very little LDS, a pixel wave's attributes take all that its shader leaves.
+Bytes ComputeUnit::lds_of(const GroupLaunch& launch) const {
+    const Bytes own = launch.shader->needs().lds;
+    return std::max(own, std::min(own + launch.parameter_lds, config_.lds_size));
+}
+
 bool ComputeUnit::has_room_for(const GroupLaunch& launch) const {
     const Shader::Needs& needs = launch.shader->needs();
     unsigned waves = 0;
     for (const Simd& simd : simds_) {
         waves += room_on(simd, needs);
     }
-    return waves >= launch.grid.waves_per_group() && needs.lds <= config_.lds_size - lds_used_ &&
+    return waves >= launch.grid.waves_per_group() && lds_of(launch) <= config_.lds_size - lds_used_ &&
            (barriers_used_ < config_.barriers || !detail::holds_barrier(needs, launch.grid));
 }
 
@@ -85,7 +91,9 @@ void ComputeUnit::start_group(Transaction& launch, Time time) {
     group.lds.assign(needs.lds.value, 0);
     group.holds_barrier = detail::holds_barrier(needs, what.grid);
     barriers_used_ += group.holds_barrier ? 1 : 0;
-    lds_used_ += needs.lds;
+    group.stage = what.stage;
+    group.allocated_lds = lds_of(what);
+    lds_used_ += group.allocated_lds;
     statistics_.count_group(group.who, what.grid, occupancy_of(config_, needs, what.grid));
     for (unsigned index = 0; index < what.grid.waves_per_group(); ++index) {
         start_wave(group, what, index, clock_.cycle_at(time));
@@ -137,7 +145,7 @@ void ComputeUnit::end_wave(Wave& wave, Cycles now) {
         release_barrier_if_full(group, now);
         return;
     }
-    lds_used_ = lds_used_ - needs.lds;
+    lds_used_ = lds_used_ - group.allocated_lds;
     barriers_used_ -= group.holds_barrier ? 1 : 0;
     groups_.give(group);
     group.launch->respond(clock_.time_of(now), tlm::TLM_OK_RESPONSE);

@@ -43,6 +43,7 @@ private:
 
     // compute_unit.cpp: starting and ending groups.
     unsigned room_on(const Simd& simd, const Shader::Needs& needs) const;
+    Bytes lds_of(const GroupLaunch& launch) const;
     bool has_room_for(const GroupLaunch& launch) const;
     bool must_wait(const Transaction& launch) const;
     void accept_launch(Transaction& launch, Time time);
@@ -61,6 +62,7 @@ private:
     void advance(Wave& wave);
     void prepare(Wave& wave);
     bool wait_is_over(Wave& wave, std::uint64_t accesses, std::optional<unsigned> others_left);
+    bool may_export(Wave& wave);
     void resume(Wave& wave, Cycles now);
     void wake_at(Cycles cycle) { alarm_.set(cycle == Cycles::max() ? never : clock_.time_of(cycle)); }
 

@@ -87,7 +87,8 @@ KernelWave::Step KernelWave::run(const Kernel::Export& output) {
         LaneValues values = evaluate(output.values[index]);
         io_->write(output.what, output.first + index, lanes_, values.spread());
     }
-    return emit({Instruction::Kind::scalar_alu});
+    const bool discards = output.what == WaveIo::Output::discard; // which only changes the mask of lanes
+    return emit({discards ? Instruction::Kind::scalar_alu : Instruction::Kind::export_data});
 }
 
 } // namespace durango::detail

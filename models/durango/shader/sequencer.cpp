@@ -1,6 +1,8 @@
 /// The part of `ComputeUnit` that chooses and issues instructions.
 #include <durango/shader/compute_unit.hpp>
 
+#include <durango/links/stage_io.hpp>
+
 namespace durango {
 namespace {
 
@@ -145,7 +147,7 @@ void ComputeUnit::prepare(Wave& wave) {
                                : !wave.instruction.has_access() ||
                                      (wave.others_in_flight < limit && wave.state != State::awaiting_data) ||
                                      wait_is_over(wave, 0, 0);
-    if (!can_issue || !has_code(wave)) {
+    if (!can_issue || !has_code(wave) || (type == Type::export_data && !may_export(wave))) {
         return;
     }
     Cycles& visit = wave.simd->next_visit;
@@ -193,6 +195,19 @@ bool ComputeUnit::wait_is_over(Wave& wave, std::uint64_t accesses, std::optional
     }
     wave.state = State::ready;
     return true;
+}
+
+bool ComputeUnit::may_export(Wave& wave) {
+    detail::StageIo* const stage = wave.group->stage;
+    if (stage == nullptr || stage->may_export()) {
+        return true;
+    }
+    wave.state = State::awaiting_export;
+    stage->await_export(clock_.time_of(wave.ready_at), [this, &wave](Time time) {
+        wave.stall_until(clock_.cycle_at(time), Stall::export_buffer);
+        prepare(wave);
+    });
+    return false;
 }
 
 void ComputeUnit::resume(Wave& wave, Cycles now) {

@@ -16,12 +16,13 @@ enum class Stall {
     lds,           // for the result of an LDS instruction, or for the LDS to take one
     texture_unit,  // for the texture unit to take an instruction
     barrier,
-    code,  // for the instruction cache
-    issue, // for its SIMD's turn, or for a unit that another wave is using
+    code,          // for the instruction cache
+    issue,         // for its SIMD's turn, or for a unit that another wave is using
+    export_buffer, // for room for its pixels on the way to the render back ends
 };
 
-constexpr std::array stall_names{"vector_memory", "scalar_memory", "lds",  "texture_unit",
-                                 "barrier",       "code",          "issue"};
+constexpr std::array stall_names{"vector_memory", "scalar_memory", "lds",   "texture_unit",
+                                 "barrier",       "code",          "issue", "export_buffer"};
 
 /// How many machine instructions of compiled code it stands for. The `count` of a `skipped` is in clocks.
 inline std::uint64_t instructions_in(const Instruction& instruction) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <durango/core/ring.hpp>
+#include <durango/links/group_launch.hpp>
 #include <durango/shader/compute_unit_statistics.hpp>
 #include <durango/shader/shader_profile.hpp>
 
@@ -12,6 +13,8 @@ struct Wave;
 struct Group {
     Transaction* launch = nullptr;
     Shader* shader = nullptr;
+    StageIo* stage = nullptr;
+    Bytes allocated_lds;
     bool holds_barrier = false;
     Attributes who;
     unsigned running = 0;
@@ -42,6 +45,7 @@ struct Wave {
         awaiting_ta, // ready, and in the CU's queue for the texture unit
         awaiting_data,
         awaiting_code,
+        awaiting_export,
         at_barrier,
     };
 

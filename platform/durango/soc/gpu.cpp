@@ -102,6 +102,7 @@ void Gpu::build_compute_unit(unsigned index) {
 
 void Gpu::build_graphics() {
     config_.raster.backends = config_.rb.backends = config_.render_backends;
+    config_.raster.engines = config_.shader_engines;
     config_.rb.channels = shape_.slices;
     config_.raster.slices = shape_.slices;
     config_.raster.is_untimed = !shape_.starts_groups;

@@ -1,5 +1,6 @@
 #include <durango/soc/gpu_config.hpp>
 
+#include <durango/core/input_error.hpp>
 #include <durango/core/parameters.hpp>
 
 namespace durango {
@@ -10,7 +11,10 @@ void GpuConfig::declare(Parameters& parameters) {
     parameters.add("gpu.cus_per_shader_cache", cus_per_shader_cache, {1, 128}, Provenance::proxy,
                    "CUs that share an instruction cache and a scalar cache");
     parameters.add("gpu.render_backends", render_backends, powers_of_two(1U, 8U), Provenance::vendor,
-                   "Render back ends, two to a shader engine");
+                   "Render back ends");
+    parameters.add(
+        "gpu.shader_engines", shader_engines, {0, 8}, Provenance::proxy,
+        "Shader engines, each taking a vertex and a primitive per clock; 0 is one for two back ends");
     cp.declare(parameters);
     cu.declare(parameters);
     gds.declare(parameters);
@@ -27,6 +31,11 @@ void GpuConfig::declare(Parameters& parameters) {
 }
 
 void GpuConfig::validate() const {
+    if (shader_engines != 0 && render_backends % shader_engines != 0) {
+        throw InputError("gpu.shader_engines",
+                         "expected a number that divides gpu.render_backends, which is " +
+                             std::to_string(render_backends));
+    }
     instruction_cache.validate();
     scalar_cache.validate();
     tcp.validate();

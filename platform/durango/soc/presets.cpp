@@ -68,6 +68,7 @@ const std::vector<Preset>& presets() {
         {"ps4", "The PlayStation 4: 18 CUs and eight channels of GDDR5, without ESRAM. Extrapolated",
          with_gddr5({{"gpu.clock", "800 MHz"},
                      {"gpu.compute_units", "18"},
+                     {"gpu.shader_engines", "2"},
                      {"gpu.render_backends", "8"},
                      {"gpu.tcc.slice_size", "64 KiB"},
                      {"cpu.clock", "1.6 GHz"},

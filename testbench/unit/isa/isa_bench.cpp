@@ -237,12 +237,13 @@ isa::Environment::Region IsaBench::region_at(std::uint64_t address) {
 }
 
 /// The digits of a parameter are its attribute, its channel, and 1 for P10, 2 for P20 or 3 for P0.
-void IsaBench::read_plane(unsigned attribute, unsigned channel, Parameter parameter, isa::Register& values) {
+void IsaBench::read_plane(unsigned attribute, unsigned channel, Parameter parameter,
+                          isa::Register& values) const {
     values.fill(bit_cast<std::uint32_t>(
         static_cast<float>(100 * attribute + 10 * channel + static_cast<unsigned>(parameter) + 1)));
 }
 
-void IsaBench::write(const isa::Export& data) {
+void IsaBench::take(const detail::Export& data) {
     seen_["target"] = data.target;
     seen_["lanes"] = count_lanes(data.lanes);
     seen_["done"] = data.is_last ? 1 : 0;

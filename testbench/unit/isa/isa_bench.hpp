@@ -23,7 +23,7 @@ namespace durango::test {
 
 namespace isa = detail::isa;
 
-class IsaBench final : public isa::Environment, public isa::StageIo {
+class IsaBench final : public isa::Environment, public detail::StageIo {
 public:
     static constexpr std::uint64_t memory_address = 0x10000; ///< it has 16 KiB, then 4 KiB that are read-only
     static constexpr std::uint64_t code_address = 0x100000;
@@ -60,8 +60,15 @@ private:
     detail::SurfaceCache& surfaces() override { return surfaces_; }
     void on_fault(const isa::Fault& fault) override { faults_.push_back(fault); }
     void read_plane(unsigned attribute, unsigned channel, Parameter parameter,
-                    isa::Register& values) override;
-    void write(const isa::Export& data) override;
+                    isa::Register& values) const override;
+    void take(const detail::Export& data) override;
+    // The wave is started as one of a compute shader, and runs no kernel of the scenario language.
+    LaneMask start_wave(unsigned /*wave*/, FirstRegisters& /*registers*/) const override { return 0; }
+    LaneMask lanes() const override { return 0; }
+    LaneMask covered() const override { return 0; }
+    void read(Input /*input*/, unsigned /*index*/, Lanes<std::uint64_t>& /*values*/) const override {}
+    void write(Output /*output*/, unsigned /*index*/, LaneMask /*lanes*/,
+               const Lanes<std::uint64_t>& /*values*/) override {}
 
     MachineCode bytes_;
     std::map<std::string, std::vector<std::uint8_t>> memories_;

@@ -1,0 +1,64 @@
+#include <durango/links/pipeline.hpp>
+
+#include <durango/core/input_error.hpp>
+
+#include <cmath>
+
+namespace durango::detail {
+namespace {
+
+void check_viewport(const Viewport& viewport) {
+    constexpr float bound = 32768; // Direct3D's
+    const auto fits = [](float first, float size) {
+        return first >= -bound && size >= 0 && first + size <= bound;
+    };
+    const auto is_depth = [](float depth) { return depth >= 0 && depth <= 1; };
+    if (!fits(viewport.x, viewport.width) || !fits(viewport.y, viewport.height)) {
+        throw InputError("the viewport must lie between -32768 and 32768, and its size may not be negative");
+    }
+    if (!is_depth(viewport.min_depth) || !is_depth(viewport.max_depth)) {
+        throw InputError("the viewport's depths must lie between 0 and 1");
+    }
+}
+
+} // namespace
+
+Pipeline screen_space_pipeline(const Geometry& geometry) {
+    Pipeline pipeline;
+    pipeline.assembly.topology = geometry.topology == Geometry::Topology::points  ? Topology::point_list
+                                 : geometry.topology == Geometry::Topology::lines ? Topology::line_list
+                                                                                  : Topology::triangle_list;
+    pipeline.range.count = geometry.primitives * static_cast<unsigned>(geometry.topology);
+    pipeline.is_screen_space = true;
+    pipeline.vertices.parameters = Vertex::most_attributes / 4;
+    return pipeline;
+}
+
+Pipeline pipeline_of(const DrawCall& call) {
+    return call.pipeline != nullptr ? *call.pipeline : screen_space_pipeline(*call.geometry);
+}
+
+void check_pipeline(const Pipeline& pipeline) {
+    const auto& [constant, slope, clamp] = pipeline.raster.depth_bias;
+    const VertexLayout& vertices = pipeline.vertices;
+    if (pipeline.assembly.topology > Topology::patch_list || pipeline.assembly.control_points == 0 ||
+        pipeline.assembly.control_points > Pipeline::most_control_points) {
+        throw InputError("the topology is unknown, or its patches do not have 1 to 32 control points");
+    }
+    if (pipeline.assembly.topology == Topology::patch_list) {
+        throw InputError("patches need a hull and a domain shader");
+    }
+    if (pipeline.raster.viewport) {
+        check_viewport(*pipeline.raster.viewport);
+    }
+    if (!std::isfinite(constant) || !std::isfinite(slope) || std::isnan(clamp)) {
+        throw InputError("the depth bias is not a finite number");
+    }
+    if (pipeline.step_rate == 0 || vertices.parameters > VertexLayout::most_parameters ||
+        std::uint64_t{vertices.clip_distances} + vertices.cull_distances > VertexLayout::most_distances) {
+        throw InputError(
+            "expected a step rate of at least 1, at most 32 parameters, and at most 8 distances");
+    }
+}
+
+} // namespace durango::detail

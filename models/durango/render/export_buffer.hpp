@@ -1,0 +1,55 @@
+/// A shader engine's buffer for the pixels that its waves have exported, until the render back ends have
+/// finished with them. Waves get their room in the order of their launch, so a younger wave never takes the
+/// room that an older one needs.
+#pragma once
+
+#include <durango/core/statistics.hpp>
+
+#include <functional>
+#include <map>
+
+namespace durango::detail {
+
+class ExportBuffer {
+public:
+    /// A wave may export when this many bytes have been freed in all.
+    using Ticket = std::uint64_t;
+
+    ExportBuffer(Bytes capacity, Cause& is_full) : capacity_(capacity.value), is_full_(is_full) {}
+
+    /// Reserves room for the next wave. A tile can span two waves, so two full ones always fit.
+    Ticket reserve(std::uint64_t bytes, std::uint64_t of_full_wave) {
+        reserved_ += bytes;
+        return reserved_ - std::min(reserved_, std::max(capacity_, 2 * of_full_wave));
+    }
+
+    bool has_room_for(Ticket ticket) const { return freed_ >= ticket; }
+
+    void await(Ticket ticket, const Attributes& who, Time now, std::function<void(Time)> resume) {
+        waiting_.emplace(ticket, Waiter{who, now, std::move(resume)});
+    }
+
+    void free(std::uint64_t bytes, Time now) {
+        freed_ += bytes;
+        while (!waiting_.empty() && has_room_for(waiting_.begin()->first)) {
+            const Waiter waiter = std::move(waiting_.extract(waiting_.begin()).mapped());
+            is_full_.add(waiter.who, waiter.since, now);
+            waiter.resume(now);
+        }
+    }
+
+private:
+    struct Waiter {
+        Attributes who;
+        Time since;
+        std::function<void(Time)> resume;
+    };
+
+    std::uint64_t capacity_;
+    Cause& is_full_;
+    std::uint64_t reserved_ = 0;
+    std::uint64_t freed_ = 0;
+    std::multimap<Ticket, Waiter> waiting_;
+};
+
+} // namespace durango::detail
