@@ -12,6 +12,7 @@ struct ActiveDraw {
     Attributes who;
     Transaction* message = nullptr;
     std::uint64_t unfinished = 1; // batches and tiles in flight, plus one until all vertices are batched
+    bool has_fragments = false;   // scan conversion has started
 
     void finish_one(Time time) {
         if (--unfinished == 0) {

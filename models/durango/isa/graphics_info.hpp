@@ -5,6 +5,9 @@
 
 namespace durango::detail::isa {
 
+/// A pixel shader gets the primitive's number as a flat input with this semantic.
+constexpr const char* primitive_id_semantic = "SV_PrimitiveID";
+
 struct GraphicsInfo {
     // A vertex shader.
     bool ids_include_base =

@@ -5,8 +5,6 @@
 namespace durango::detail {
 namespace {
 
-using pixel_register::Place;
-
 /// A bit for each sample of the pixel that the primitive covers.
 unsigned samples_covered(const Fragment& fragment, unsigned pixel) {
     unsigned mask = 0;
@@ -18,10 +16,10 @@ unsigned samples_covered(const Fragment& fragment, unsigned pixel) {
 
 /// From the tile's corner. The centroid is the centre, unless the pixel is partly covered; it is then the
 /// first covered sample.
-std::array<float, 2> place_in_tile(const Fragment& fragment, unsigned pixel, Place place) {
+std::array<float, 2> place_in_tile(const Fragment& fragment, unsigned pixel, pixel_register::Place place) {
     const unsigned samples = fragment.tile.samples;
-    std::optional<unsigned> sample = place == Place::at_centre ? std::nullopt : fragment.sample;
-    if (place == Place::at_centroid && !sample) {
+    std::optional<unsigned> sample = place == pixel_register::at_centre ? std::nullopt : fragment.sample;
+    if (place == pixel_register::at_centroid && !sample) {
         const unsigned mask = samples_covered(fragment, pixel);
         sample = mask == 0 || mask == first_lanes(samples) ? std::nullopt : std::optional(lowest_bit(mask));
     }
@@ -30,13 +28,13 @@ std::array<float, 2> place_in_tile(const Fragment& fragment, unsigned pixel, Pla
             static_cast<float>(y_in_tile(pixel)) + static_cast<float>(y) / 16};
 }
 
-Interpolator::Position position_of(const Fragment& fragment, unsigned pixel, Place place) {
+Interpolator::Position position_of(const Fragment& fragment, unsigned pixel, pixel_register::Place place) {
     const auto [x, y] = place_in_tile(fragment, pixel, place);
     return {fragment.tile.x + double{x}, fragment.tile.y + double{y}};
 }
 
 float depth_at(const Fragment& fragment, unsigned pixel) {
-    const auto [x, y] = place_in_tile(fragment, pixel, Place::at_sample);
+    const auto [x, y] = place_in_tile(fragment, pixel, pixel_register::at_sample);
     return fragment.tile.depth.at(x, y);
 }
 
@@ -49,13 +47,14 @@ std::uint32_t system_value(unsigned input, const Fragment& fragment, unsigned pi
     const Tile& tile = fragment.tile;
     switch (input) {
     case pixel_register::position_x:
-        return bits_of(position_of(fragment, pixel, Place::at_sample).x);
+        return bits_of(position_of(fragment, pixel, pixel_register::at_sample).x);
     case pixel_register::position_x + 1:
-        return bits_of(position_of(fragment, pixel, Place::at_sample).y);
+        return bits_of(position_of(fragment, pixel, pixel_register::at_sample).y);
     case pixel_register::position_x + 2:
         return bits_of(std::clamp(depth_at(fragment, pixel), tile.depth_limits[0], tile.depth_limits[1]));
     case pixel_register::position_x + 3:
-        return bits_of(1 / fragment.interpolator.inverse_w(position_of(fragment, pixel, Place::at_sample)));
+        return bits_of(
+            1 / fragment.interpolator.inverse_w(position_of(fragment, pixel, pixel_register::at_sample)));
     case pixel_register::front_face:
         return bits_of(tile.is_front ? 1 : -1);
     case pixel_register::ancillary:
@@ -82,7 +81,7 @@ std::array<float, 3> plane_of(const Fragment& fragment, unsigned channel) {
 
 /// The inputs of the scenario language that are real numbers.
 float real_input(WaveIo::Input input, unsigned index, const Fragment& fragment, unsigned pixel) {
-    const Interpolator::Position centre = position_of(fragment, pixel, Place::at_centre);
+    const Interpolator::Position centre = position_of(fragment, pixel, pixel_register::at_centre);
     if (input == WaveIo::Input::attribute) {
         const auto [first, to_second, to_third] = plane_of(fragment, Batch::first_parameter + index);
         const auto [second, third] = fragment.interpolator.perspective_weights(centre);
@@ -127,7 +126,9 @@ LaneMask PixelWave::start_wave(unsigned /*wave*/, FirstRegisters& registers) con
 void PixelWave::fill_input(unsigned input, LaneWords* vgprs) const {
     const bool is_linear = input >= pixel_register::linear_weights;
     const bool is_over_w = input == pixel_register::weights_over_w;
-    const Place place = is_over_w ? Place::at_centre : Place(input % pixel_register::linear_weights % 3);
+    const pixel_register::Place place =
+        is_over_w ? pixel_register::at_centre
+                  : pixel_register::Place(input % pixel_register::linear_weights % 3);
     for_each_pixel(lanes(), [&](const Fragment& fragment, unsigned pixel, unsigned lane) {
         if (input >= pixel_register::line_stipple) {
             vgprs[0][lane] = system_value(input, fragment, pixel);

@@ -87,8 +87,8 @@ public:
 
     ToolProduct preprocess() const { return run({"-E"}); }
 
-    SpirvSource compile() const {
-        SpirvSource result{run({"-V", "--target-env", "vulkan1.1", "-g", "-Od", "--auto-map-bindings",
+    SpirvSource compile(const std::string& environment = "vulkan1.1") const {
+        SpirvSource result{run({"-V", "--target-env", environment, "-g", "-Od", "--auto-map-bindings",
                                 "--auto-map-locations"}),
                            {source_}};
         result.module.log = with_original_names(result.module.log, copies_);
@@ -224,7 +224,8 @@ SpirvSource hlsl_to_spirv(const ShaderSource& source, const BuildOptions& option
         run.add({"-D" + spelling + "(x,y,z)=numthreads(x,y,z)"});
     }
     run.add({"-fhlsl_functionality1", "--hlsl-offsets", "-e", entry});
-    SpirvSource result = run.compile();
+    // In HLSL a discarded pixel goes on as a helper lane, which glslang expresses only from this version on.
+    SpirvSource result = source.stage == isa::Stage::pixel ? run.compile("vulkan1.3") : run.compile();
     result.module.was_cached = result.module.was_cached && text.was_cached;
     if (declarations.functions.count("mul") != 0) {
         result.module.log += source.file.string() +

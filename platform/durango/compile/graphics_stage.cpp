@@ -63,9 +63,13 @@ isa::CodeObject read_graphics_stage(const std::string& bytes, const std::string&
     entry.vgprs = ((entry.rsrc1 & 63) + 1) * 4;
     entry.sgprs = ((entry.rsrc1 >> 6 & 15) + 1) * 8;
     entry.scratch = (registers[spi_tmpring_size] >> 12) * 1024 / 64; // it counts KiB for a wave
-    // The scratch descriptor takes four SGPRs, and the addresses after it two each.
-    entry.rsrc2 =
-        static_cast<std::uint32_t>(2 + 2 * entry.user_data.size()) << 1 | (entry.scratch > 0 ? 1 : 0);
+    std::uint32_t user_sgprs = 0;
+    for (const isa::UserData what : entry.user_data) {
+        user_sgprs += what == isa::UserData::scratch_descriptor ? 4
+                      : what == isa::UserData::instanced_inputs ? 1
+                                                                : 2;
+    }
+    entry.rsrc2 = user_sgprs << 1 | (entry.scratch > 0 ? 1 : 0);
     entry.pixel_inputs = registers[spi_ps_input_addr];
     isa::CodeObject code = load_code_image(elf);
     code.entry_points.push_back(std::move(entry));

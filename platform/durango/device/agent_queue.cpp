@@ -19,20 +19,7 @@ struct CommandCheck {
     void operator()(const command::Dispatch& dispatch) const {
         driver.programs.check(dispatch.program, dispatch.size);
     }
-    void operator()(const DrawDesc& draw) const {
-        for (const Buffer& target : targets_of(draw)) {
-            written(target);
-        }
-        read(draw.vertices);
-        read(draw.indices);
-        if (draw.vertex_program) {
-            driver.programs.check(*draw.vertex_program, ProgramLoader::Stage::vertex, {});
-        }
-        if (draw.pixel_program) {
-            driver.programs.check(*draw.pixel_program, ProgramLoader::Stage::pixel, {});
-        }
-        driver.draws.reserve(draw);
-    }
+    void operator()(const DrawDesc& draw) const { driver.draws.reserve(draw); }
     void operator()(const command::Flush& flush) const { read(flush.buffer); }
     void operator()(const command::MapEsram& mapping) const {
         read(mapping.buffer);

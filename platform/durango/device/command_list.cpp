@@ -1,5 +1,7 @@
 #include <durango/device/commands.hpp>
 
+#include <durango/device/pipeline_linker.hpp>
+#include <durango/device/program_loader.hpp>
 #include <durango/links/draw_check.hpp>
 #include <durango/render/geometry.hpp>
 
@@ -26,12 +28,13 @@ const Surface& check_targets(const DrawDesc& draw) {
 }
 
 /// Applies the command processor's checks now, so that a bad draw is refused before anything is submitted.
-void check_as_call(const DrawDesc& draw) {
+void check_as_call(const DrawDesc& draw, const detail::LinkedDraw& linked) {
     const auto target_for = [](const Buffer& image) {
         return RenderTarget{image.surface, image.addresses.first, 0}; // the driver will supply the metadata
     };
     DrawCall call;
-    call.state = draw.state;
+    call.state = linked.state;
+    call.pipeline = &linked.pipeline;
     call.geometry = draw.geometry.get();
     std::transform(draw.colors.begin(), draw.colors.end(), std::back_inserter(call.state.colors), target_for);
     call.state.depth = draw.depth ? std::optional(target_for(*draw.depth)) : std::nullopt;
@@ -83,17 +86,21 @@ CommandList& CommandList::dispatch_3d(Program program, std::array<std::uint32_t,
 
 CommandList& CommandList::draw(DrawDesc draw) {
     const Surface& surface = check_targets(draw);
-    if (!draw.geometry) {
+    const bool has_clip_space = detail::ProgramLoader::entry_of(draw.vertex_program) != nullptr;
+    if (has_clip_space && !draw.pipeline) {
+        throw InputError("a draw with a compiled vertex shader needs its 'pipeline'");
+    }
+    if (!draw.geometry && !has_clip_space) {
         draw.geometry =
             std::make_shared<ListedGeometry>(ListedGeometry::fullscreen(surface.width(), surface.height()));
     }
     if (draw.stride == 0 || draw.stride > largest_stride || draw.stride % word_size != 0) {
         throw InputError("stride", "expected a multiple of 4, from 4 to " + std::to_string(largest_stride));
     }
-    check_as_call(draw);
+    const detail::LinkedDraw linked = detail::link_draw(draw);
+    check_as_call(draw, linked);
     if (draw.indices) {
-        const Bytes needed{draw.geometry->primitives * static_cast<unsigned>(draw.geometry->topology) *
-                           draw.index_size};
+        const Bytes needed{(linked.pipeline.range.first + linked.pipeline.range.count) * draw.index_size};
         draw.indices = at_place("indices", [&] { return draw.indices->part(0, needed); });
     }
     return CommandListAccess::append(*this, std::move(draw));

@@ -1,13 +1,49 @@
 #include <durango/device/draw_builder.hpp>
 
 #include <durango/device/commands.hpp>
+#include <durango/device/pipeline_inputs.hpp>
+#include <durango/device/pipeline_linker.hpp>
 #include <durango/render/geometry.hpp>
 
 namespace durango::detail {
 
 using DrawOperation = RenderState::Operation;
 
+struct DrawBuilder::Loaded {
+    DrawCall call;
+    Pipeline pipeline;
+    std::shared_ptr<const Geometry> geometry;
+    std::shared_ptr<Shader> vertex_shader;
+    std::shared_ptr<Shader> pixel_shader;
+};
+
+namespace {
+
+StageInputs vertex_inputs_of(const DrawDesc& draw) {
+    const isa::EntryPoint* shader = ProgramLoader::entry_of(draw.vertex_program);
+    return shader != nullptr ? bind_attributes(*shader, draw.pipeline->attributes) : StageInputs{};
+}
+
+} // namespace
+
 void DrawBuilder::reserve(const DrawDesc& draw) {
+    for (const Buffer& image : targets_of(draw)) {
+        resources_.check(image, true);
+    }
+    for (const std::optional<Buffer>& buffer : {draw.vertices, draw.indices}) {
+        if (buffer) {
+            resources_.check(*buffer, false);
+        }
+    }
+    for (const ArgumentBlock::Binding& attribute : vertex_inputs_of(draw).bindings) {
+        resources_.check({attribute.resource, attribute.addresses}, false);
+    }
+    if (draw.vertex_program) {
+        programs_.check(*draw.vertex_program, isa::Stage::vertex);
+    }
+    if (draw.pixel_program) {
+        programs_.check(*draw.pixel_program, isa::Stage::pixel);
+    }
     for (const Buffer& image : targets_of(draw)) {
         if (starts_compression(draw.state, image)) {
             resources_.metadata_of(image);
@@ -17,10 +53,13 @@ void DrawBuilder::reserve(const DrawDesc& draw) {
     pixel_program_of(draw);
 }
 
-std::uint64_t DrawBuilder::load(const DrawDesc& draw, Job& job) {
-    auto loaded = std::make_unique<Loaded>();
+std::uint64_t DrawBuilder::load(const DrawDesc& draw, Job& job, const KernelLaunch::FaultHandler& on_fault) {
+    LinkedDraw linked = link_draw(draw);
+    auto loaded = std::make_shared<Loaded>();
     DrawCall& call = loaded->call;
-    call.state = draw.state;
+    call.state = std::move(linked.state);
+    call.pipeline = &(loaded->pipeline = std::move(linked.pipeline));
+    call.tests_depth_late = linked.tests_depth_late;
     call.geometry = (loaded->geometry = draw.geometry).get();
     for (const Buffer& image : draw.colors) {
         call.state.colors.push_back(target_for(draw.state, image, job));
@@ -36,13 +75,11 @@ std::uint64_t DrawBuilder::load(const DrawDesc& draw, Job& job) {
         job.uses.push_back({draw.vertices->addresses});
     }
     if (const std::optional<Program> program = vertex_program_of(draw)) {
-        loaded->vertex_shader = ProgramLoader::bind(*program, job);
+        loaded->vertex_shader = programs_.bind(*program, vertex_inputs_of(draw), job, on_fault);
     }
     if (const std::optional<Program> program = pixel_program_of(draw)) {
-        loaded->pixel_shader = ProgramLoader::bind(*program, job);
+        loaded->pixel_shader = programs_.bind(*program, StageInputs{}, job, on_fault);
     }
-    call.tests_depth_late = draw.state.alpha_to_mask ||
-                            (draw.pixel_program && ProgramLoader::needs_late_depth_test(*draw.pixel_program));
     call.vertex_shader = loaded->vertex_shader.get();
     call.pixel_shader = loaded->pixel_shader.get();
     const std::uint64_t handle = processor_.load(call);

@@ -13,11 +13,11 @@ public:
     DrawBuilder(ResourceTable& resources, ProgramLoader& programs, CommandProcessor& processor)
         : resources_(resources), programs_(programs), processor_(processor) {}
 
-    /// Allocates the metadata and the built-in shaders that a draw needs. Throws `InputError` if there is no
-    /// room.
+    /// Checks a draw's buffers and programs, and allocates the metadata and the built-in shaders that it
+    /// needs. Throws `InputError`.
     void reserve(const DrawDesc& draw);
     /// After that, returns the draw's handle, and adds what it uses to `job`.
-    std::uint64_t load(const DrawDesc& draw, Job& job);
+    std::uint64_t load(const DrawDesc& draw, Job& job, const KernelLaunch::FaultHandler& on_fault);
     void unload(std::uint64_t handle);
 
     /// The draw that decompresses an image, if it is compressed. Only a render back end can read it until
@@ -31,12 +31,7 @@ private:
         Color cleared_to{};
     };
 
-    struct Loaded {
-        DrawCall call;
-        std::shared_ptr<const Geometry> geometry;
-        std::shared_ptr<Shader> vertex_shader;
-        std::shared_ptr<Shader> pixel_shader;
-    };
+    struct Loaded;
 
     bool starts_compression(const RenderState& state, const Buffer& image) const;
     std::optional<Program> vertex_program_of(const DrawDesc& draw);
@@ -47,7 +42,7 @@ private:
     ProgramLoader& programs_;
     CommandProcessor& processor_;
     std::map<std::uint64_t, Compression> compression_; // by the target's address, as of the newest draw
-    std::map<std::uint64_t, std::unique_ptr<Loaded>> loaded_;
+    std::map<std::uint64_t, std::shared_ptr<Loaded>> loaded_;
 };
 
 } // namespace durango::detail

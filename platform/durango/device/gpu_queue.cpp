@@ -7,6 +7,12 @@ Packet packet_on(Packet::Opcode opcode, const Buffer& buffer, std::uint32_t valu
     return {opcode, 0, 0, buffer.addresses.first, buffer.size().value, value, buffer.resource};
 }
 
+KernelLaunch::FaultHandler fault_handler(Driver& driver, const CommandOrigin& origin) {
+    return [&driver, origin](const InputError& fault) {
+        driver.on_error(InputError(std::string(origin.place), fault.what()));
+    };
+}
+
 } // namespace
 
 bool GpuQueue::accepts(const Command::Action& action) const {
@@ -81,7 +87,7 @@ std::vector<GpuQueue::Work> GpuQueue::work_for(const Command& command) {
         return {work_for(*dispatch, command.origin)};
     }
     if (const auto* draw = std::get_if<DrawDesc>(&command.action)) {
-        return {work_for(*draw)};
+        return {work_for(*draw, command.origin)};
     }
     if (const auto* signal = std::get_if<command::Signal>(&command.action)) {
         return {work_for(*signal)};
@@ -105,18 +111,16 @@ GpuQueue::Work GpuQueue::work_for(const command::Dispatch& dispatch, const Comma
     Job job{driver().now(), {}};
     CommandProcessor& processor = driver().soc.gpu().command_processor();
     const auto [shader, grid] =
-        driver().programs.bind(dispatch.program, dispatch.size, job, [this, origin](const InputError& fault) {
-            driver().on_error(InputError(std::string(origin.place), fault.what()));
-        });
+        driver().programs.bind(dispatch.program, dispatch.size, job, fault_handler(driver(), origin));
     const std::uint64_t handle = processor.load(*shader);
     return {{Packet::Opcode::dispatch, static_cast<std::uint16_t>(grid.threads), 0, handle, grid.groups},
             driver().jobs.open(std::move(job)),
             {[] {}, [&processor, handle, kept = shader] { processor.unload(handle); }}};
 }
 
-GpuQueue::Work GpuQueue::work_for(const DrawDesc& draw) {
+GpuQueue::Work GpuQueue::work_for(const DrawDesc& draw, const CommandOrigin& origin) {
     Job job{driver().now(), {}};
-    const std::uint64_t handle = driver().draws.load(draw, job);
+    const std::uint64_t handle = driver().draws.load(draw, job, fault_handler(driver(), origin));
     return {{Packet::Opcode::draw, 0, 0, handle},
             driver().jobs.open(std::move(job)),
             {[] {}, [this, handle] { driver().draws.unload(handle); }}};
@@ -170,7 +174,7 @@ std::vector<GpuQueue::Work> GpuQueue::work_for(const command::Flush& flush, cons
         const auto moved = flush.moved.find(resource);
         if (const std::optional<DrawDesc> draw = driver().draws.decompression_of(
                 moved != flush.moved.end() ? moved->second : resources.buffer_of(resource))) {
-            all.push_back(work_for(*draw));
+            all.push_back(work_for(*draw, origin));
         }
     }
     Job job{driver().now(), {}};

@@ -10,32 +10,45 @@
 namespace durango::detail {
 
 KernelLaunch::KernelLaunch(KernelLoader& loader, CompiledKernel& kernel, const ArgumentValues& values,
-                           const LaunchShape& shape, FaultHandler on_fault)
-    : loader_(loader), kernel_(kernel), on_fault_(std::move(on_fault)),
-      block_(loader.heap.take(ArgumentBlock(kernel.entry, values, shape).bytes().size())),
-      groups_(shape.groups) {
-    const ArgumentBlock block(kernel.entry, values, shape, block_.first);
+                           const LaunchShape& shape, const StageInputs& inputs, FaultHandler on_fault)
+    : loader_(loader), kernel_(kernel), on_fault_(std::move(on_fault)), groups_(shape.groups) {
+    ArgumentBlock block(kernel.entry, values, shape);
+    Addresses addresses{{isa::UserData::dispatch_packet, ArgumentBlock::packet_offset},
+                        {isa::UserData::queue, ArgumentBlock::queue_offset},
+                        {isa::UserData::argument_block, ArgumentBlock::arguments_offset}};
+    for (const auto& [what, words] : inputs.tables) {
+        addresses[what] = block.add_table(words);
+    }
+    block_ = loader.heap.take(block.bytes().size());
+    block.move_to(block_.first);
     loader.back_door.write({block_.first, block_.first + block.bytes().size()}, block.bytes().data());
     bindings_ = block.bindings();
+    bindings_.insert(bindings_.end(), inputs.bindings.begin(), inputs.bindings.end());
+
     Shader::Needs needs = needs_of(kernel.entry, block.lds());
     needs.code_address = kernel.code.address;
     needs.code_size = kernel.code.object->image.size();
     needs.profile = &kernel.profile;
-    shader_.emplace(kernel.code.decoded, registers_for(shape, needs.lds), needs,
-                    static_cast<Environment&>(*this), loader.config.driver.instruction_limit);
+    isa::ComputeRegisters registers = registers_for(addresses, inputs.instanced_inputs);
+    if (kernel.entry.stage == isa::Stage::compute) {
+        registers.rsrc2 |=
+            std::min(static_cast<unsigned>(needs.lds.value / isa::lds_granule), isa::largest_lds_size)
+            << isa::lds_size_shift;
+        registers.groups = shape.groups;
+        registers.threads = threads_of(shape, kernel.entry);
+    }
+    shader_.emplace(kernel.code.decoded, registers, needs, static_cast<Environment&>(*this),
+                    loader.config.driver.instruction_limit);
 }
 
-isa::ComputeRegisters KernelLaunch::registers_for(const LaunchShape& shape, Bytes lds) const {
+isa::ComputeRegisters KernelLaunch::registers_for(const Addresses& addresses,
+                                                  std::uint32_t instanced_inputs) const {
     const isa::EntryPoint& entry = kernel_.entry;
     const KernelLoader::Scratch scratch = loader_.scratch_for(entry);
     isa::ComputeRegisters registers;
     registers.code_address = kernel_.code.address + entry.code_offset;
     registers.rsrc1 = entry.rsrc1;
-    registers.rsrc2 =
-        entry.rsrc2 | std::min(static_cast<unsigned>(lds.value / isa::lds_granule), isa::largest_lds_size)
-                          << isa::lds_size_shift;
-    registers.groups = shape.groups;
-    registers.threads = threads_of(shape, entry);
+    registers.rsrc2 = entry.rsrc2;
     registers.scratch_per_wave = scratch.per_wave;
     registers.scratch_base = scratch.address;
 
@@ -52,11 +65,11 @@ isa::ComputeRegisters KernelLaunch::registers_for(const LaunchShape& shape, Byte
             words.insert(words.end(), {0, scratch.per_wave / wave_size});
         } else if (what == isa::UserData::scratch_size) {
             words.push_back(scratch.per_wave / wave_size);
+        } else if (what == isa::UserData::instanced_inputs) {
+            words.push_back(instanced_inputs);
         } else {
-            add_pair(what == isa::UserData::dispatch_packet  ? block_.first + ArgumentBlock::packet_offset
-                     : what == isa::UserData::queue          ? block_.first + ArgumentBlock::queue_offset
-                     : what == isa::UserData::argument_block ? block_.first + ArgumentBlock::arguments_offset
-                                                             : 0);
+            const auto offset = addresses.find(what);
+            add_pair(offset != addresses.end() ? block_.first + offset->second : 0);
         }
     }
     std::copy_n(words.begin(), std::min(words.size(), registers.user_data.size()),
@@ -116,10 +129,13 @@ void KernelLaunch::on_fault(const isa::Fault& fault) {
     const std::string place = line.line != 0 ? fmt::format("{}:{}", object.files[line.file], line.line)
                               : offset < object.image.size() ? fmt::format("offset {:#x} of its code", offset)
                                                              : fmt::format("address {:#x}", fault.address);
-    on_fault_(InputError(fmt::format("kernel {}, at {}, in wave {} of group [{}, {}, {}]: {}",
-                                     in_quotes(kernel_.name), place, fault.wave, fault.group % groups_[0],
-                                     fault.group / groups_[0] % groups_[1],
-                                     fault.group / groups_[0] / groups_[1], fault.cause)));
+    const std::string wave =
+        kernel_.entry.stage != isa::Stage::compute
+            ? ""
+            : fmt::format(", in wave {} of group [{}, {}, {}]", fault.wave, fault.group % groups_[0],
+                          fault.group / groups_[0] % groups_[1], fault.group / groups_[0] / groups_[1]);
+    on_fault_(
+        InputError(fmt::format("kernel {}, at {}{}: {}", in_quotes(kernel_.name), place, wave, fault.cause)));
 }
 
 } // namespace durango::detail

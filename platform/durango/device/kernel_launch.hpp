@@ -1,9 +1,10 @@
-/// One dispatch of a compiled kernel: it writes the argument block, sets the registers, and explains a fault.
+/// One dispatch or draw of a compiled shader: it writes the argument block, sets the registers, and explains
+/// a fault.
 #pragma once
 
 #include <durango/device/kernel_loader.hpp>
+#include <durango/device/stage_inputs.hpp>
 #include <durango/isa/isa_shader.hpp>
-#include <durango/runtime/argument_block.hpp>
 
 namespace durango::detail {
 
@@ -12,7 +13,7 @@ public:
     using FaultHandler = std::function<void(const InputError&)>;
 
     KernelLaunch(KernelLoader& loader, CompiledKernel& kernel, const ArgumentValues& values,
-                 const LaunchShape& shape, FaultHandler on_fault);
+                 const LaunchShape& shape, const StageInputs& inputs, FaultHandler on_fault);
     KernelLaunch(const KernelLaunch&) = delete;
     KernelLaunch& operator=(const KernelLaunch&) = delete;
     ~KernelLaunch() { loader_.heap.give_back(block_); }
@@ -21,7 +22,9 @@ public:
     const std::vector<ArgumentBlock::Binding>& bindings() const { return bindings_; }
 
 private:
-    isa::ComputeRegisters registers_for(const LaunchShape& shape, Bytes lds) const;
+    using Addresses = std::map<isa::UserData, std::uint64_t>; // as offsets in the block
+
+    isa::ComputeRegisters registers_for(const Addresses& addresses, std::uint32_t instanced_inputs) const;
     Region find_region(std::uint64_t address) const;
 
     Region region_at(std::uint64_t address) override;
@@ -31,7 +34,7 @@ private:
     KernelLoader& loader_;
     const CompiledKernel& kernel_;
     FaultHandler on_fault_;
-    AddressRange block_;
+    AddressRange block_{0, 0};
     std::array<std::uint32_t, 3> groups_;
     std::vector<ArgumentBlock::Binding> bindings_;
     std::vector<Region> regions_; // the newest that were asked for

@@ -80,12 +80,13 @@ const Program& ProgramLoader::built_in(unsigned stride) {
         ->second;
 }
 
-void ProgramLoader::check(const Program& program, Stage stage, const Grid& grid) const {
+void ProgramLoader::check(const Program& program, isa::Stage stage, const Grid& grid) const {
     if (program.loaded_->loader != this) {
         throw InputError("the program was loaded on another device");
     }
     if (program.loaded_->compiled != nullptr) {
-        throw InputError("a draw cannot run a compiled shader");
+        check_compiled(program, stage, {}, grid);
+        return;
     }
     check_fits(config_.cu, program.loaded_->shader->needs(), grid);
     const Kernel* kernel = program.loaded_->kernel.get();
@@ -95,8 +96,8 @@ void ProgramLoader::check(const Program& program, Stage stage, const Grid& grid)
         }
         return;
     }
-    if ((kernel->shades_vertices && stage != Stage::vertex) ||
-        (kernel->shades_pixels && stage != Stage::pixel)) {
+    if ((kernel->shades_vertices && stage != isa::Stage::vertex) ||
+        (kernel->shades_pixels && stage != isa::Stage::pixel)) {
         throw InputError(std::string("the kernel exports ") +
                          (kernel->shades_pixels ? "pixels" : "vertices") +
                          "; expected it in that stage of a draw");
@@ -113,15 +114,21 @@ void ProgramLoader::check(const Program& program, Stage stage, const Grid& grid)
 
 void ProgramLoader::check(const Program& program, const DispatchSize& size) const {
     const CompiledKernel* kernel = program.loaded_->compiled;
-    if (kernel == nullptr || program.loaded_->loader != this) {
-        check(program, Stage::compute, flat_grid_of(size));
-        return;
+    if (kernel == nullptr || program.loaded_->loader != this || kernel->entry.stage != isa::Stage::compute) {
+        check(program, isa::Stage::compute, flat_grid_of(size));
+    } else {
+        check_compiled(program, isa::Stage::compute, shape_of(size), grid_of(shape_of(size), kernel->entry));
     }
-    if (kernel->entry.stage != isa::Stage::compute || !program.arguments_.empty()) {
-        throw InputError("expected a compute shader, with its arguments given by name");
+}
+
+void ProgramLoader::check_compiled(const Program& program, isa::Stage stage, const LaunchShape& shape,
+                                   const Grid& grid) const {
+    constexpr std::array stage_names{"compute", "vertex", "pixel", "hull", "domain", "geometry"};
+    const CompiledKernel* kernel = program.loaded_->compiled;
+    if (kernel->entry.stage != stage || !program.arguments_.empty()) {
+        throw InputError(std::string("expected a ") + stage_names.at(static_cast<std::size_t>(stage)) +
+                         " shader, with its arguments given by name");
     }
-    const LaunchShape shape = shape_of(size);
-    const Grid grid = grid_of(shape, kernel->entry);
     for (const auto& [name, value] : arguments_of(program)) {
         if (const auto* memory = std::get_if<MemoryArgument>(&value);
             memory != nullptr && memory->resource != 0) {
@@ -136,21 +143,23 @@ void ProgramLoader::check(const Program& program, const DispatchSize& size) cons
 
 std::pair<std::shared_ptr<Shader>, Grid> ProgramLoader::bind(const Program& program, const DispatchSize& size,
                                                              Job& job, KernelLaunch::FaultHandler on_fault) {
-    CompiledKernel* kernel = program.loaded_->compiled;
-    if (kernel == nullptr) {
-        return {bind(program, job), flat_grid_of(size)};
-    }
-    const LaunchShape shape = shape_of(size);
-    const auto launch =
-        std::make_shared<KernelLaunch>(kernels_, *kernel, arguments_of(program), shape, std::move(on_fault));
-    for (const ArgumentBlock::Binding& binding : launch->bindings()) {
-        job.uses.push_back({binding.addresses, binding.writes});
-    }
-    return {{launch, &launch->shader()}, grid_of(shape, kernel->entry)};
+    const CompiledKernel* kernel = program.loaded_->compiled;
+    const LaunchShape shape = kernel != nullptr ? shape_of(size) : LaunchShape{};
+    return {bind(program, StageInputs{}, job, std::move(on_fault), shape),
+            kernel != nullptr ? grid_of(shape, kernel->entry) : flat_grid_of(size)};
 }
 
-std::shared_ptr<Shader> ProgramLoader::bind(const Program& program, Job& job) {
+std::shared_ptr<Shader> ProgramLoader::bind(const Program& program, const StageInputs& inputs, Job& job,
+                                            KernelLaunch::FaultHandler on_fault, const LaunchShape& shape) {
     const LoadedProgram& loaded = *program.loaded_;
+    if (loaded.compiled != nullptr) {
+        const auto launch = std::make_shared<KernelLaunch>(kernels_, *loaded.compiled, arguments_of(program),
+                                                           shape, inputs, std::move(on_fault));
+        for (const ArgumentBlock::Binding& binding : launch->bindings()) {
+            job.uses.push_back({binding.addresses, binding.writes});
+        }
+        return {launch, &launch->shader()};
+    }
     if (!loaded.kernel) {
         for (const Buffer& argument : program.arguments_) {
             job.uses.push_back({argument.addresses, true});
@@ -168,11 +177,8 @@ std::shared_ptr<Shader> ProgramLoader::bind(const Program& program, Job& job) {
     return static_cast<const KernelShader&>(*loaded.shader).bound_to(std::move(buffers));
 }
 
-bool ProgramLoader::needs_late_depth_test(const Program& program) {
-    const Kernel* kernel = program.loaded_->kernel.get();
-    return kernel == nullptr || kernel->decides_visibility ||
-           std::any_of(kernel->buffers.begin(), kernel->buffers.end(),
-                       [](const auto& use) { return use.second; });
+const isa::EntryPoint* ProgramLoader::entry_of(const std::optional<Program>& program) {
+    return program && program->loaded_->compiled != nullptr ? &program->loaded_->compiled->entry : nullptr;
 }
 
 } // namespace durango::detail

@@ -19,8 +19,6 @@ struct LoadedProgram {
 
 class ProgramLoader {
 public:
-    enum class Stage { compute, vertex, pixel };
-
     ProgramLoader(KernelLoader& kernels, ResourceTable& resources)
         : kernels_(kernels), config_(kernels.config.gpu), resources_(resources),
           back_door_(kernels.back_door) {}
@@ -40,12 +38,14 @@ public:
     Program constant_color() { return built_in(0); }
 
     /// Throws `InputError` if the program cannot run in that stage, or with its arguments.
-    void check(const Program& program, Stage stage, const Grid& grid) const;
+    void check(const Program& program, isa::Stage stage, const Grid& grid = {}) const;
     /// The same for a dispatch.
     void check(const Program& program, const DispatchSize& size) const;
-    /// The shader on the program's arguments, which are added to the job's uses.
-    static std::shared_ptr<Shader> bind(const Program& program, Job& job);
-    /// The same for a dispatch. A compiled shader that has to be stopped calls `on_fault`.
+    /// The shader on the program's arguments, which are added to the job's uses. A compiled shader that has
+    /// to be stopped calls `on_fault`.
+    std::shared_ptr<Shader> bind(const Program& program, const StageInputs& inputs, Job& job,
+                                 KernelLaunch::FaultHandler on_fault, const LaunchShape& shape = {});
+    /// The same for a dispatch.
     std::pair<std::shared_ptr<Shader>, Grid> bind(const Program& program, const DispatchSize& size, Job& job,
                                                   KernelLaunch::FaultHandler on_fault);
 
@@ -53,11 +53,14 @@ public:
     static const ArgumentValues& arguments_of(const Program& program);
     static Program with_arguments(Program program, ArgumentValues values);
 
-    /// Whether, as a pixel shader, it has to run before the depth test.
-    static bool needs_late_depth_test(const Program& program);
+    /// Each is null for a program of another kind.
+    static const isa::EntryPoint* entry_of(const std::optional<Program>& program);
+    static const Kernel* kernel_of(const Program& program) { return program.loaded_->kernel.get(); }
 
 private:
     const Program& built_in(unsigned stride);
+    void check_compiled(const Program& program, isa::Stage stage, const LaunchShape& shape,
+                        const Grid& grid) const;
 
     KernelLoader& kernels_;
     const GpuConfig& config_;

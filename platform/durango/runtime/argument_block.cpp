@@ -33,8 +33,8 @@ void check_room(std::uint64_t end, std::uint64_t room) {
 } // namespace
 
 ArgumentBlock::ArgumentBlock(const isa::EntryPoint& entry, const ArgumentValues& values,
-                             const LaunchShape& shape, std::uint64_t address)
-    : entry_(entry), values_(values), shape_(shape), address_(address),
+                             const LaunchShape& shape)
+    : entry_(entry), values_(values), shape_(shape),
       bytes_(std::size_t{arguments_offset} + entry.argument_block_size), lds_(entry.lds) {
     for (const auto& given : values) {
         find_argument(entry, given.first);
@@ -50,7 +50,26 @@ ArgumentBlock::ArgumentBlock(const isa::EntryPoint& entry, const ArgumentValues&
                     std::size_t{index} * (argument.size / argument.count));
         }
     }
-    add_packet();
+    if (entry.stage == isa::Stage::compute) {
+        add_packet();
+    }
+}
+
+std::size_t ArgumentBlock::add_table(const std::vector<std::uint32_t>& words) {
+    const std::size_t offset = append(words.size() * word_size);
+    std::copy_n(reinterpret_cast<const std::uint8_t*>(words.data()), words.size() * word_size,
+                bytes_.data() + offset);
+    return offset;
+}
+
+/// A buffer descriptor starts with its address, so it moves as a pointer does.
+void ArgumentBlock::move_to(std::uint64_t address) {
+    for (const std::size_t offset : own_pointers_) {
+        std::uint64_t pointer = 0;
+        std::memcpy(&pointer, &bytes_[offset], sizeof(pointer));
+        pointer += address;
+        std::memcpy(&bytes_[offset], &pointer, sizeof(pointer));
+    }
 }
 
 const ArgumentValue* ArgumentBlock::find(const isa::Argument& argument, const std::string& name) const {
@@ -76,7 +95,8 @@ template <class Value>
 void ArgumentBlock::put_pointer_to(std::size_t offset, const Value& value) {
     const std::size_t place = append(line_size);
     put(place, value);
-    put(offset, address_ + place);
+    put(offset, std::uint64_t{place});
+    own_pointers_.push_back(offset);
 }
 
 void ArgumentBlock::add(const isa::Argument& argument, const std::string& name, std::size_t offset) {
@@ -149,8 +169,8 @@ void ArgumentBlock::add_memory(const isa::Argument& argument, const MemoryArgume
 /// Builds a constant buffer from the values of its members.
 void ArgumentBlock::add_members(const isa::Argument& buffer) {
     const std::size_t content = append(buffer.content_size);
-    put(std::size_t{arguments_offset} + buffer.offset,
-        isa::encode_buffer(address_ + content, buffer.content_size));
+    put(std::size_t{arguments_offset} + buffer.offset, isa::encode_buffer(content, buffer.content_size));
+    own_pointers_.push_back(std::size_t{arguments_offset} + buffer.offset);
     for (const isa::Argument& member : entry_.arguments) {
         if (member.kind == isa::Argument::Kind::value && member.parent &&
             &entry_.arguments[*member.parent] == &buffer) {
@@ -169,7 +189,8 @@ void ArgumentBlock::add_packet() {
     }
     packet.scratch_size = entry_.scratch;
     packet.lds_size = static_cast<std::uint32_t>(lds_.value);
-    packet.arguments = address_ + arguments_offset;
+    packet.arguments = arguments_offset;
+    own_pointers_.push_back(packet_offset + offsetof(DispatchPacket, arguments));
     packet.apertures = {isa::lds_aperture, isa::scratch_aperture};
     put(packet_offset, packet);
 }

@@ -1,5 +1,5 @@
-/// The memory that the driver fills for one dispatch of compiled code: an HSA dispatch packet, the shader's
-/// arguments, and the constant buffers and descriptors that those point to.
+/// The memory that the driver fills for one dispatch or draw of compiled code: an HSA dispatch packet, the
+/// shader's arguments, and the constant buffers and descriptors that those point to.
 #pragma once
 
 #include <durango/runtime/shader_arguments.hpp>
@@ -20,10 +20,14 @@ public:
         bool writes;
     };
 
-    /// `address` is where the bytes will lie. Throws `InputError`, which lists what the shader declares, for
-    /// an argument that is missing, unknown or of the wrong type.
-    ArgumentBlock(const isa::EntryPoint& entry, const ArgumentValues& values, const LaunchShape& shape,
-                  std::uint64_t address = 0);
+    /// Throws `InputError`, which lists what the shader declares, for an argument that is missing, unknown or
+    /// of the wrong type. A graphics shader has no use for `shape`.
+    ArgumentBlock(const isa::EntryPoint& entry, const ArgumentValues& values, const LaunchShape& shape = {});
+
+    /// Appends a table that the driver supplies, and returns its offset.
+    std::size_t add_table(const std::vector<std::uint32_t>& words);
+    /// Call it once: it makes the block's pointers to its own parts right for the address where it will lie.
+    void move_to(std::uint64_t address);
 
     const std::vector<std::uint8_t>& bytes() const { return bytes_; }
     /// Of a group, with the parts that local pointers name.
@@ -45,8 +49,8 @@ private:
 
     const isa::EntryPoint& entry_;
     const ArgumentValues& values_;
-    const LaunchShape& shape_;
-    std::uint64_t address_;
+    LaunchShape shape_;
+    std::vector<std::size_t> own_pointers_; // their offsets
     std::vector<std::uint8_t> bytes_;
     Bytes lds_;
     std::vector<Binding> bindings_;

@@ -2,6 +2,8 @@
 /// exports colours as 32-bit channels to targets 0 to 7, and depth, stencil and coverage to target 8.
 #include <durango/spirv/stage_abi.hpp>
 
+#include <durango/links/pixel_registers.hpp>
+
 #include <spirv/unified1/GLSL.std.450.h>
 
 namespace durango::detail::spirv {
@@ -9,20 +11,6 @@ namespace {
 
 constexpr unsigned depth_target = 8;
 constexpr unsigned null_target = 9;
-
-/// The bits of SPI_PS_INPUT_ADDR. Each of the first two starts three: at the sample, the centre and the
-/// centroid.
-enum PixelInput : unsigned {
-    perspective_weights = 0,
-    linear_weights = 4,
-    line_stipple = 7,
-    position_x = 8,
-    front_face = 12,
-    ancillary,
-    coverage,
-    pixel_input_count = 16,
-};
-enum WeightsAt : unsigned { at_sample, at_centre, at_centroid };
 
 Operand derivative(Operand value, bool is_vertical, bool is_fine) {
     const unsigned step = is_vertical ? 2 : 1;
@@ -38,9 +26,10 @@ public:
         : StageAbi(translation), primitives_(t_.ir.parameter(IrType::i32)) {
         t_.entry.stage = isa::Stage::pixel;
         t_.entry.user_data = {isa::UserData::scratch_descriptor, isa::UserData::argument_block};
-        for (unsigned input = 0; input < pixel_input_count; ++input) {
-            const unsigned count = input == linear_weights - 1 ? 3 : input < line_stipple ? 2 : 1;
-            registers_.push_back(t_.ir.parameter({input < ancillary ? IrType::f32 : IrType::i32, count}));
+        for (unsigned input = 0; input < pixel_register::input_count; ++input) {
+            const unsigned count = pixel_register::registers_of(input);
+            registers_.push_back(
+                t_.ir.parameter({input < pixel_register::ancillary ? IrType::f32 : IrType::i32, count}));
         }
     }
 
@@ -53,13 +42,20 @@ public:
         return "amdgpu_ps " + function_text(parameters);
     }
 
+    bool take_mode(const Instruction& mode) override {
+        t_.graphics.tests_early |= mode.at(1) == spv::ExecutionModeEarlyFragmentTests;
+        return mode.at(1) == spv::ExecutionModeEarlyFragmentTests;
+    }
+
     bool translate(const Instruction& instruction) override {
         const spv::Op op = instruction.op;
         if (op >= spv::OpDPdx && op <= spv::OpFwidthCoarse) {
             translate_derivative(instruction);
         } else if (op == spv::OpKill || op == spv::OpTerminateInvocation) {
+            t_.graphics.discards = true;
             t_.ir.call({}, "amdgcn.kill", {t_.ir.flag(false)});
         } else if (op == spv::OpDemoteToHelperInvocation) {
+            t_.graphics.discards = true;
             t_.ir.call({}, "amdgcn.wqm.demote", {t_.ir.flag(false)});
         } else if (op == spv::OpIsHelperInvocationEXT) {
             t_.define(instruction, system_value(spv::BuiltInHelperInvocation));
@@ -84,9 +80,11 @@ private:
         });
     }
 
-    Operands weights(const isa::Varying& varying, WeightsAt place) const {
+    Operands weights(const isa::Varying& varying, pixel_register::Place place) const {
         const bool is_linear = varying.interpolation == isa::Varying::Interpolation::linear;
-        return split(registers_[unsigned{is_linear ? linear_weights : perspective_weights} + place]);
+        return split(registers_[unsigned{is_linear ? pixel_register::linear_weights
+                                                   : pixel_register::perspective_weights} +
+                                place]);
     }
 
     Operands interpolate(const isa::Varying& varying, const Operands& weights) {
@@ -118,7 +116,8 @@ private:
         const auto [offset, slot] = *std::prev(next);
         const isa::Varying& varying = t_.entry.inputs[slot];
         const bool has_offset = instruction.at(1) == GLSLstd450InterpolateAtOffset;
-        Operands chosen = weights(varying, has_offset ? at_centre : at_centroid);
+        Operands chosen =
+            weights(varying, has_offset ? pixel_register::at_centre : pixel_register::at_centroid);
         for (Operand& weight : chosen) {
             if (has_offset) {
                 weight = weight + dot({derivative(weight, false, true), derivative(weight, true, true)},
@@ -130,14 +129,30 @@ private:
     }
 
     Operands read_input(const Port& port) override {
-        return interpolate(port.varying, weights(port.varying, port.is_per_sample ? at_sample
-                                                               : port.is_centroid ? at_centroid
-                                                                                  : at_centre));
+        t_.graphics.runs_per_sample |= port.is_per_sample;
+        return interpolate(port.varying,
+                           weights(port.varying, port.is_per_sample ? pixel_register::at_sample
+                                                 : port.is_centroid ? pixel_register::at_centroid
+                                                                    : pixel_register::at_centre));
+    }
+
+    const isa::Varying& add_primitive_id() {
+        const auto slot = static_cast<unsigned>(t_.entry.inputs.size());
+        if (slot == most_varyings) {
+            throw InputError("a pixel shader may have at most 32 inputs, with the primitive's number");
+        }
+        return t_.entry.inputs.emplace_back(isa::Varying{"", isa::primitive_id_semantic, most_varyings, slot,
+                                                         1, isa::ScalarType::u32,
+                                                         isa::Varying::Interpolation::flat});
     }
 
     Operands system_value(std::uint32_t built_in) override {
-        Operands position = slice(registers_, position_x, 4);
+        Operands position = slice(registers_, pixel_register::position_x, 4);
+        t_.graphics.runs_per_sample |=
+            built_in == spv::BuiltInSamplePosition || built_in == spv::BuiltInSampleId;
         switch (built_in) {
+        case spv::BuiltInPrimitiveId:
+            return {coerce(interpolate(add_primitive_id(), {})[0], IrType::i32)};
         case spv::BuiltInFragCoord:
             // HLSL has the w of clip space here, and GLSL its reciprocal.
             position[3] = t_.module.is_hlsl ? position[3] : 1 / position[3];
@@ -145,11 +160,11 @@ private:
         case spv::BuiltInSamplePosition:
             return {intrinsic("amdgcn.fract", {position[0]}), intrinsic("amdgcn.fract", {position[1]})};
         case spv::BuiltInFrontFacing:
-            return {compare("ogt", registers_[front_face], 0)};
+            return {compare("ogt", registers_[pixel_register::front_face], 0)};
         case spv::BuiltInSampleId:
-            return {registers_[ancillary] >> 8 & 15};
+            return {registers_[pixel_register::ancillary] >> 8 & 15};
         case spv::BuiltInSampleMask:
-            return {registers_[coverage]};
+            return {registers_[pixel_register::coverage]};
         case spv::BuiltInHelperInvocation:
             return {binary("xor", t_.ir.call(IrType::i1, "amdgcn.live.mask", {}), 1)};
         default:
@@ -160,14 +175,16 @@ private:
     void export_outputs(Outputs& outputs) override {
         std::vector<Export> exports;
         Export depth{depth_target, {}};
-        bool has_depth = false;
-        for (const spv::BuiltIn built_in :
-             {spv::BuiltInFragDepth, spv::BuiltInFragStencilRefEXT, spv::BuiltInSampleMask}) {
+        isa::GraphicsInfo& info = t_.graphics;
+        for (const auto& [built_in, is_exported] : {std::pair{spv::BuiltInFragDepth, &info.exports_depth},
+                                                    {spv::BuiltInFragStencilRefEXT, &info.exports_stencil},
+                                                    {spv::BuiltInSampleMask, &info.exports_coverage}}) {
             const Operands parts = outputs.take(built_in);
-            has_depth = has_depth || !parts.empty();
-            depth.channels.push_back(parts.empty() ? t_.ir.undefined(IrType::f32) : parts[0]);
+            // Once the tests have been made, a depth or a stencil reference has no effect.
+            *is_exported = !parts.empty() && (!info.tests_early || built_in == spv::BuiltInSampleMask);
+            depth.channels.push_back(*is_exported ? parts[0] : t_.ir.undefined(IrType::f32));
         }
-        if (has_depth) {
+        if (info.exports_depth || info.exports_stencil || info.exports_coverage) {
             exports.push_back(depth);
         }
         for (const auto& [slot, channels] : outputs.by_slot) {

@@ -161,9 +161,13 @@ void RingAbi::export_outputs(Outputs& outputs) {
     if (const Operands size = outputs.take(spv::BuiltInPointSize); !size.empty()) {
         positions.push_back({position_target + 1, size});
     }
-    const Operands distances = outputs.take(spv::BuiltInClipDistance);
+    Operands distances = outputs.take(spv::BuiltInClipDistance);
+    const Operands culling = outputs.take(spv::BuiltInCullDistance);
+    t_.graphics.clip_distances = static_cast<unsigned>(distances.size());
+    t_.graphics.cull_distances = static_cast<unsigned>(culling.size());
+    distances.insert(distances.end(), culling.begin(), culling.end());
     if (distances.size() > 8) {
-        throw InputError("a vertex may have at most 8 clip distances");
+        throw InputError("a vertex may have at most 8 clip and cull distances");
     }
     for (unsigned first = 0; first < distances.size(); first += 4) {
         positions.push_back({position_target + 2 + first / 4,

@@ -11,7 +11,6 @@
 namespace durango::detail::spirv {
 namespace {
 
-constexpr unsigned most_varyings = 32;
 constexpr unsigned most_colour_targets = 8;
 
 /// DXC names each input and output after its semantic.

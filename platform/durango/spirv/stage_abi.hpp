@@ -7,6 +7,8 @@
 
 namespace durango::detail::spirv {
 
+constexpr unsigned most_varyings = 32;
+
 class StageAbi {
 public:
     explicit StageAbi(Translation& translation) : t_(translation) {}

@@ -55,7 +55,7 @@ void check_execution_modes(const Module& module, Id function, StageAbi& abi) {
                                                    spv::ExecutionModeDepthGreater,
                                                    spv::ExecutionModeDepthLess,
                                                    spv::ExecutionModeDepthUnchanged,
-                                                   spv::ExecutionModeEarlyFragmentTests,
+                                                   spv::ExecutionModeStencilRefReplacingEXT,
                                                    spv::ExecutionModeSubgroupUniformControlFlowKHR};
     for (const Instruction& mode : module.execution_modes) {
         if (mode.at(0) == function && supported.count(mode.at(1)) == 0 && !abi.take_mode(mode)) {

@@ -1,0 +1,19 @@
+/// Derives the state of the fixed-function stages from a draw and from what its shaders declare.
+#pragma once
+
+#include <durango/device/command_list.hpp>
+#include <durango/links/pipeline.hpp>
+
+namespace durango::detail {
+
+struct LinkedDraw {
+    Pipeline pipeline;
+    RenderState state; ///< the draw's, with what its pixel shader implies
+    bool tests_depth_late = false;
+};
+
+/// A draw without a compiled vertex shader must have its `geometry`. Throws `InputError` if the stages do not
+/// fit together.
+LinkedDraw link_draw(const DrawDesc& draw);
+
+} // namespace durango::detail
