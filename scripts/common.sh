@@ -9,10 +9,12 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
     program_packages=(g++ cmake ninja-build ccache pkg-config libsystemc-dev libyaml-cpp-dev
         libboost-program-options-dev nlohmann-json3-dev libfmt-dev libarchive-dev zlib1g-dev
         libturbojpeg0-dev libpng-dev libelf-dev libdw-dev nettle-dev ocl-icd-opencl-dev opencl-clhpp-headers
-        clang-15 llvm-15 lld-15 rocm-device-libs glslang-tools spirv-tools spirv-headers)
+        clang-15 llvm-15 lld-15 rocm-device-libs glslang-tools spirv-tools spirv-headers
+        libtinygltf-dev libglm-dev)
     test_packages=(libgtest-dev libgmock-dev libsystemc-doc libxml2-utils chromium gtkwave slurmctld slurmd
         slurm-client iproute2 pocl-opencl-icd python3-opengl python3-numpy python3-yaml python3-pil libegl1
         libopengl0 libgl1-mesa-dri spirv-cross)
+    showcase_packages=(python3-numpy python3-pil)
     package_packages=(dpkg-dev file git)
     lint_packages=(clang-format clang-tidy shellcheck flake8 mypy python3-typeshed)
 }

@@ -16,15 +16,7 @@ ShaderSource source_in(const Options& options) {
     source.entry = options.entry ? options.entry->value : "";
     source.options = options.compiler_options;
     if (const std::optional<Setting>& stage = options.stage) {
-        source.stage = at_place(stage->place, [&] {
-            return choose<isa::Stage>("stage", stage->value,
-                                      {{"compute", isa::Stage::compute},
-                                       {"vertex", isa::Stage::vertex},
-                                       {"hull", isa::Stage::hull},
-                                       {"domain", isa::Stage::domain},
-                                       {"geometry", isa::Stage::geometry},
-                                       {"pixel", isa::Stage::pixel}});
-        });
+        source.stage = at_place(stage->place, [&] { return choose("stage", stage->value, stage_names()); });
     }
     return source;
 }

@@ -57,13 +57,13 @@ std::optional<Scene::Attribute> ShapePacker::pack_as_stored(const tinygltf::Acce
     }
     const auto stride =
         static_cast<unsigned>(accessor.ByteStride(file_.model.bufferViews[static_cast<std::size_t>(accessor.bufferView)]));
-    if (stride % word_size != 0 || accessor.byteOffset % word_size != 0) {
+    if (stride % sizeof(float) != 0 || accessor.byteOffset % sizeof(float) != 0) {
         return std::nullopt;
     }
     const auto [view, is_new] = offsets_of_views_.try_emplace(accessor.bufferView);
     if (is_new) {
         const std::string_view bytes = file_.bytes_of_view(accessor.bufferView);
-        accessors_.reserve(bytes.size() / word_size);
+        accessors_.reserve(bytes.size() / sizeof(float));
         view->second = append_bytes(scene_.vertices, bytes);
     }
     return Scene::Attribute{view->second + accessor.byteOffset,

@@ -4,6 +4,7 @@
 #include <durango/core/names.hpp>
 #include <durango/input/yaml_tree.hpp>
 
+#include <filesystem>
 #include <map>
 #include <optional>
 
@@ -38,6 +39,9 @@ public:
     Field in(const Scope& scope) const { return {*node_, scope, key_, line_}; }
 
     std::string text() const;
+
+    /// The text as a path, which counts from the folder of its file.
+    std::filesystem::path path() const { return std::filesystem::path(scope_->file).parent_path() / text(); }
 
     /// The text with `${name}` left as it is written.
     const std::string& raw_text() const;

@@ -1,6 +1,7 @@
 #include <durango/parse/argument_parser.hpp>
 
 #include <durango/core/quantity.hpp>
+#include <durango/parse/camera_parser.hpp>
 #include <durango/parse/expression_parser.hpp>
 #include <durango/parse/resource_parser.hpp>
 #include <durango/runtime/argument_block.hpp>
@@ -10,28 +11,25 @@
 namespace durango::detail {
 namespace {
 
-/// A plain number keeps all 64 bits. Anything else is an expression.
 long double read_argument_number(const Field& field, const isa::Argument& argument) {
     using isa::ScalarType;
     const std::string text(trimmed(field.text()));
-    char* end = nullptr;
-    if (const long double number = std::strtold(text.c_str(), &end); !text.empty() && *end == '\0') {
-        return number;
-    }
-    if (argument.scalar == ScalarType::boolean || text == "true" || text == "false") {
+    if (text == "true" || text == "false" ||
+        (argument.scalar == ScalarType::boolean && text.find_first_of("0123456789") == std::string::npos)) {
         return field.parse(parse_flag) ? 1 : 0;
     }
-    if (argument.scalar == ScalarType::f16 || argument.scalar == ScalarType::f32 ||
-        argument.scalar == ScalarType::f64) {
-        std::vector<double> stack;
-        return read_real_expression(field, {}).evaluate(nullptr, stack);
-    }
-    return static_cast<long double>(value_of(read_expression(field, {})));
+    return read_number(field, argument.scalar == ScalarType::f16 || argument.scalar == ScalarType::f32 ||
+                                  argument.scalar == ScalarType::f64);
 }
 
 /// Lists may be nested as the value's shape is, or be flat.
-void read_numbers(const Field& field, const isa::Argument& argument, std::size_t depth,
+void read_numbers(const Field& field, const isa::Argument& argument, std::size_t depth, SceneTable& scenes,
                   NumberArgument& numbers) {
+    if (field.is_map() && depth + 2 == argument.shape.size()) {
+        const NumberArgument matrix = cut_to_shape(read_camera_matrix(field, scenes), argument);
+        numbers.insert(numbers.end(), matrix.begin(), matrix.end());
+        return;
+    }
     if (!field.is_list()) {
         numbers.push_back(read_argument_number(field, argument));
         return;
@@ -43,7 +41,7 @@ void read_numbers(const Field& field, const isa::Argument& argument, std::size_t
                        : "expected a number");
     }
     for (const Field& item : items) {
-        read_numbers(item, argument, depth + 1, numbers);
+        read_numbers(item, argument, depth + 1, scenes, numbers);
     }
 }
 
@@ -81,11 +79,11 @@ Sampler read_sampler(const Field& field) {
 
 /// The resource's name, null, or `{resource, offset, bytes, format, mip}`.
 void read_memory_argument(const Field& field, const std::string& name, const Resources& resources,
-                          Dispatch& dispatch) {
+                          StepArguments& arguments) {
     MemoryArgument memory;
     if (field.is_map()) {
         const Fields fields = field.fields({"resource", "offset", "bytes", "format", "mip"});
-        dispatch.extents[name] = read_extent(fields, resources);
+        arguments.extents[name] = read_extent(fields, resources);
         memory.format = fields.parse("format", [](const std::string& text) { return &find_format(text); })
                             .value_or(nullptr);
         if (const std::optional<Field> mip = fields.find("mip")) {
@@ -93,38 +91,40 @@ void read_memory_argument(const Field& field, const std::string& name, const Res
         }
     } else if (!field.is_null()) {
         const std::size_t resource = find_resource(field, resources);
-        dispatch.extents[name] = {resource, 0, resources[resource].size, true};
+        arguments.extents[name] = {resource, 0, resources[resource].size, true};
     }
-    if (const auto extent = dispatch.extents.find(name); extent != dispatch.extents.end()) {
+    if (const auto extent = arguments.extents.find(name); extent != arguments.extents.end()) {
         memory.layers = resources[extent->second.resource].layers;
     }
-    dispatch.arguments[name] = memory;
+    arguments.values[name] = memory;
 }
 
 void read_element(const Field& field, const isa::Argument& argument, const std::string& name,
-                  const Resources& resources, Dispatch& dispatch) {
+                  ScenarioDraft& scenario, StepArguments& arguments) {
     using Kind = isa::Argument::Kind;
     if (argument.kind == Kind::value) {
         NumberArgument numbers;
-        read_numbers(field, argument, 0, numbers);
-        dispatch.arguments[name] = std::move(numbers);
+        read_numbers(field, argument, 0, scenario.scenes, numbers);
+        arguments.values[name] = std::move(numbers);
     } else if (argument.kind == Kind::local_pointer) {
-        dispatch.arguments[name] =
+        arguments.values[name] =
             LocalArgument{read_size(field.fields({"local"})["local"], Bytes{1}, mebibytes(16))};
     } else if (argument.kind == Kind::sampler || argument.kind == Kind::sampler_pointer) {
-        dispatch.arguments[name] = read_sampler(field);
+        arguments.values[name] = read_sampler(field);
     } else {
-        read_memory_argument(field, name, resources, dispatch);
+        read_memory_argument(field, name, scenario.resources, arguments);
     }
 }
 
-void read_argument(const Field& field, const isa::EntryPoint& entry, const Resources& resources,
-                   Dispatch& dispatch) {
+} // namespace
+
+void read_argument(const Field& field, const isa::EntryPoint& entry, ScenarioDraft& scenario,
+                   StepArguments& arguments) {
     const isa::Argument& argument =
         *at_place(field.place(), [&] { return &find_argument(entry, field.key()); });
     try {
         if (argument.count == 1 || field.key() != argument.name) {
-            read_element(field, argument, field.key(), resources, dispatch);
+            read_element(field, argument, field.key(), scenario, arguments);
             return;
         }
         const std::vector<Field> items = field.items();
@@ -132,25 +132,39 @@ void read_argument(const Field& field, const isa::EntryPoint& entry, const Resou
             field.fail("expected a list of " + std::to_string(argument.count));
         }
         for (unsigned index = 0; index < argument.count; ++index) {
-            read_element(items[index], argument, element_name(field.key(), argument, index), resources,
-                         dispatch);
+            read_element(items[index], argument, element_name(field.key(), argument, index), scenario, arguments);
         }
     } catch (const InputError& error) {
         throw InputError(error.what() + list_arguments(entry));
     }
 }
 
-} // namespace
-
-void read_arguments(const Fields& fields, const isa::EntryPoint& entry, const Resources& resources,
-                    Dispatch& dispatch) {
-    for (const Field& field : fields.entries("args")) {
-        read_argument(field, entry, resources, dispatch);
+NumberArgument cut_to_shape(const WorldMatrix& matrix, const isa::Argument& argument) {
+    constexpr unsigned edge = 4;
+    const std::vector<unsigned>& shape = argument.shape;
+    const unsigned rows = shape.size() >= 2 ? shape[shape.size() - 2] : edge;
+    const unsigned columns = shape.size() >= 2 ? shape.back() : edge;
+    NumberArgument numbers;
+    for (unsigned index = 0; index < matrix.size(); ++index) {
+        if (index / edge < rows && index % edge < columns) {
+            numbers.push_back(matrix[index]);
+        }
     }
+    return numbers;
+}
+
+NumberArgument cut_to_shape(const std::vector<double>& vector, const isa::Argument& argument) {
+    NumberArgument numbers(vector.begin(), vector.end());
+    numbers.resize(std::min(numbers.size(), argument.offsets.size()));
+    return numbers;
+}
+
+Shader::Needs check_arguments(const StepArguments& arguments, const isa::EntryPoint& entry,
+                              const LaunchShape& shape, const Resources& resources) {
     // The resources have no memory yet, so this check takes each to start at address 0.
-    ArgumentValues values = dispatch.arguments;
+    ArgumentValues values = arguments.values;
     std::deque<Surface> surfaces;
-    for (const auto& [name, extent] : dispatch.extents) {
+    for (const auto& [name, extent] : arguments.extents) {
         const Resource& resource = resources[extent.resource];
         auto& memory = std::get<MemoryArgument>(values[name]);
         memory.resource = static_cast<ResourceId>(extent.resource + 1);
@@ -159,9 +173,7 @@ void read_arguments(const Fields& fields, const isa::EntryPoint& entry, const Re
                              ? &surfaces.emplace_back(*resource.surface)
                              : nullptr;
     }
-    dispatch.needs = at_place((fields.find("args") ? fields["args"] : fields["kernel"]).place(), [&] {
-        return needs_of(entry, ArgumentBlock(entry, values, std::get<LaunchShape>(dispatch.size)).lds());
-    });
+    return needs_of(entry, ArgumentBlock(entry, values, shape).lds());
 }
 
 } // namespace durango::detail

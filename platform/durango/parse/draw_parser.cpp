@@ -2,25 +2,17 @@
 
 #include <durango/core/quantity.hpp>
 #include <durango/parse/geometry_parser.hpp>
+#include <durango/parse/pipeline_parser.hpp>
+#include <durango/parse/render_state_parser.hpp>
 #include <durango/parse/resource_parser.hpp>
 #include <durango/parse/surface_parser.hpp>
 #include <durango/render/geometry.hpp>
+#include <durango/surface/hardware_format.hpp>
 
 namespace durango::detail {
 namespace {
 
 constexpr unsigned largest_vertex = 256;
-
-const Choices<Comparison>& comparisons() {
-    static const Choices<Comparison> all{{"less", Comparison::less},
-                                         {"less_equal", Comparison::less_equal},
-                                         {"equal", Comparison::equal},
-                                         {"greater", Comparison::greater},
-                                         {"greater_equal", Comparison::greater_equal},
-                                         {"not_equal", Comparison::not_equal},
-                                         {"always", Comparison::always}};
-    return all;
-}
 
 const Surface::Description& surface_of(std::size_t resource, const ScenarioData& scenario) {
     return *scenario.resources[resource].surface;
@@ -45,7 +37,8 @@ void check_same_size(const Field& name, const Surface::Description& surface,
 }
 
 void read_targets(const Fields& fields, const ScenarioData& scenario, Draw& draw) {
-    for (const Field& name : fields.find("depth") ? fields.items("target") : fields["target"].items()) {
+    const bool needs_one = !fields.find("stream_out") && !fields.find("depth");
+    for (const Field& name : needs_one ? fields["target"].items() : fields.items("target")) {
         const std::size_t target = read_target(name, scenario, false);
         if (std::count(draw.colors.begin(), draw.colors.end(), target) > 0 ||
             draw.colors.size() == RenderState::most_targets) {
@@ -58,7 +51,7 @@ void read_targets(const Fields& fields, const ScenarioData& scenario, Draw& draw
             name.fail("it differs in samples from the first target");
         }
     }
-    if (draw.colors.empty() || fields.find("depth")) {
+    if ((needs_one && draw.colors.empty()) || fields.find("depth")) {
         draw.depth = read_target(fields["depth"], scenario, true);
     }
     if (draw.depth && !draw.colors.empty()) {
@@ -71,73 +64,41 @@ void read_targets(const Fields& fields, const ScenarioData& scenario, Draw& draw
     }
 }
 
-unsigned read_write_mask(const Field& field) {
-    unsigned mask = 0;
-    for (const char letter : field.text()) {
-        const std::size_t channel = std::string_view("rgbaRGBA").find(letter);
-        if (channel == std::string_view::npos) {
-            field.fail("expected some of the letters r, g, b and a, got " + in_quotes(field.text()));
-        }
-        mask |= 1U << channel % 4;
-    }
-    return mask;
-}
-
 void check_has_stencil(const Field& field, std::size_t depth, const ScenarioData& scenario) {
     if (surface_of(depth, scenario).format->use != Format::Use::depth_and_stencil) {
         field.fail("the surface has no stencil; expected a format such as d24s8");
     }
 }
 
-RenderState::Stencil read_stencil(const Field& field) {
-    using Update = RenderState::Stencil::Update;
-    const Choices<Update> updates{{"keep", Update::keep},           {"replace", Update::replace},
-                                  {"zero", Update::zero},           {"increment", Update::increment},
-                                  {"decrement", Update::decrement}, {"invert", Update::invert}};
-    const Fields fields = field.fields({"test", "reference", "pass", "depth_fail"});
-    return {fields.find("test") ? fields["test"].choice(comparisons()) : Comparison::always,
-            static_cast<std::uint8_t>(
-                fields.find("reference") ? read_constant(fields["reference"], 0, UINT8_MAX) : 0),
-            fields.choice("pass", updates), fields.choice("depth_fail", updates)};
+/// For an integer target, whole numbers that a float holds exactly.
+Color read_target_color(const Field& field, const Format& format) {
+    if (!has_integers(format)) {
+        return read_color(field);
+    }
+    Color color{0, 0, 0, 1};
+    float* channel = color.data();
+    for (const Field& item : channels_of(field)) {
+        const long double number = read_number(item, false);
+        *channel = static_cast<float>(number);
+        if (number != std::floor(*channel++) && number != UINT32_MAX && number != INT32_MAX) {
+            item.fail("expected a whole number that a float holds exactly, as in Direct3D, or the largest of 32 bits");
+        }
+    }
+    return color;
 }
 
 void read_state(const Fields& fields, const ScenarioData& scenario, Draw& draw) {
-    using Blend = RenderState::Blend;
-    RenderState& state = draw.state;
     if (!draw.depth) {
         fields.refuse({"depth_test", "depth_write", "stencil"}, "has no effect without 'depth'");
-    }
-    state.color = fields.find("color") ? read_color(fields["color"]) : state.color;
-    state.blend = fields.choice<Blend>("blend", {{"none", Blend::none},
-                                                 {"alpha", Blend::alpha},
-                                                 {"premultiplied", Blend::premultiplied},
-                                                 {"add", Blend::add},
-                                                 {"multiply", Blend::multiply}});
-    state.write_mask = fields.find("write_mask") ? read_write_mask(fields["write_mask"]) : state.write_mask;
-    state.depth_test = fields.choice("depth_test", comparisons());
-    state.writes_depth = fields.parse("depth_write", parse_flag).value_or(true);
-    if (const auto stencil = fields.find("stencil")) {
+    } else if (const auto stencil = fields.find("stencil")) {
         check_has_stencil(*stencil, *draw.depth, scenario);
-        state.stencil = read_stencil(*stencil);
     }
-    state.per_sample = fields.parse("per_sample", parse_flag).value_or(false);
-    state.alpha_to_mask = fields.parse("alpha_to_mask", parse_flag).value_or(false);
-}
-
-std::optional<std::size_t> read_stage(const Fields& fields, const ScenarioData& scenario, bool is_pixel) {
-    const std::optional<Field> name = fields.find(is_pixel ? "pixel_kernel" : "vertex_kernel");
-    if (!name) {
-        return std::nullopt;
+    if (const auto color = fields.find("color")) {
+        draw.state.color = draw.colors.empty() ? read_color(*color)
+                                               : read_target_color(*color, *surface_of(draw.colors[0], scenario).format);
     }
-    const std::size_t index = find_named("kernel", *name, scenario.kernels);
-    if (scenario.kernels[index].compiled) {
-        name->fail("a draw cannot run a compiled shader; expected a kernel with 'code'");
-    }
-    if (const Kernel& kernel = scenario.kernels[index].kernel;
-        is_pixel ? kernel.shades_vertices : kernel.shades_pixels) {
-        name->fail(std::string("it exports what only a ") + (is_pixel ? "vertex" : "pixel") + " kernel can");
-    }
-    return index;
+    read_depth_and_stencil(fields, draw.state);
+    read_blending(fields, draw.colors.size(), draw.state);
 }
 
 void read_buffers(const Fields& fields, const ScenarioData& scenario, Draw& draw) {
@@ -168,22 +129,24 @@ std::shared_ptr<Geometry> whole_of(const Surface::Description& surface) {
 } // namespace
 
 std::vector<std::string> draw_keys() {
-    return {"target",       "depth",       "geometry", "color",      "blend",         "write_mask",
-            "depth_test",   "depth_write", "stencil",  "per_sample", "alpha_to_mask", "vertex_kernel",
-            "pixel_kernel", "vertices",    "stride",   "indices",    "index_size",    "isolate"};
+    std::vector<std::string> keys = raster_keys();
+    keys.insert(keys.end(), {"target", "depth", "geometry", "color", "blend", "blend_constant", "write_mask", "sample_mask",
+            "depth_test", "depth_write", "stencil", "per_sample", "alpha_to_mask", "vertex_kernel", "hull_kernel",
+            "domain_kernel", "geometry_kernel", "pixel_kernel", "args", "camera", "attributes", "stream_out", "vertices", "stride", "indices", "index_size", "isolate"});
+    return keys;
 }
 
-Draw read_draw(const Fields& fields, const ScenarioData& scenario) {
+Draw read_draw(const Fields& fields, ScenarioDraft& scenario) {
     Draw draw;
     read_targets(fields, scenario, draw);
     read_state(fields, scenario, draw);
     read_buffers(fields, scenario, draw);
-    const Surface::Description& surface =
-        surface_of(draw.colors.empty() ? *draw.depth : draw.colors[0], scenario);
-    draw.geometry = fields.find("geometry") ? read_geometry(fields["geometry"], surface.width, surface.height)
-                                            : whole_of(surface);
-    draw.vertex_kernel = read_stage(fields, scenario, false);
-    draw.pixel_kernel = read_stage(fields, scenario, true);
+    const std::optional<std::size_t> first = draw.colors.empty() ? draw.depth : draw.colors[0];
+    const Surface::Description surface = first ? surface_of(*first, scenario) : Surface::Description{};
+    if (!read_pipeline(fields, surface, scenario, draw)) {
+        draw.geometry = fields.find("geometry") ? read_geometry(fields["geometry"], surface.width, surface.height)
+                                                : whole_of(surface);
+    }
     draw.isolate = fields.parse("isolate", parse_flag).value_or(false);
     return draw;
 }
@@ -197,7 +160,7 @@ Draw read_clear(const Fields& fields, const ScenarioData& scenario) {
     if (surface.format->use == Format::Use::color) {
         fields.refuse({"depth", "stencil"}, "has no effect on a colour target");
         draw.colors = {read_target(fields["target"], scenario, false)};
-        draw.state.color = fields.find("color") ? read_color(fields["color"]) : Color{};
+        draw.state.color = fields.find("color") ? read_target_color(fields["color"], *surface.format) : Color{};
         return draw;
     }
     fields.refuse({"color"}, "has no effect on a depth target");

@@ -270,6 +270,17 @@ std::int64_t value_of(const Expression& constant) {
     return constant.evaluate({}, stack)[0];
 }
 
+long double read_number(const Field& field, bool is_real) {
+    const std::string text(trimmed(field.text()));
+    char* end = nullptr;
+    if (const long double number = std::strtold(text.c_str(), &end); !text.empty() && *end == '\0') {
+        return number;
+    }
+    std::vector<double> stack;
+    return is_real ? read_real_expression(field, {}).evaluate(nullptr, stack)
+                   : static_cast<long double>(value_of(read_expression(field, {})));
+}
+
 std::uint64_t read_constant(const Field& field, std::uint64_t min, std::uint64_t max) {
     refuse_map(field);
     const auto value = static_cast<std::uint64_t>(field.parse(exact_value_of));

@@ -17,6 +17,9 @@ Expression read_expression(const Field& field, const Symbols& symbols);
 /// The same operators, with numbers that may have a fraction or an exponent.
 RealExpression read_real_expression(const Field& field, const Symbols& symbols);
 
+/// A plain number, which keeps all 64 bits, or else an expression without names, in reals or in integers.
+long double read_number(const Field& field, bool is_real);
+
 /// The value of an expression that reads no variable.
 std::int64_t value_of(const Expression& constant);
 

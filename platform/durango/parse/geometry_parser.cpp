@@ -6,8 +6,6 @@
 namespace durango::detail {
 namespace {
 
-using Topology = Geometry::Topology;
-
 constexpr std::uint64_t most_primitives = 1'000'000'000;
 constexpr double farthest_corner = 32767;
 
@@ -51,7 +49,7 @@ std::vector<Vertex> triangles_of(const std::vector<Vertex>& corners) {
     return vertices;
 }
 
-std::shared_ptr<Geometry> read_listed(const Field& list, Topology topology, const Fields& fields,
+std::shared_ptr<Geometry> read_listed(const Field& list, Geometry::Topology topology, const Fields& fields,
                                       unsigned width, unsigned height) {
     fields.refuse({"count", "overdraw", "seed"}, "has no effect on listed vertices");
     std::vector<Vertex> vertices;
@@ -86,8 +84,9 @@ std::shared_ptr<Geometry> read_geometry(const Field& field, unsigned width, unsi
     }
     const Fields fields = field.fields({"fullscreen", "triangles", "lines", "points", "rectangles",
                                         "primitives", "type", "count", "size", "overdraw", "seed"});
-    const Choices<Topology> topologies{
-        {"triangles", Topology::triangles}, {"lines", Topology::lines}, {"points", Topology::points}};
+    const Choices<Geometry::Topology> topologies{{"triangles", Geometry::Topology::triangles},
+                                                 {"lines", Geometry::Topology::lines},
+                                                 {"points", Geometry::Topology::points}};
     std::vector<Field> lists;
     for (const char* key : {"fullscreen", "triangles", "lines", "points", "rectangles", "type"}) {
         if (const auto list = fields.find(key)) {
@@ -104,7 +103,7 @@ std::shared_ptr<Geometry> read_geometry(const Field& field, unsigned width, unsi
     }
     GeneratedGeometry::Recipe recipe;
     recipe.topology = kind == "type"         ? fields.choice("type", topologies)
-                      : kind == "rectangles" ? Topology::triangles
+                      : kind == "rectangles" ? Geometry::Topology::triangles
                                              : choose("type", kind, topologies);
     if (kind != "type" && (lists[0].is_list() || kind == "rectangles")) {
         return read_listed(lists[0], recipe.topology, fields, width, height);

@@ -4,6 +4,7 @@
 #include <durango/parse/argument_parser.hpp>
 #include <durango/parse/expression_parser.hpp>
 #include <durango/parse/resource_parser.hpp>
+#include <durango/parse/source_parser.hpp>
 
 namespace durango::detail {
 namespace {
@@ -53,20 +54,24 @@ Grid read_grid(const Fields& fields) {
 
 } // namespace
 
-Dispatch read_dispatch(const Fields& fields, const ScenarioData& scenario) {
+Dispatch read_dispatch(const Fields& fields, ScenarioDraft& scenario) {
     Dispatch dispatch;
-    dispatch.kernel = find_named("kernel", fields["kernel"], scenario.kernels);
+    dispatch.kernel = use_kernel(fields["kernel"], scenario.kernels, isa::Stage::compute);
     const NamedKernel& named = scenario.kernels[dispatch.kernel];
-    if (named.kernel.shades_pixels || named.kernel.shades_vertices ||
-        (named.compiled && named.compiled->entry->stage != isa::Stage::compute)) {
+    if (named.kernel.shades_pixels || named.kernel.shades_vertices) {
         fields["kernel"].fail("it exports, so it needs a 'draw'");
     }
     if (named.compiled) {
         const LaunchShape shape = read_launch_shape(fields);
         dispatch.size = shape;
-        dispatch.grid =
-            at_place(fields["groups"].place(), [&] { return grid_of(shape, *named.compiled->entry); });
-        read_arguments(fields, *named.compiled->entry, scenario.resources, dispatch);
+        const isa::EntryPoint& entry = *named.compiled->entry;
+        dispatch.grid = at_place(fields["groups"].place(), [&] { return grid_of(shape, entry); });
+        for (const Field& field : fields.entries("args")) {
+            read_argument(field, entry, scenario, dispatch.arguments);
+        }
+        dispatch.needs = at_place(fields.find("args").value_or(fields["kernel"]).place(), [&] {
+            return check_arguments(dispatch.arguments, entry, shape, scenario.resources);
+        });
     } else {
         dispatch.size = dispatch.grid = read_grid(fields);
         dispatch.needs = named.kernel.needs;

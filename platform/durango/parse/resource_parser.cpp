@@ -2,6 +2,7 @@
 
 #include <durango/core/quantity.hpp>
 #include <durango/parse/expression_parser.hpp>
+#include <durango/parse/list_fill_parser.hpp>
 #include <durango/parse/surface_file_parser.hpp>
 #include <durango/parse/surface_parser.hpp>
 #include <durango/runtime/memory_types.hpp>
@@ -32,6 +33,24 @@ std::pair<std::uint64_t, std::uint64_t> read_page_range(const Field& field) {
     });
 }
 
+FileFill fill_with_listed(const Field& list, std::string bytes, Bytes size) {
+    if (bytes.size() > size.value) {
+        list.fail("they take " + to_text(Bytes{bytes.size()}) + "; expected at most the resource's " + to_text(size));
+    }
+    return {std::move(bytes)};
+}
+
+/// Without a `size`, that of the longer of the lists in `init` and `expect`.
+Bytes read_buffer_size(const Fields& fields) {
+    std::size_t listed = 0;
+    for (const char* key : {"init", "expect"}) {
+        if (const std::optional<Field> fill = fields.find(key); fill && !fields.find("size")) {
+            listed = std::max(listed, read_list_fill(*fill).value_or("").size());
+        }
+    }
+    return listed > 0 ? Bytes{listed} : read_size(fields["size"], Bytes{1}, largest_resource);
+}
+
 /// A number, or a percentage of the expected value.
 Tolerance read_tolerance(const Field& field) {
     const bool is_relative = field.text().find('%') != std::string::npos;
@@ -46,9 +65,11 @@ Fill read_fill(const Field& field, Resource& resource, bool is_expected, Surface
     const Symbols symbols{{"index", word_index}, {"offset", word_offset}};
     constexpr std::uint64_t any_word = std::uint64_t{1} << 32;
     if (field.is_map()) {
-        const auto [body, keys] =
-            field.tagged("fill", {"random", "file", "color", "float", "double"}, {"tolerance", "layout"});
-        if (!is_expected || body.key() == "random") {
+        std::vector<std::string> kinds = list_fill_kinds();
+        kinds.insert(kinds.begin(), {"random", "file", "color", "float", "double"});
+        const auto [body, keys] = field.tagged("fill", kinds, {"tolerance", "layout"});
+        std::optional<std::string> listed = read_list_fill(field);
+        if (!is_expected || body.key() == "random" || (listed && body.key() != "floats")) {
             keys.refuse({"tolerance"}, "only an 'expect' of floats, doubles, colours or a file has one");
         } else if (const std::optional<Field> tolerance = keys.find("tolerance")) {
             resource.tolerance = read_tolerance(*tolerance);
@@ -60,6 +81,9 @@ Fill read_fill(const Field& field, Resource& resource, bool is_expected, Surface
             return files.read(keys, resource, is_expected);
         }
         keys.refuse({"layout"}, "only the file of a surface has one");
+        if (listed) {
+            return fill_with_listed(body, std::move(*listed), resource.size);
+        }
         if (body.key() == "float" || body.key() == "double") {
             return RealFill{read_real_expression(body, symbols),
                             body.key() == "float" ? word_size : 2 * word_size};
@@ -160,12 +184,8 @@ void place_pages(const Field& field, Location location, std::vector<Location>& p
     }
 }
 
-std::string path_of(const Field& field) {
-    return std::filesystem::path(field.scope().file).parent_path() / field.text();
-}
-
 FileFill read_file_fill(const Field& field, Bytes size, const std::string& whose) {
-    const std::string path = path_of(field);
+    const std::string path = field.path();
     std::error_code error;
     const std::uintmax_t length = std::filesystem::file_size(path, error);
     if (!error && length > size.value) {
@@ -200,7 +220,7 @@ Resource read_resource(const Field& entry, const Resources& earlier) {
     resource.place = entry.place();
     SurfaceFiles files(fields);
     if (fields.find("size") || (!fields.find("width") && files.first_picture() == nullptr)) {
-        resource.size = read_size(fields["size"], Bytes{1}, largest_resource);
+        resource.size = read_buffer_size(fields);
         fields.refuse(surface_keys(),
                       "a resource has either a 'size', or the 'width' and 'height' of a surface");
     } else {
@@ -234,6 +254,20 @@ Resource read_resource(const Field& entry, const Resources& earlier) {
         resource.expected = read_fill(*expected, resource, true, files);
     }
     return resource;
+}
+
+void read_scene_memory(const Field& entry, Resource& resource) {
+    resource.place = entry.place();
+    resource.has_default_memory = false;
+    read_memory(entry.fields({"memory", "flags", "esram"}), resource);
+}
+
+Extent read_whole_or_part(const Field& field, const Resources& resources) {
+    if (field.is_map()) {
+        return read_extent(field.fields({"resource", "offset", "bytes"}), resources);
+    }
+    const std::size_t resource = find_resource(field, resources);
+    return {resource, 0, resources[resource].size, true};
 }
 
 Extent read_extent(const Fields& fields, const Resources& resources, const std::string& resource_key,

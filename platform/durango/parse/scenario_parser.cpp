@@ -29,11 +29,15 @@ Variables read_variables(const Fields& top, const std::vector<Setting>& override
     return variables;
 }
 
-void read_resources(const std::vector<Field>& entries, Resources& resources) {
+void read_resources(const std::vector<Field>& entries, ScenarioDraft& scenario) {
+    Resources& resources = scenario.resources;
     // Even an unmapped page takes host memory, for its entry in the page table.
     constexpr Bytes most_addresses = gibibytes(4096);
     Bytes addresses;
     for (const Field& entry : entries) {
+        if (scenario.scenes.keep_placement(entry)) {
+            continue;
+        }
         Resource resource = read_resource(entry, resources);
         addresses += resource.size * resource.buffers;
         if (addresses > most_addresses) {
@@ -95,7 +99,7 @@ ScenarioData parse_scenario(const std::string& text, const std::string& file,
     if (top["version"].parse(parse_count) != format_version) {
         top["version"].fail("expected " + std::to_string(format_version) + ", the only version there is");
     }
-    ScenarioData scenario;
+    ScenarioDraft scenario;
     scenario.variables = scope.variables = read_variables(top, variables);
     const auto free_text = [&](const std::string& key, const std::string& otherwise) {
         const std::optional<Field> field = top.find(key);
@@ -109,12 +113,14 @@ ScenarioData parse_scenario(const std::string& text, const std::string& file,
     if (const auto platform = top.find("platform")) {
         read_platform(*platform, scenario);
     }
-    read_resources(top.entries("resources"), scenario.resources);
+    read_resources(top.entries("resources"), scenario);
     for (const Field& entry : top.entries("kernels")) {
-        scenario.kernels.add(has_source(entry) ? read_source_kernel(entry, scenario.kernels)
+        scenario.kernels.add(has_source(entry) ? read_source_kernel(entry)
                                                : read_kernel(entry, scenario.resources));
     }
     scenario.streams = read_streams(top["streams"], scenario);
+    scenario.scenes.check_placements();
+    check_unused_kernels(scenario.kernels);
     for (const Field& entry : top.entries("expect")) {
         if (entry.key() == "hazards") {
             for (const Field& item : entry.items()) {
@@ -126,17 +132,17 @@ ScenarioData parse_scenario(const std::string& text, const std::string& file,
             scenario.expectations.push_back(read_expectation(entry));
         }
     }
-    return scenario;
+    return std::move(static_cast<ScenarioData&>(scenario));
 }
 
 std::vector<std::string> files_named_by(const ScenarioData& scenario) {
-    std::vector<std::string> files;
+    std::vector<std::string> files = scenario.scene_files;
     if (scenario.preset && names_file(scenario.preset->value)) {
         files.push_back(scenario.preset->value);
     }
     for (const Resource& resource : scenario.resources) {
         for (const std::optional<Fill>* fill : {&resource.init, &resource.expected}) {
-            if (*fill && std::holds_alternative<FileFill>(**fill)) {
+            if (*fill && std::holds_alternative<FileFill>(**fill) && !std::get<FileFill>(**fill).path.empty()) {
                 files.push_back(std::get<FileFill>(**fill).path);
             } else if (*fill && std::holds_alternative<PictureFill>(**fill) &&
                        !std::get<PictureFill>(**fill).path.empty()) {
@@ -145,8 +151,10 @@ std::vector<std::string> files_named_by(const ScenarioData& scenario) {
         }
     }
     for (const NamedKernel& kernel : scenario.kernels) {
+        if (kernel.source) {
+            files.push_back(kernel.source->file);
+        }
         if (kernel.compiled) {
-            files.push_back(kernel.compiled->source.file);
             const std::vector<std::string>& included = kernel.compiled->code->files;
             std::copy_if(included.begin(), included.end(), std::back_inserter(files),
                          [](const std::string& file) { return std::filesystem::is_regular_file(file); });

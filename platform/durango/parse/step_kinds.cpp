@@ -13,13 +13,14 @@ namespace {
 
 template <class Reader, class... Extra>
 auto reading(Reader reader, Extra... extra) {
-    return [=](const Fields& fields, const ScenarioData& scenario, const Agent& /*agent*/) -> Step::Action {
+    return [=](const Fields& fields, ScenarioDraft& scenario, const Agent& /*agent*/) -> Step::Action {
         return reader(fields, scenario, extra...);
     };
 }
 
-auto drawing(Draw (*reader)(const Fields&, const ScenarioData&)) {
-    return [reader](const Fields& fields, const ScenarioData& scenario, const Agent& agent) -> Step::Action {
+template <class Reader>
+auto drawing(Reader reader) {
+    return [reader](const Fields& fields, ScenarioDraft& scenario, const Agent& agent) -> Step::Action {
         if (!agent.draws) {
             fields.fail(agent.name + " has no rasteriser; expected the step on graphics or graphics1");
         }

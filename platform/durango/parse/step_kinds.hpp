@@ -1,8 +1,7 @@
 /// Every kind of step, with its keys, the agents that have it, and its reader.
 #pragma once
 
-#include <durango/input/field.hpp>
-#include <durango/scenario/scenario.hpp>
+#include <durango/parse/scenario_draft.hpp>
 
 namespace durango::detail {
 
@@ -13,7 +12,7 @@ struct StepKind {
     std::optional<Keys> keys;      // none if its body is a single value
     std::vector<AgentKind> agents; // empty for all
     /// Null for `submit`, `signal`, `wait`, `delay` and `repeat`, which `step_parser.cpp` reads.
-    std::function<Step::Action(const Fields&, const ScenarioData&, const Agent&)> read = {};
+    std::function<Step::Action(const Fields&, ScenarioDraft&, const Agent&)> read = {};
 };
 
 const std::vector<StepKind>& step_kinds();

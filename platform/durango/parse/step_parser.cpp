@@ -24,7 +24,7 @@ struct Context {
 
 class StepParser {
 public:
-    explicit StepParser(const ScenarioData& scenario) : scenario_(scenario) {}
+    explicit StepParser(ScenarioDraft& scenario) : scenario_(scenario) {}
 
     Steps read_steps(const Field& list, const Context& context) {
         Steps steps;
@@ -160,14 +160,14 @@ private:
         return repeat;
     }
 
-    const ScenarioData& scenario_;
+    ScenarioDraft& scenario_;
     std::size_t unrolled_nodes_ = 0;
     bool has_foreground_ = false;
 };
 
 } // namespace
 
-std::vector<Stream> read_streams(const Field& streams, const ScenarioData& scenario) {
+std::vector<Stream> read_streams(const Field& streams, ScenarioDraft& scenario) {
     StepParser parser(scenario);
     std::vector<Stream> all;
     for (const Field& entry : streams.entries()) {

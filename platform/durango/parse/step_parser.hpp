@@ -1,11 +1,10 @@
 #pragma once
 
-#include <durango/input/field.hpp>
-#include <durango/scenario/scenario.hpp>
+#include <durango/parse/scenario_draft.hpp>
 
 namespace durango::detail {
 
 /// Reads `streams`, whose steps refer to what `scenario` already holds.
-std::vector<Stream> read_streams(const Field& streams, const ScenarioData& scenario);
+std::vector<Stream> read_streams(const Field& streams, ScenarioDraft& scenario);
 
 } // namespace durango::detail

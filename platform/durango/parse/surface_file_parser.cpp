@@ -61,7 +61,7 @@ Fill fitted(Picture picture, const Field& file, const Resource& resource, bool i
         convert_picture(picture, *surface.format);
         set_mip_count(picture, is_expected ? given : surface.mips);
     });
-    return PictureFill{std::make_shared<const Picture>(std::move(picture)), path_of(file)};
+    return PictureFill{std::make_shared<const Picture>(std::move(picture)), file.path()};
 }
 
 bool stores_rows(const Surface::Description& surface, unsigned layers) {

@@ -8,7 +8,6 @@
 #include <cmath>
 
 namespace durango::detail {
-namespace {
 
 std::vector<Field> channels_of(const Field& field) {
     std::vector<Field> channels = field.items();
@@ -17,8 +16,6 @@ std::vector<Field> channels_of(const Field& field) {
     }
     return channels;
 }
-
-} // namespace
 
 Choices<Tiling> tilings() {
     return {{"2d", Tiling::thin_2d},

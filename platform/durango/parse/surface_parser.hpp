@@ -19,6 +19,8 @@ void read_surface(const Fields& fields, const SurfaceFiles& files, Resource& res
 std::size_t find_surface(const Field& name, const Resources& resources);
 
 float read_real(const Field& field, double min = -1e9, double max = 1e9);
+/// The one to four items of a colour.
+std::vector<Field> channels_of(const Field& field);
 /// One to four numbers. Missing channels are 0, and a missing alpha is 1.
 Color read_color(const Field& field);
 /// Reads an expression in 16.16 fixed point. A number is converted to that if it is the whole expression or

@@ -2,7 +2,9 @@
 
 #include <durango/device/commands.hpp>
 #include <durango/device/driver.hpp>
+#include <durango/device/pipeline_draw.hpp>
 #include <durango/device/program_loader.hpp>
+#include <durango/scenario/pipeline_calls.hpp>
 
 namespace durango::detail {
 namespace {
@@ -28,13 +30,9 @@ struct StepTranslator {
         return context.programs[*kernel].with(std::move(arguments));
     }
 
-    void operator()(const Dispatch& dispatch) const {
-        if (!context.scenario.kernels[dispatch.kernel].compiled) {
-            list.dispatch(*program_for(dispatch.kernel), dispatch.grid);
-            return;
-        }
-        ArgumentValues values = dispatch.arguments;
-        for (const auto& [name, extent] : dispatch.extents) {
+    Program program_for(std::size_t kernel, const StepArguments& arguments) const {
+        ArgumentValues values = arguments.values;
+        for (const auto& [name, extent] : arguments.extents) {
             const Buffer whole = bindings[extent.resource];
             const Buffer part = bindings[extent];
             auto& memory = std::get<MemoryArgument>(values[name]);
@@ -42,9 +40,39 @@ struct StepTranslator {
             memory.addresses = part.addresses;
             memory.surface = part.size() == whole.size() ? whole.surface : nullptr;
         }
-        append(command::Dispatch{
-            ProgramLoader::with_arguments(context.programs[dispatch.kernel], std::move(values)),
-            dispatch.size});
+        return ProgramLoader::with_arguments(context.programs[kernel], std::move(values));
+    }
+
+    /// `draw` has what the step's calls share.
+    DrawDesc with_call(DrawDesc draw, const PipelineCall& call) const {
+        const auto compiled = [&](isa::Stage stage, const std::optional<Program>& otherwise = {}) {
+            const auto use = call.stages.find(stage);
+            return use != call.stages.end() ? program_for(use->second.kernel, use->second.arguments) : otherwise;
+        };
+        PipelineDraw pipeline{call.assembly, call.range, {}, call.raster, compiled(isa::Stage::hull),
+                              compiled(isa::Stage::domain), compiled(isa::Stage::geometry)};
+        for (const auto& [name, extent, format, stride, step_rate] : call.attributes) {
+            pipeline.attributes.push_back({name, bindings[extent], format, stride, step_rate});
+        }
+        for (const auto& [to, outputs, stream, counter] : call.stream_outs) {
+            pipeline.stream_outputs.push_back({bindings[to], outputs, stream, bindings[counter]});
+        }
+        if (call.indices) {
+            draw.indices = bindings[call.indices->extent];
+            draw.index_size = call.indices->size;
+        }
+        draw.vertex_program = compiled(isa::Stage::vertex, draw.vertex_program);
+        draw.pixel_program = compiled(isa::Stage::pixel, draw.pixel_program);
+        draw.pipeline = std::make_shared<PipelineDraw>(std::move(pipeline));
+        return draw;
+    }
+
+    void operator()(const Dispatch& dispatch) const {
+        if (context.scenario.kernels[dispatch.kernel].compiled) {
+            append(command::Dispatch{program_for(dispatch.kernel, dispatch.arguments), dispatch.size});
+        } else {
+            list.dispatch(*program_for(dispatch.kernel), dispatch.grid);
+        }
     }
     void operator()(const GpuBarrier& /*barrier*/) const { list.barrier(); }
     void operator()(const GpuFlush& flush) const {
@@ -75,9 +103,16 @@ struct StepTranslator {
         for (const std::size_t resource : draw.colors) {
             colors.push_back(bindings[resource]);
         }
-        list.draw({colors, bindings[draw.depth], draw.geometry, draw.state, program_for(draw.vertex_kernel),
+        const DrawDesc shared{colors, bindings[draw.depth], draw.geometry, draw.state, program_for(draw.vertex_kernel),
                    program_for(draw.pixel_kernel), bindings[draw.vertices], draw.stride,
-                   bindings[draw.indices], draw.index_size});
+                   bindings[draw.indices], draw.index_size};
+        if (!draw.pipeline) {
+            list.draw(shared);
+            return;
+        }
+        for (const PipelineCall& call : *draw.pipeline) {
+            list.draw(with_call(shared, call));
+        }
     }
 
     void operator()(const DmaStep& dma) const {

@@ -96,6 +96,9 @@ private:
         } else if (const auto* draw = std::get_if<Draw>(&step.action)) {
             check_fits(config_.gpu.cu, needs_of(draw->vertex_kernel), {});
             check_fits(config_.gpu.cu, needs_of(draw->pixel_kernel), {});
+            if (draw->pipeline) {
+                plan_.streams[stream].pipeline_draws.push_back(&step);
+            }
         }
         if (expects && agents_that_expect_.insert(agent.id).second) {
             plan_.read_expectations.push_back(

@@ -19,8 +19,9 @@ struct StreamPlan {
         std::size_t parent;           // unless it is declared
         const Steps* steps = nullptr; // if it is declared
         const Step* background_step = nullptr;
-        std::vector<std::string> outer_names = {}; // of the repeats around that
-        double step_count = 0;                     // that it will run, for the progress line
+        std::vector<std::string> outer_names = {};    // of the repeats around that
+        double step_count = 0;                        // that it will run, for the progress line
+        std::vector<const Step*> pipeline_draws = {}; // its steps that have a `Draw::pipeline`
     };
 
     struct StepName {

@@ -29,6 +29,14 @@ StreamScheduler::StreamScheduler(const ScenarioData& scenario, const StreamPlan&
     for (const StreamPlan::PlannedStream& planned : plan.streams) {
         at_place("the command buffer of " + plan.layout.queues[streams_.size()].agent.name,
                  [&] { add_stream(planned); });
+        // Recording a draw links its stages, so a mistake in that shows before the run.
+        StreamState& stream = streams_.back();
+        for (const Step* step : planned.pipeline_draws) {
+            at_place(step->place, [&] {
+                commands_for(*step, stream.executor.queue().agent(),
+                             {scenario, device, programs_, *stream.bindings});
+            });
+        }
     }
 }
 

@@ -71,15 +71,22 @@ std::string list_arguments(const isa::EntryPoint& entry) {
     return "\n" + in_quotes(entry.name) + (lines.empty() ? " declares no arguments" : " declares:" + lines);
 }
 
-const isa::Argument& find_argument(const isa::EntryPoint& entry, const std::string& name) {
+const isa::Argument* declared_argument(const isa::EntryPoint& entry, const std::string& name) {
     for (const isa::Argument& argument : entry.arguments) {
         const std::string own = name_of(argument, entry);
         for (unsigned index = 0; index < argument.count && !own.empty(); ++index) {
             if (name == own || (!argument.alias.empty() && name == argument.alias) ||
                 name == element_name(own, argument, index)) {
-                return argument;
+                return &argument;
             }
         }
+    }
+    return nullptr;
+}
+
+const isa::Argument& find_argument(const isa::EntryPoint& entry, const std::string& name) {
+    if (const isa::Argument* argument = declared_argument(entry, name)) {
+        return *argument;
     }
     throw InputError("there is no argument " + in_quotes(name) + list_arguments(entry));
 }

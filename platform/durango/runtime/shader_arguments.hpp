@@ -56,6 +56,8 @@ std::string element_name(const std::string& name, const isa::Argument& argument,
 bool may_write(const isa::Argument& argument);
 /// The end of a message about a wrong argument.
 std::string list_arguments(const isa::EntryPoint& entry);
+/// Null if the shader declares none of that name.
+const isa::Argument* declared_argument(const isa::EntryPoint& entry, const std::string& name);
 /// Throws `InputError` if the shader declares none of that name.
 const isa::Argument& find_argument(const isa::EntryPoint& entry, const std::string& name);
 

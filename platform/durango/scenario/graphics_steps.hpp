@@ -11,19 +11,22 @@
 
 namespace durango::detail {
 
+struct PipelineCalls;
+
 /// A draw, a clear or a resolve. `state` has no targets, since their addresses are known only in the run.
 struct Draw {
     RenderState state;
     std::vector<std::size_t> colors;
     std::optional<std::size_t> depth;
     std::shared_ptr<const Geometry> geometry;
-    std::optional<std::size_t> vertex_kernel;
+    std::optional<std::size_t> vertex_kernel; // these two are in the kernel language
     std::optional<std::size_t> pixel_kernel;
     std::optional<std::size_t> vertices;
     unsigned stride = 32;
     std::optional<std::size_t> indices;
     unsigned index_size = 4;
     bool isolate = false;
+    std::shared_ptr<const PipelineCalls> pipeline; // null without compiled shaders and rasteriser state
 };
 
 struct EsramMapping {

@@ -30,6 +30,8 @@ public:
     }
 
     const Item& operator[](std::size_t index) const { return items_[index]; }
+    /// Its name must stay as it is.
+    Item& operator[](std::size_t index) { return items_[index]; }
     std::size_t size() const { return items_.size(); }
     auto begin() const { return items_.begin(); }
     auto end() const { return items_.end(); }

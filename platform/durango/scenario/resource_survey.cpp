@@ -1,5 +1,7 @@
 #include <durango/scenario/resource_survey.hpp>
 
+#include <durango/scenario/pipeline_calls.hpp>
+
 namespace durango::detail {
 namespace {
 
@@ -31,6 +33,28 @@ struct UseFinder {
         }
     }
 
+    void note_arguments(std::size_t kernel, const StepArguments& arguments) const {
+        for (const auto& [name, extent] : arguments.extents) {
+            note(extent.resource, false, false);
+            note(extent.resource, may_write(find_argument(*scenario.kernels[kernel].compiled->entry, name)), false);
+        }
+    }
+
+    void note_call(const PipelineCall& call) const {
+        for (const auto& [stage, use] : call.stages) {
+            note_arguments(use.kernel, use.arguments);
+        }
+        for (const PipelineCall::Attribute& attribute : call.attributes) {
+            note(attribute.extent.resource, false, false);
+        }
+        for (const PipelineCall::StreamOut& out : call.stream_outs) {
+            note(out.to.resource, true, false);
+            if (out.counter) {
+                note(out.counter->resource, true, false);
+            }
+        }
+    }
+
     void operator()(const Traffic& traffic) const {
         note(traffic.resource, false, false);
         note(traffic.resource, traffic.pattern.write_share > 0, traffic.pattern.write_share > 0);
@@ -48,16 +72,17 @@ struct UseFinder {
     }
     void operator()(const Dispatch& dispatch) const {
         note_kernel(dispatch.kernel);
-        for (const auto& [name, extent] : dispatch.extents) {
-            note(extent.resource, false, false);
-            note(extent.resource,
-                 may_write(find_argument(*scenario.kernels[dispatch.kernel].compiled->entry, name)), false);
-        }
+        note_arguments(dispatch.kernel, dispatch.arguments);
     }
     void operator()(const FenceStep& fence) const { note(fence.word.resource, true, false); }
     void operator()(const Draw& draw) const {
         note_kernel(draw.vertex_kernel);
         note_kernel(draw.pixel_kernel);
+        if (draw.pipeline) {
+            for (const PipelineCall& call : *draw.pipeline) {
+                note_call(call);
+            }
+        }
         survey.written.insert(draw.colors.begin(), draw.colors.end());
         if (draw.depth) {
             note(*draw.depth, true, false);

@@ -9,10 +9,10 @@
 #include <durango/memory/page_table.hpp>
 #include <durango/runtime/buffer_set.hpp>
 #include <durango/runtime/mapping.hpp>
-#include <durango/runtime/shader_arguments.hpp>
 #include <durango/scenario/graphics_steps.hpp>
 #include <durango/scenario/named_list.hpp>
 #include <durango/scenario/real_expression.hpp>
+#include <durango/scenario/step_arguments.hpp>
 #include <durango/shader/kernel.hpp>
 #include <durango/soc/agents.hpp>
 #include <durango/stimulus/pattern.hpp>
@@ -29,7 +29,7 @@ struct RandomFill {
 
 struct FileFill {
     std::string bytes; // the rest of the resource is zeros
-    std::string path = {};
+    std::string path = {}; // empty if no file has just these bytes
 };
 
 struct Picture;
@@ -91,9 +91,9 @@ struct Resource {
 using Resources = NamedList<Resource>;
 
 struct CompiledSource {
-    ShaderSource source;
     std::shared_ptr<const isa::CodeObject> code;
     const isa::EntryPoint* entry;
+    isa::Stage next_stage;
     std::string warnings;
 };
 
@@ -102,7 +102,8 @@ struct NamedKernel {
     std::string place;
     Kernel kernel;
     std::vector<std::size_t> arguments;          // the resource for each of the kernel's `buffers`
-    std::optional<CompiledSource> compiled = {}; // in place of the two above
+    std::optional<ShaderSource> source = {}; // in place of the two above
+    std::optional<CompiledSource> compiled = {}; // none for HLSL that no step uses
 };
 
 struct Traffic {
@@ -122,9 +123,7 @@ struct Dispatch {
     DispatchSize size;
     Grid grid; // the same, in one dimension
     Shader::Needs needs;
-    /// Of a compiled kernel. A `MemoryArgument` gets its resource and its addresses from `extents`.
-    ArgumentValues arguments;
-    std::map<std::string, Extent> extents;
+    StepArguments arguments; // of a compiled kernel
     bool isolate = false;
 };
 
@@ -255,6 +254,7 @@ struct ScenarioData {
     std::vector<Expectation> expectations;
     std::vector<ExpectedHazard> hazards;
     std::vector<std::string> warnings;
+    std::vector<std::string> scene_files; // with their buffers and pictures
 };
 
 } // namespace durango::detail

@@ -79,6 +79,29 @@ void move_source(YAML::Node kernel, const ShaderSource& source, const std::files
     }
 }
 
+/// A variable that only a `repeat` gives is taken to hold a relative path.
+bool is_absolute(const std::string& path, const Variables& variables) {
+    const auto variable = path.rfind("${", 0) == 0
+                              ? variables.find(std::string(trimmed(path.substr(2, path.find('}') - 2))))
+                              : variables.end();
+    return std::filesystem::path(variable != variables.end() ? variable->second : path).is_absolute();
+}
+
+/// Puts `folder` before the scene files of the geometries and cameras in `node`, whose key is `key`.
+void move_scenes(YAML::Node node, const std::string& key, const std::filesystem::path& folder,
+                 const Variables& variables) {
+    const std::string file_key = key == "geometry" ? "file" : key == "camera" || key == "inverse_camera" ? "scene" : "";
+    for (auto child : node) {
+        if (node.IsSequence()) {
+            move_scenes(child, "", folder, variables);
+        } else if (child.first.Scalar() != file_key || !child.second.IsScalar()) {
+            move_scenes(child.second, child.first.Scalar(), folder, variables);
+        } else if (!is_absolute(child.second.Scalar(), variables)) {
+            child.second = (folder / child.second.Scalar()).string();
+        }
+    }
+}
+
 } // namespace
 
 ScenarioEditor::ScenarioEditor(const RunRequest& request, const ScenarioData& scenario)
@@ -111,15 +134,23 @@ std::string ScenarioEditor::text(const Placement& placement, const std::filesyst
     const std::vector<Field> written = Fields(top, top.entries()).entries("resources");
     std::size_t index = 0;
     for (auto resource : std::as_const(root)["resources"]) {
-        place(resource.second, written[index], placement[index], folder);
+        place(resource.second, written[index], placement[*scenario_.resources.index_of(written[index].key())], folder);
         ++index;
+    }
+    for (index = 0; index < placement.size(); ++index) {
+        const std::string& name = scenario_.resources[index].name;
+        if (const YAML::Node ranges = page_ranges(placement[index]);
+            ranges.size() > 0 && !Fields(top, written).find(name)) {
+            root["resources"][name]["esram"] = ranges; // a scene's
+        }
     }
     index = 0;
     for (auto kernel : std::as_const(root)["kernels"]) {
-        if (const auto& compiled = scenario_.kernels[index++].compiled) {
-            move_source(kernel.second, compiled->source, folder);
+        if (const auto& source = scenario_.kernels[index++].source) {
+            move_source(kernel.second, *source, folder);
         }
     }
+    move_scenes(root["streams"], "", seen_from(folder, std::filesystem::path(request_.path).parent_path() / "."), scenario_.variables);
     return YAML::Dump(root) + "\n";
 }
 
