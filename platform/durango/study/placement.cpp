@@ -41,7 +41,7 @@ struct PageScore {
 };
 
 std::vector<PageScore> scores_of(const std::vector<Placeable>& items, const std::vector<LiveSet>& live_sets,
-                                 Packing packing) {
+                                 PageOrder order) {
     std::vector<PageScore> scores;
     for (std::size_t index = 0; index < items.size(); ++index) {
         const std::vector<double>& benefit = items[index].benefit;
@@ -51,9 +51,9 @@ std::vector<PageScore> scores_of(const std::vector<Placeable>& items, const std:
         const double mean =
             std::accumulate(benefit.begin(), benefit.end(), 0.0) / static_cast<double>(benefit.size());
         for (std::size_t page = 0; sets_joined > 0 && page < benefit.size(); ++page) {
-            const double value = packing == Packing::in_order
+            const double value = order == PageOrder::in_order
                                      ? 1
-                                     : (packing == Packing::by_page ? benefit[page] : mean) / room;
+                                     : (order == PageOrder::by_page ? benefit[page] : mean) / room;
             if (value > 0) {
                 scores.push_back({value, index, page});
             }
@@ -66,14 +66,14 @@ std::vector<PageScore> scores_of(const std::vector<Placeable>& items, const std:
 
 } // namespace
 
-Placement choose_pages(const std::vector<Placeable>& items, std::size_t capacity, Packing packing) {
+Placement choose_pages(const std::vector<Placeable>& items, std::size_t capacity, PageOrder order) {
     Placement placement;
     for (const Placeable& item : items) {
         placement.emplace_back(item.benefit.size());
     }
     const std::vector<LiveSet> live_sets = live_sets_of(items);
     std::vector<std::size_t> taken(live_sets.size());
-    for (const PageScore& score : scores_of(items, live_sets, packing)) {
+    for (const PageScore& score : scores_of(items, live_sets, order)) {
         std::vector<std::size_t> after = taken;
         for (std::size_t live_set = 0; live_set < live_sets.size(); ++live_set) {
             after[live_set] += live_sets[live_set][score.item] ? items[score.item].buffers : 0;

@@ -17,13 +17,13 @@ struct Placeable {
 /// For each item, whether each of its pages is in ESRAM.
 using Placement = std::vector<std::vector<bool>>;
 
-enum class Packing {
+enum class PageOrder {
     by_page,     ///< the pages with most benefit for the room and time that they take
     by_resource, ///< likewise for whole resources; the last to get in is split
     in_order,    ///< first come, first served
 };
 
 /// The items that are mapped at any one time get at most `capacity` pages.
-Placement choose_pages(const std::vector<Placeable>& items, std::size_t capacity, Packing packing);
+Placement choose_pages(const std::vector<Placeable>& items, std::size_t capacity, PageOrder order);
 
 } // namespace durango::detail

@@ -20,18 +20,18 @@ struct Weights {
 
 struct Strategy {
     const char* name;
-    Packing packing;
+    PageOrder order;
     Weights weights;
 };
 
 /// No strategy is best for every scenario, so each one is simulated.
 constexpr std::array<Strategy, 6> strategies{
-    {{"First come, first served", Packing::in_order, {1, 1, 0}},
-     {"Busiest resources", Packing::by_resource, {1, 1, 0}},
-     {"Busiest pages", Packing::by_page, {1, 1, 0}},
-     {"Busiest pages, writes first", Packing::by_page, {1, 3, 0}},
-     {"Resources that load a busy DRAM", Packing::by_resource, {0.01, 0.01, 1}},
-     {"Pages that load a busy DRAM", Packing::by_page, {0.01, 0.01, 1}}}};
+    {{"First come, first served", PageOrder::in_order, {1, 1, 0}},
+     {"Busiest resources", PageOrder::by_resource, {1, 1, 0}},
+     {"Busiest pages", PageOrder::by_page, {1, 1, 0}},
+     {"Busiest pages, writes first", PageOrder::by_page, {1, 3, 0}},
+     {"Resources that load a busy DRAM", PageOrder::by_resource, {0.01, 0.01, 1}},
+     {"Pages that load a busy DRAM", PageOrder::by_page, {0.01, 0.01, 1}}}};
 
 class PlacementSearch {
 public:
@@ -66,7 +66,7 @@ public:
         for (const Strategy& strategy : strategies) {
             all.push_back(
                 {strategy.name,
-                 choose_pages(placeables_of(*all[0].result, strategy.weights), capacity_, strategy.packing),
+                 choose_pages(placeables_of(*all[0].result, strategy.weights), capacity_, strategy.order),
                  {}});
         }
         simulate(all);
