@@ -2,6 +2,7 @@
 
 #include <durango/core/input_error.hpp>
 #include <durango/links/pipeline.hpp>
+#include <durango/links/target_blend.hpp>
 #include <durango/surface/hardware_format.hpp>
 
 namespace durango::detail {
@@ -27,11 +28,11 @@ void check_target(const RenderTarget& target, const RenderTarget& first, bool is
         (format.use != Format::Use::color) == is_depth && format.block_shift() == 0,
         std::string("its format is ") + format.name +
             (is_depth ? "; expected one for depth" : "; expected one for colour, without blocks"));
-    require_of_draw(!has_integers(format),
-                    std::string("its format is ") + format.name + "; drawing to integers is not supported");
+    require_of_draw(is_power_of_two(format.bytes),
+                    std::string("its format is ") + format.name + ", which only vertices can have");
     require_of_draw(surface.width() >= first.surface->width() && surface.height() >= first.surface->height(),
                     "it is smaller than the first target");
-    // Neither a pixel nor the plane equation of a compressed depth tile may cross a cache line.
+    // No pixel may cross a cache line.
     const unsigned alignment = is_depth ? 16 : format.bytes;
     require_of_draw(target.base % alignment == 0,
                     "its base is not a multiple of " + std::to_string(alignment) + " bytes");
@@ -43,6 +44,22 @@ void check_target(const RenderTarget& target, const RenderTarget& first, bool is
                     "multisampled colour needs metadata");
 }
 
+void check_blend(const RenderState& state, unsigned target) {
+    const TargetBlend blend = blend_of(state, target);
+    for (const BlendEquation& equation : {blend.color, blend.alpha}) {
+        require_of_draw(std::max(equation.source, equation.destination) <=
+                                BlendFactor::inverse_second_source_alpha &&
+                            equation.operation <= BlendOperation::max,
+                        "a blend factor or operation is unknown");
+    }
+    require_of_draw(!uses_second_source(blend) || state.colors.size() == 1,
+                    "it blends with a second source; expected a draw with one colour target");
+    const Format& format = state.colors[target].surface->format();
+    require_of_draw(
+        !has_integers(format) || (!is_blending(blend) && state.operation != RenderState::Operation::resolve),
+        std::string("its format is ") + format.name + "; integers can be neither blended nor resolved");
+}
+
 void check_targets(const RenderState& state) {
     require_of_draw(!state.colors.empty() || state.depth, "the draw has no colour or depth target");
     require_of_draw(state.colors.size() <= RenderState::most_targets,
@@ -50,10 +67,14 @@ void check_targets(const RenderState& state) {
                         " colour targets; expected at most " + std::to_string(RenderState::most_targets));
     const bool resolves = state.operation == RenderState::Operation::resolve;
     require_of_draw(!resolves || state.colors.size() == 2, "a resolve needs two colour targets");
+    require_of_draw(state.target_blends.empty() || state.target_blends.size() == state.colors.size(),
+                    "the draw has " + std::to_string(state.target_blends.size()) +
+                        " blend states; expected one for each colour target");
     const RenderTarget& first = state.colors.empty() ? *state.depth : state.colors.front();
-    for (std::size_t index = 0; index < state.colors.size(); ++index) {
+    for (unsigned index = 0; index < state.colors.size(); ++index) {
         at_place("colour target " + std::to_string(index), [&] {
             check_target(state.colors[index], first, false);
+            check_blend(state, index);
             const unsigned samples = resolves && index == 1 ? 1 : first.surface->description().samples;
             require_of_draw(state.colors[index].surface->description().samples == samples,
                             "expected " + std::to_string(samples) + " samples per pixel");
@@ -67,21 +88,23 @@ void check_targets(const RenderState& state) {
             require_of_draw(surface.description().samples == wanted.samples ||
                                 surface.description().samples == wanted.stored_samples,
                             "it differs in samples from the first target");
-            require_of_draw(!state.stencil || surface.stencil(),
+            require_of_draw((!state.stencil && !state.back_stencil) || surface.stencil(),
                             "it has no stencil; expected a format such as d24s8");
         });
     }
 }
 
 void check_enumerators(const RenderState& state) {
-    using Update = RenderState::Stencil::Update;
-    const RenderState::Stencil stencil = state.stencil.value_or(RenderState::Stencil{});
+    const auto is_known = [](const std::optional<RenderState::Stencil>& stencil) {
+        constexpr auto last = RenderState::Stencil::Update::decrement_wrap;
+        return !stencil ||
+               (is_enumerator(stencil->test, Comparison::never) && is_enumerator(stencil->on_pass, last) &&
+                is_enumerator(stencil->on_depth_fail, last) && is_enumerator(stencil->on_fail, last));
+    };
     require_of_draw(is_enumerator(state.operation, RenderState::Operation::resolve) &&
                         is_enumerator(state.blend, RenderState::Blend::multiply) &&
-                        is_enumerator(state.depth_test, Comparison::always) &&
-                        is_enumerator(stencil.test, Comparison::always) &&
-                        is_enumerator(stencil.on_pass, Update::invert) &&
-                        is_enumerator(stencil.on_depth_fail, Update::invert),
+                        is_enumerator(state.depth_test, Comparison::never) && is_known(state.stencil) &&
+                        is_known(state.back_stencil),
                     "the draw's operation, blend mode, depth test or stencil state is unknown");
 }
 

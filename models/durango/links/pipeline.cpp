@@ -38,27 +38,6 @@ Pipeline pipeline_of(const DrawCall& call) {
     return call.pipeline != nullptr ? *call.pipeline : screen_space_pipeline(*call.geometry);
 }
 
-TargetBlend blend_of(const RenderState& state, unsigned target) {
-    constexpr BlendEquation over{BlendFactor::one, BlendFactor::inverse_source_alpha};
-    constexpr BlendEquation sum{BlendFactor::one, BlendFactor::one};
-    constexpr BlendEquation product{BlendFactor::destination_color, BlendFactor::zero};
-    if (target < state.target_blends.size()) {
-        return state.target_blends[target];
-    }
-    switch (state.blend) {
-    case RenderState::Blend::alpha:
-        return {{BlendFactor::source_alpha, BlendFactor::inverse_source_alpha}, over, state.write_mask};
-    case RenderState::Blend::premultiplied:
-        return {over, over, state.write_mask};
-    case RenderState::Blend::add:
-        return {sum, sum, state.write_mask};
-    case RenderState::Blend::multiply:
-        return {product, product, state.write_mask};
-    default:
-        return {{}, {}, state.write_mask};
-    }
-}
-
 bool writes_stencil(const RenderState& state) {
     const auto writes = [](const std::optional<RenderState::Stencil>& stencil) {
         constexpr auto keep = RenderState::Stencil::Update::keep;

@@ -47,8 +47,6 @@ Pipeline screen_space_pipeline(const Geometry& geometry);
 /// The call's own, or else that one.
 Pipeline pipeline_of(const DrawCall& call);
 
-/// The target's entry in `target_blends`, or else what `blend` and `write_mask` mean.
-TargetBlend blend_of(const RenderState& state, unsigned target);
 /// Whether a draw with this state may change the stencil.
 bool writes_stencil(const RenderState& state);
 

@@ -33,9 +33,14 @@ template <class Unit>
 std::unique_ptr<detail::TileUnit> RenderBackend::make_unit(Bytes cache_size, Holder holder,
                                                            TargetEnd& input) {
     const detail::TileUnit::Shape shape{
-        cache_size,          config_.metadata_cache,
-        config_.queue_depth, config_.write_back_limit,
-        config_.backends,    {holder, static_cast<std::uint8_t>(config_.instance)}};
+        cache_size,
+        config_.metadata_cache,
+        config_.queue_depth,
+        config_.write_back_limit,
+        config_.backends,
+        {holder, static_cast<std::uint8_t>(config_.instance)},
+        [this](std::uint64_t address) { return ports_[interleave_.channel_of(address)] == &to_hub; },
+        config_.depth_planes};
     return std::make_unique<Unit>(*this, statistics_.clock(), shape, input,
                                   [this](Transaction& request, Time time) { send(request, time); });
 }

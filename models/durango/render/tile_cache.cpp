@@ -1,11 +1,13 @@
 #include <durango/render/tile_cache.hpp>
 
+#include <utility>
+
 namespace durango::detail {
 
-TileCache::TileCache(Bytes size, unsigned write_back_limit, Place place, Send send)
+TileCache::TileCache(Bytes size, unsigned write_back_limit, Place place, Send send, IsRemote is_remote)
     : array_({Bytes{line_of(size.value)}, static_cast<unsigned>(size.value / line_size)}),
       states_(size.value / line_size), reporter_(place.holder, place.instance), send_(std::move(send)),
-      write_back_limit_(write_back_limit) {}
+      is_remote_(std::move(is_remote)), write_back_limit_(write_back_limit) {}
 
 CacheLine* TileCache::claim(std::uint64_t line, ByteMask wanted, ByteMask supplied, const Attributes& who,
                             Time now) {
@@ -35,10 +37,7 @@ CacheLine* TileCache::claim(std::uint64_t line, ByteMask wanted, ByteMask suppli
     return way;
 }
 
-void TileCache::release(CacheLine& line, ByteMask read, ByteMask written, const Attributes& who, Time now) {
-    if (read != 0) {
-        reporter_.report(MemoryEvent::Kind::read, line.address, read, now, who);
-    }
+void TileCache::release(CacheLine& line, ByteMask written, const Attributes& who, Time now) {
     if (written != 0) {
         line.valid |= written;
         line.dirty |= written;
@@ -50,25 +49,46 @@ void TileCache::release(CacheLine& line, ByteMask read, ByteMask written, const 
     }
 }
 
-void TileCache::report_metadata_write(std::uint64_t line, const Attributes& who, Time now) const {
-    reporter_.report(MemoryEvent::Kind::metadata_write, line, whole_line, now, who);
+/// A write to the hub takes along the wholly written lines next to it in its stripe, as one transaction.
+AddressRange TileCache::written_back_with(const CacheLine& line) {
+    const auto is_complete = [this](std::uint64_t address) {
+        const CacheLine* other = array_.find(address);
+        return other != nullptr && other->dirty == whole_line && !other->locked;
+    };
+    AddressRange lines{line.address, line.address + line_size};
+    if (line.dirty == whole_line && is_remote_(line.address)) {
+        while (lines.first % stripe_size != 0 && is_complete(lines.first - line_size)) {
+            lines.first -= line_size;
+        }
+        while (lines.end % stripe_size != 0 && is_complete(lines.end)) {
+            lines.end += line_size;
+        }
+    }
+    return lines;
+}
+
+void TileCache::write_back(CacheLine& line, Time now, JobId flush) {
+    ++write_backs_;
+    reporter_.report(MemoryEvent::Kind::eviction, line.address, line.dirty, now, line.owner, flush);
+    Transaction& write = pool_.make_in_line(tlm::TLM_WRITE_COMMAND, line.address,
+                                            std::exchange(line.dirty, 0), reporter_.on_behalf_of(line.owner));
+    write.read_from(line.data.data());
+    write.hop().context = this;
+    write.hop().note = first_sent_ + sent_.size();
+    sent_.push({write.get_address(), &write});
+    send_(write, now);
 }
 
 /// Returns false if its write-back has to wait.
 bool TileCache::evict(CacheLine& line, Time now, JobId flush) {
     if (line.dirty != 0) {
-        if (write_backs_ == write_back_limit_) {
+        const AddressRange lines = written_back_with(line);
+        if (write_backs_ > 0 && write_backs_ + lines.lines() > write_back_limit_) {
             return false;
         }
-        ++write_backs_;
-        reporter_.report(MemoryEvent::Kind::eviction, line.address, line.dirty, now, line.owner, flush);
-        Transaction& write = pool_.make_in_line(tlm::TLM_WRITE_COMMAND, line.address, line.dirty,
-                                                reporter_.on_behalf_of(line.owner));
-        write.read_from(line.data.data());
-        write.hop().context = this;
-        write.hop().note = first_sent_ + sent_.size();
-        sent_.push({write.get_address(), &write});
-        send_(write, now);
+        for (std::uint64_t address = lines.first; address != lines.end; address += line_size) {
+            write_back(address == line.address ? line : *array_.find(address), now, flush);
+        }
     }
     if (line.valid != 0) {
         reporter_.report(MemoryEvent::Kind::invalidation, line.address, line.valid, now, line.owner, flush);

@@ -12,17 +12,24 @@ namespace durango::detail {
 class TileCache {
 public:
     using Send = std::function<void(Transaction&, Time)>;
+    /// Whether an address is reached through the hub.
+    using IsRemote = std::function<bool(std::uint64_t)>;
 
     /// The owner passes each response to `on_response` of the cache in its `hop().context`.
-    TileCache(Bytes size, unsigned write_back_limit, Place place, Send send);
+    TileCache(Bytes size, unsigned write_back_limit, Place place, Send send, IsRemote is_remote);
 
     /// Returns null if there is no room yet. The caller will read the bytes in `wanted` and write those in
     /// `supplied`. The line is fetched if a wanted byte is neither cached nor supplied by an earlier claim.
     CacheLine* claim(std::uint64_t line, ByteMask wanted, ByteMask supplied, const Attributes& who, Time now);
     bool is_ready(const CacheLine& line) const { return !states_[array_.index_of(line)].is_fetching; }
-    void release(CacheLine& line, ByteMask read, ByteMask written, const Attributes& who, Time now);
-    /// Tells the observer that a line's pixels have changed, although only their metadata was written.
-    void report_metadata_write(std::uint64_t line, const Attributes& who, Time now) const;
+    void release(CacheLine& line, ByteMask written, const Attributes& who, Time now);
+    /// Tells the observer of an access that changes nothing in the cache, unless it has no bytes.
+    void report(MemoryEvent::Kind kind, std::uint64_t line, ByteMask bytes, const Attributes& who,
+                Time now) const {
+        if (bytes != 0) {
+            reporter_.report(kind, line, bytes, now, who);
+        }
+    }
 
     /// Writes back and invalidates the lines of `range`, as far as the write-back limit allows. Call it until
     /// it returns true, which means that memory has them all. No line may be claimed.
@@ -49,11 +56,14 @@ private:
     };
 
     bool evict(CacheLine& line, Time now, JobId flush = 0);
+    AddressRange written_back_with(const CacheLine& line);
+    void write_back(CacheLine& line, Time now, JobId flush);
 
     CacheArray array_;
     std::vector<State> states_;
     EventReporter reporter_;
     Send send_;
+    IsRemote is_remote_;
     TransactionPool pool_;
     unsigned write_back_limit_;
     unsigned write_backs_ = 0;

@@ -2,46 +2,15 @@
 
 #include <durango/core/report.hpp>
 
-#include <cstring>
+#include <utility>
 
 namespace durango::detail {
-namespace {
-
-/// The mask of a tile's metadata bits within their aligned 32-bit word.
-std::uint32_t metadata_mask(const TileWork& work) {
-    return static_cast<std::uint32_t>(first_bytes(work.target->surface->metadata_bits())
-                                      << work.metadata_bit % 32);
-}
-
-std::uint8_t* metadata_word(const TileWork& work) {
-    return &work.metadata->data[offset_in_line(work.metadata_bit / 32 * 4)];
-}
-
-} // namespace
-
-std::uint32_t TileWork::metadata_value() const {
-    std::uint32_t word = 0;
-    if (metadata != nullptr) {
-        std::memcpy(&word, metadata_word(*this), sizeof(word));
-    }
-    return (word & metadata_mask(*this)) >> metadata_bit % 32;
-}
-
-void TileWork::set_metadata(std::uint32_t value) {
-    if (metadata != nullptr && value != metadata_value()) {
-        std::uint32_t word = 0;
-        std::memcpy(&word, metadata_word(*this), sizeof(word));
-        word = (word & ~metadata_mask(*this)) | value << metadata_bit % 32;
-        std::memcpy(metadata_word(*this), &word, sizeof(word));
-        changes_metadata = true;
-    }
-}
 
 TileUnit::TileUnit(sc_core::sc_object& owner, const std::string& group, const Clock& clock,
                    const Shape& shape, TargetEnd& input, const TileCache::Send& send)
     : statistics_(group, clock), owner_(owner), shape_(shape), clock_(clock), input_(input),
-      cache_(shape.cache_size, shape.write_back_limit, shape.place, send),
-      metadata_cache_(shape.metadata_cache_size, shape.write_back_limit, {}, send),
+      cache_(shape.cache_size, shape.write_back_limit, shape.place, send, shape.is_remote),
+      metadata_cache_(shape.metadata_cache_size, shape.write_back_limit, {}, send, shape.is_remote),
       busy_(statistics_, "quad_rate", Cause::Role::busy, "A render back end works on quads"),
       memory_(statistics_, "memory", Cause::Role::window,
               "A render back end waits for its cache to fill or drain"),
@@ -156,12 +125,7 @@ bool TileUnit::finish(Time now) {
     memory_.add(work.who, std::exchange(stalled_since_, never), now);
     free_at_ = clock_.after(now, Cycles{execute(work)});
     busy_.add(work.who, now, free_at_);
-    for (const TileWork::Need& need : work.needs) {
-        cache_.release(*need.way, need.read, need.written, work.who, now);
-    }
-    if (work.metadata != nullptr) {
-        metadata_cache_.release(*work.metadata, 0, work.changes_metadata ? whole_line : 0, work.who, now);
-    }
+    release_lines(work, now);
     if (work.message != nullptr) {
         work.message->respond(free_at_, tlm::TLM_OK_RESPONSE);
     }
@@ -169,20 +133,34 @@ bool TileUnit::finish(Time now) {
     return true;
 }
 
-void TileUnit::report_metadata_write(const TileWork& work) const {
-    const Layout& layout = work.target->surface->level();
-    for (unsigned pixel = 0; pixel < pixels_per_tile; pixel += line_size / layout.shape().bytes) {
-        cache_.report_metadata_write(work.address_of(layout, pixel), work.who, alarm_.now());
+/// The observer must see the reads before any write.
+void TileUnit::release_lines(const TileWork& work, Time now) {
+    for (const TileWork::Need& need : work.needs) {
+        cache_.report(MemoryEvent::Kind::read, need.line, need.read, work.who, now);
+    }
+    for (const Layout* layout : work.compressed) {
+        for (unsigned pixel = 0; layout != nullptr && pixel < pixels_per_tile;
+             pixel += line_size / layout->shape().bytes) {
+            cache_.report(MemoryEvent::Kind::metadata_write, work.address_of(*layout, pixel), whole_line,
+                          work.who, now);
+        }
+    }
+    for (const TileWork::Need& need : work.needs) {
+        cache_.release(*need.way, need.written, work.who, now);
+    }
+    if (work.metadata != nullptr) {
+        metadata_cache_.release(*work.metadata, work.changes_metadata ? whole_line : 0, work.who, now);
     }
 }
 
-bool TileUnit::has_later_work_on(const TileWork& work) const {
-    for (std::size_t index = 0; index < awaiting_lines_.size(); ++index) {
-        if (awaiting_lines_[index]->metadata_bit == work.metadata_bit) {
-            return true;
+const TileWork* TileUnit::pending_before(const TileWork& work) const {
+    for (std::size_t index = work.metadata != nullptr ? awaiting_lines_.size() : 0; index-- > 0;) {
+        if (const TileWork* other = awaiting_lines_[index];
+            other->metadata_bit == work.metadata_bit && other->metadata != nullptr) {
+            return other;
         }
     }
-    return claimed_ && awaiting_metadata_.front()->metadata_bit == work.metadata_bit;
+    return nullptr;
 }
 
 bool TileUnit::flush(AddressRange range, JobId job) {

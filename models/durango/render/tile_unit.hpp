@@ -6,87 +6,10 @@
 #include <durango/core/pool.hpp>
 #include <durango/core/statistics.hpp>
 #include <durango/core/target_port.hpp>
-#include <durango/links/pixels.hpp>
 #include <durango/render/tile_cache.hpp>
-
-#include <deque>
+#include <durango/render/tile_work.hpp>
 
 namespace durango::detail {
-
-/// The work on one tile of one target.
-struct TileWork {
-    struct Need {
-        std::uint64_t line;
-        ByteMask wanted = 0;
-        ByteMask supplied = 0; // bytes that are certain to be written, so need no fetch
-        ByteMask read = 0;
-        ByteMask written = 0;
-        CacheLine* way = nullptr;
-    };
-
-    Transaction* message = nullptr; // set only in the work for a tile's last target
-    Tile* tile = nullptr;
-    const RenderTarget* target = nullptr;
-    unsigned index = 0; // of the target
-    Attributes who;
-    CacheLine* metadata = nullptr;
-    std::uint64_t metadata_bit = 0;
-    bool changes_metadata = false;
-    unsigned before = 0; // the tile's compression state; the CB and the DB each define the values
-    unsigned after = 0;
-    std::vector<Need> needs;
-
-    std::uint64_t address_of(const Layout& layout, unsigned pixel, unsigned plane = 0) const {
-        return target->base + layout.offset_of(tile->x + x_in_tile(pixel), tile->y + y_in_tile(pixel), plane);
-    }
-
-    /// Records that the work will read the `wanted` bytes of each of `pixels`, and write the `supplied` ones.
-    void need(const Layout& layout, PixelMask pixels, unsigned plane, ByteMask wanted, ByteMask supplied) {
-        for_each_lane(pixels, [&](unsigned pixel) {
-            const std::uint64_t address = address_of(layout, pixel, plane);
-            Need& need = need_at(address);
-            need.wanted |= wanted << offset_in_line(address) & ~need.supplied;
-            need.supplied |= supplied << offset_in_line(address);
-        });
-    }
-
-    const std::uint8_t* read(std::uint64_t address, unsigned length) {
-        Need& need = need_at(address);
-        need.read |= first_bytes(length) << offset_in_line(address) & ~need.written;
-        return &need.way->data[offset_in_line(address)];
-    }
-
-    template <class Value>
-    void write(std::uint64_t address, const Value& value, ByteMask bytes) {
-        Need& need = need_at(address);
-        need.written |= bytes << offset_in_line(address);
-        std::uint8_t* const place = &need.way->data[offset_in_line(address)];
-        if (bytes == first_bytes(4)) {
-            std::memcpy(place, &value, std::min<std::size_t>(sizeof(value), 4));
-        } else if (bytes == first_bytes(8)) {
-            std::memcpy(place, &value, std::min<std::size_t>(sizeof(value), 8));
-        } else {
-            for_each_lane(bytes & first_bytes(sizeof(value)), [&](unsigned byte) {
-                place[byte] = reinterpret_cast<const std::uint8_t*>(&value)[byte];
-            });
-        }
-    }
-
-    Need& need_at(std::uint64_t address) {
-        if (recent < needs.size() && needs[recent].line == line_of(address)) {
-            return needs[recent];
-        }
-        for (recent = 0; recent < needs.size() && needs[recent].line != line_of(address);) {
-            ++recent;
-        }
-        return recent < needs.size() ? needs[recent] : needs.emplace_back(Need{line_of(address)});
-    }
-
-    std::uint32_t metadata_value() const;
-    void set_metadata(std::uint32_t value);
-
-    std::size_t recent = 0;
-};
 
 class TileUnit {
 public:
@@ -97,6 +20,8 @@ public:
         unsigned write_back_limit;
         unsigned pipes;
         Place place;
+        TileCache::IsRemote is_remote;
+        unsigned depth_planes;
     };
 
     TileUnit(sc_core::sc_object& owner, const std::string& group, const Clock& clock, const Shape& shape,
@@ -126,15 +51,14 @@ public:
 protected:
     /// The target with that index, or null if there are no more.
     virtual const RenderTarget* target_of(const RenderState& state, unsigned index) const = 0;
-    /// Lists the lines that the work needs, and sets the metadata to its value after the work.
+    /// Lists the lines that the work needs, and sets its `before` and `after`.
     virtual void plan(TileWork& work) = 0;
     /// Processes the pixels. Returns the number of clocks that this takes.
     virtual unsigned execute(TileWork& work) = 0;
 
-    /// Tells the observer that the tile's pixels have changed, although only their metadata was written.
-    void report_metadata_write(const TileWork& work) const;
-    /// Whether later work on the same tile has already been planned.
-    bool has_later_work_on(const TileWork& work) const;
+    /// While `work` is planned: the latest earlier work on its tile's metadata that has yet to execute, or
+    /// null.
+    const TileWork* pending_before(const TileWork& work) const;
 
     Statistics statistics_;
 
@@ -143,6 +67,7 @@ private:
     bool is_valid(const Tile* tile) const;
     bool claim_lines(Time now);
     bool finish(Time now);
+    void release_lines(const TileWork& work, Time now);
 
     const sc_core::sc_object& owner_;
     Shape shape_;

@@ -127,7 +127,7 @@ RenderTarget DrawBuilder::target_for(const RenderState& state, const Buffer& ima
 std::optional<DrawDesc> DrawBuilder::decompression_of(const Buffer& image) const {
     const auto compression = compression_.find(image.addresses.first);
     if (image.surface == nullptr || compression == compression_.end() || !compression->second.is_compressed ||
-        compression->second.target != target_key_of(image) || image.surface->description().samples > 1) {
+        compression->second.target != target_key_of(image)) {
         return std::nullopt;
     }
     DrawDesc draw;

@@ -4,6 +4,7 @@
 #include <durango/device/pipeline_inputs.hpp>
 #include <durango/device/program_loader.hpp>
 #include <durango/isa/graphics_info.hpp>
+#include <durango/links/target_blend.hpp>
 #include <durango/runtime/varyings.hpp>
 
 namespace durango::detail {

@@ -1,7 +1,7 @@
 #include <durango/parse/render_state_parser.hpp>
 
 #include <durango/core/quantity.hpp>
-#include <durango/links/pipeline.hpp>
+#include <durango/links/target_blend.hpp>
 #include <durango/parse/surface_parser.hpp>
 
 namespace durango::detail {
