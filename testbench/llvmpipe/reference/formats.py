@@ -14,7 +14,7 @@ Array = NDArray[Any]
 @dataclasses.dataclass(frozen=True)
 class Format:
     name: str
-    kind: str  # unorm, srgb, snorm, float, uint, sint, depth or blocks
+    kind: str  # unorm, srgb, snorm, float, uint, sint, shared_exponent, depth or blocks
     dtype: str  # of a channel, or of a whole pixel if it is packed
     channels: int
     size: int  # bytes in a pixel or a block
@@ -37,18 +37,18 @@ class Format:
         return -(-width // edge) * -(-height // edge) * self.size
 
     def decode(self, raw: bytes) -> Array:
-        """A row of numbers for each pixel. sRGB stays encoded, as a picture shows it."""
+        """The last axis has a pixel's channels. sRGB stays encoded, as a picture shows it."""
         values = np.frombuffer(raw, self.dtype)
         if self.fields:
-            decode = _small_float if self.kind == "float" else lambda code, bits: code / (2**bits - 1)
-            return np.array([decode(values >> at & 2**bits - 1, bits) for at, bits in self.fields]).T
+            return np.dstack([self._field(values >> at & 2**bits - 1, bits) for at, bits in self.fields])
         scale = 1 if self.is_integer or values.dtype.kind == "f" else np.iinfo(values.dtype).max
         numbers = values.reshape(-1, self.channels).astype(float) / scale
         return np.asarray(np.maximum(numbers, -1) if self.kind == "snorm" else numbers)
 
-
-def _small_float(code: Array, bits: int) -> Array:
-    return np.asarray((code << 15 - bits).astype("u2").view("f2"), float)
+    def _field(self, code: Array, bits: int) -> Array:
+        if self.kind == "float":
+            return np.asarray((code << 15 - bits).astype("u2").view("f2"), float)
+        return np.asarray(code / (1 if self.is_integer else 2**bits - 1))
 
 
 def _plain_formats() -> Iterator[Format]:
@@ -87,6 +87,7 @@ def _block_formats() -> Iterator[Format]:
         yield Format(name, "blocks", "u1", 4, size, dxgi, internal)
 
 
+_RGB10A2 = ((0, 10), (10, 10), (20, 10), (30, 2))
 _BGRA = ((16, 8), (8, 8), (0, 8), (24, 8))
 FORMATS = {format.name: format for format in [
     *_plain_formats(), *_block_formats(),
@@ -96,7 +97,15 @@ FORMATS = {format.name: format for format in [
     Format("b5g6r5", "unorm", "u2", 3, 2, 85, GL.GL_RGB565, GL.GL_RGB, GL.GL_UNSIGNED_SHORT_5_6_5,
            ((11, 5), (5, 6), (0, 5))),
     Format("rgb10a2", "unorm", "u4", 4, 4, 24, GL.GL_RGB10_A2, GL.GL_RGBA, GL.GL_UNSIGNED_INT_2_10_10_10_REV,
-           ((0, 10), (10, 10), (20, 10), (30, 2))),
+           _RGB10A2),
+    Format("rgb10a2ui", "uint", "u4", 4, 4, 25, GL.GL_RGB10_A2UI, GL.GL_RGBA_INTEGER,
+           GL.GL_UNSIGNED_INT_2_10_10_10_REV, _RGB10A2),
+    Format("b5g5r5a1", "unorm", "u2", 4, 2, 86, GL.GL_RGB5_A1, GL.GL_BGRA, GL.GL_UNSIGNED_SHORT_1_5_5_5_REV,
+           ((10, 5), (5, 5), (0, 5), (15, 1))),
+    Format("b4g4r4a4", "unorm", "u2", 4, 2, 115, GL.GL_RGBA4, GL.GL_BGRA, GL.GL_UNSIGNED_SHORT_4_4_4_4_REV,
+           ((8, 4), (4, 4), (0, 4), (12, 4))),
+    Format("rgb9e5", "shared_exponent", "u4", 3, 4, 67, GL.GL_RGB9_E5, GL.GL_RGB,
+           GL.GL_UNSIGNED_INT_5_9_9_9_REV, ((0, 9), (9, 9), (18, 9))),
     Format("r11g11b10f", "float", "u4", 3, 4, 26, GL.GL_R11F_G11F_B10F, GL.GL_RGB,
            GL.GL_UNSIGNED_INT_10F_11F_11F_REV, ((0, 11), (11, 11), (22, 10))),
     Format("d16", "depth", "u2", 1, 2, 55, GL.GL_DEPTH_COMPONENT16, GL.GL_DEPTH_COMPONENT,

@@ -87,11 +87,10 @@ def set_mip_count(picture: Picture, count: int) -> None:
     if picture.format.name not in ("rgba8", "rgba8_srgb") or picture.layers > 1:
         raise Unsupported("the reference makes mips only for one layer of rgba8")
     is_srgb = np.array([1, 1, 1, 0], bool) & (picture.format.kind == "srgb")
-    width, height, _ = picture.size_of(len(picture.mips) - 1)
-    codes = picture.format.decode(picture.mips[-1]).reshape(height, width, 4)
-    decoded = np.where(codes <= 0.04045, codes / 12.92, ((codes + 0.055) / 1.055)**2.4)
-    light = np.where(is_srgb, decoded, codes)
     while len(picture.mips) < count:
-        light = np.maximum(_halve(_halve(light, 0), 1), 0)
+        width, height, _ = picture.size_of(len(picture.mips) - 1)
+        codes = picture.format.decode(picture.mips[-1]).reshape(height, width, 4)
+        decoded = np.where(codes <= 0.04045, codes / 12.92, ((codes + 0.055) / 1.055)**2.4)
+        light = np.maximum(_halve(_halve(np.where(is_srgb, decoded, codes), 0), 1), 0)
         encoded = np.where(light <= 0.0031308, light * 12.92, 1.055 * light**(1 / 2.4) - 0.055)
         picture.mips.append((np.where(is_srgb, encoded, light) * 255 + 0.5).astype("u1").tobytes())

@@ -117,7 +117,8 @@ class Resources:
         if picture.format.name == "rgba8":
             labels = {name: FORMATS[name] for name in ("rgba8", "rgba8_srgb")}
             picture.format = keys.choose("format", labels, "rgba8")
-        mips = keys.take("mips", len(picture.mips))
+        keeps_mips = len(picture.mips) > 1 or picture.format.kind == "blocks"
+        mips = keys.take("mips", len(picture.mips) if keeps_mips else "all")
         set_mip_count(picture, picture.most_mips if mips == "all" else mips)
         return Surface(picture)
 

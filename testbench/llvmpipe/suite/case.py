@@ -64,7 +64,7 @@ class Case:
         return self.resource(size=len(data), init=self._file(".bin", data))
 
     def texture(self, picture: Picture) -> str:
-        return self.resource(init=self._file(".dds", write_dds(picture)))
+        return self.resource(init=self._file(".dds", write_dds(picture)), mips=len(picture.mips))
 
     def output_buffer(self, format: str, count: int) -> str:
         name = self.resource(size=count * FORMATS[format].size)

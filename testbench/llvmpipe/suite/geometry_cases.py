@@ -10,9 +10,10 @@ from . import meshes
 from .case import Case, cases
 from .pictures import encode, random_picture
 
-ATTRIBUTE_FORMATS = [name for name, format in FORMATS.items()
-                     if format.kind in ("unorm", "snorm", "float", "uint", "sint") and name != "b5g6r5" and
-                     (format.channels != 3 or format.size in (4, 12))]
+# Of the packed formats, OpenGL fetches only these.
+ATTRIBUTE_FORMATS = ["bgra8", "rgb10a2", "r11g11b10f"] + [
+    name for name, format in FORMATS.items()
+    if format.kind in ("unorm", "snorm", "float", "uint", "sint") and not format.fields]
 VERTEX_COUNTS = {"point_list": 1500, "line_list": 60, "line_strip": 30, "triangle_list": 36,
                  "triangle_strip": 14, "triangle_fan": 10, "line_list_adjacency": 120,
                  "line_strip_adjacency": 32, "triangle_list_adjacency": 72, "triangle_strip_adjacency": 28}

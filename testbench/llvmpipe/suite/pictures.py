@@ -22,6 +22,8 @@ def encode(values: Array, format: Format) -> Array:
             codes = (values[..., channel].astype("f2").view("u2") >> 15 - bits if format.kind == "float" else
                      np.round(values[..., channel] * (2**bits - 1)))
             words |= codes.astype(format.dtype) << shift
+        if format.kind == "shared_exponent":
+            words |= np.where(values[..., 0] < 0.5, 14, 15).astype("u4") << 27
         return words
     if np.dtype(format.dtype).kind == "f":
         return values.astype(format.dtype)

@@ -10,13 +10,13 @@ from . import meshes
 from .case import EDGE, Case, cases
 
 TARGET_FORMATS = [name for name, format in FORMATS.items()
-                  if format.kind not in ("depth", "blocks") and (format.channels != 3 or format.fields)]
+                  if format.kind not in ("depth", "blocks", "shared_exponent") and format.size != 12]
 DEPTH_FORMATS = [name for name, format in FORMATS.items() if format.kind == "depth"]
 INTERPOLATIONS = ["shaded", "flat_shaded", "screen_linear", "at_centroid", "linear_at_centroid", "at_sample"]
 
 
 def integer_shader(format: str) -> dict[str, Any]:
-    """Its values reach most of the format's range, and stay within it."""
+    """Its values reach most of the format's range."""
     bits = 8 * FORMATS[format].size // FORMATS[format].channels
     return {"pixel": "unsigned_target" if FORMATS[format].kind == "uint" else "signed_target",
             "args": {"coverage": 2**(bits - 8) + 1}}

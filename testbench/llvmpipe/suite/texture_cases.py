@@ -11,9 +11,9 @@ from reference.raster_state import COMPARISONS
 from . import meshes
 from .case import EDGE, Case, cases
 from .pictures import random_picture
-from .pixel_cases import DEPTH_FORMATS, TARGET_FORMATS
+from .pixel_cases import DEPTH_FORMATS
 
-TEXTURE_FORMATS = TARGET_FORMATS + [name for name, format in FORMATS.items() if format.kind == "blocks"]
+TEXTURE_FORMATS = [name for name, format in FORMATS.items() if format.kind != "depth" and format.size != 12]
 # For each entry point: the texture's name, and a size for it.
 SHAPES = {"sampled": ("plane", (32, 32, 1)), "from_array": ("layers", (32, 16, 5)),
           "from_cube": ("cube", (16, 16, 6)), "from_cubes": ("cubes", (16, 16, 12)),
