@@ -69,8 +69,10 @@ BlockCodes decode_bc7(const std::uint8_t* block) {
     std::pair color{partition.take_indices(bits, mode.index_bits), mode.index_bits};
     auto alpha = color;
     if (mode.second_index_bits != 0) {
-        (swaps_indices ? color : alpha) = {partition.take_indices(bits, mode.second_index_bits),
-                                           mode.second_index_bits};
+        alpha = {partition.take_indices(bits, mode.second_index_bits), mode.second_index_bits};
+    }
+    if (swaps_indices) {
+        std::swap(color, alpha);
     }
     for (unsigned texel = 0; texel < texels_per_block; ++texel) {
         const unsigned first = 2 * partition.subset_of(texel);
