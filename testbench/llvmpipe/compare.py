@@ -8,6 +8,7 @@ from typing import Callable, Iterator, Optional
 
 import yaml
 
+from reference.corrections import CORRECTIONS
 from suite import geometry_cases, pixel_cases, stage_cases, texture_cases  # noqa: F401 (they fill CASES)
 from suite.agreement import GOAL, Agreement, measure, write_pictures
 from suite.case import CASES, Case
@@ -25,6 +26,7 @@ class Comparison:
     def __init__(self, options: argparse.Namespace):
         self.options = options
         self.failures = 0
+        self.corrections = frozenset() if "all" in options.without else CORRECTIONS - set(options.without)
         self._durango = Durango(options.program, options.timing, options.durango_only)
 
     def fail(self, name: str, cause: str) -> None:
@@ -62,7 +64,7 @@ class Comparison:
         """`judge` gives the reason why a case fails."""
         results = {}
         for case, got, folder in self.on_durango(cases):
-            before, expected = on_llvmpipe(case, folder)
+            before, expected = on_llvmpipe(case, folder, self.corrections)
             results[case.name] = agreement = measure(case.outputs, before, expected, got)
             known = known_difference(case.name)
             print(f"{case.name:48}{agreement}{f' ({known.cause})' if known else ''}", flush=True)
@@ -141,6 +143,8 @@ def parse_options() -> argparse.Namespace:
     common.add_argument("--out", type=Path, default=Path(tempfile.gettempdir(), "durango_llvmpipe"),
                         help="the folder for the scenario and the pictures of each case that differs")
     common.add_argument("--keep", action="store_true", help="writes those for every case")
+    common.add_argument("--without", choices=["all", *sorted(CORRECTIONS)], action="append", default=[],
+                        help="leaves out a correction of llvmpipe")
     common.add_argument("--durango-only", type=yaml.safe_load, default={}, metavar="{KEY: VALUE}",
                         help="changes keys of every draw for Durango alone, to show that the check can fail")
     parser = argparse.ArgumentParser(description=__doc__)

@@ -107,7 +107,10 @@ class Binding:
                                         if name == _COMBINED + first + second)
             surface, first_mip, mips = self._surface(texture)
             GL.glBindTextureUnit(unit, surface.view(_TEXTURE_KINDS[kind], first_mip, mips))
-            GL.glBindSampler(unit, _sampler(**self._args.get(sampler, {})))
+            settings = dict(self._args.get(sampler, {}))
+            if (ratio := GL.glGetUniformLocation(self._program.handle, name + "_anisotropy")) >= 0:
+                GL.glUniform1f(ratio, settings.pop("anisotropy", 1))  # a correction does the filtering
+            GL.glBindSampler(unit, _sampler(**settings))
             GL.glUniform1i(GL.glGetUniformLocation(self._program.handle, name), unit)
 
     def _bind_images(self) -> None:

@@ -9,7 +9,7 @@ from .arguments import Binding
 from .blend_state import set_blending
 from .context import enable, open_context
 from .keys import Keys, Unsupported, as_list
-from .program import link
+from .program import Pipeline, link
 from .resources import Resources
 from .scene import Scene
 from .stream_out import streaming
@@ -21,11 +21,12 @@ _STAGES = {"vertex_kernel": "vert", "hull_kernel": "tesc", "domain_kernel": "tes
 
 
 class Player:
-    def __init__(self, resources: dict[str, Any], kernels: dict[str, Any], folder: Path):
+    def __init__(self, resources: dict[str, Any], kernels: dict[str, Any], folder: Path,
+                 corrections: frozenset[str]):
         """Takes a scenario's maps of those names. Paths count from `folder`."""
         open_context()
         self.resources = Resources(resources, folder)
-        self._kernels, self._folder = kernels, folder
+        self._kernels, self._folder, self._corrections = kernels, folder, corrections
 
     def play(self, step: Any) -> None:
         [(kind, given)] = step.items() if isinstance(step, dict) else [(step, {})]
@@ -49,7 +50,7 @@ class Player:
                           tuple(f"{name}={value}" for name, value in keys.take("defines", {}).items()), stage)
 
     def _dispatch(self, keys: Keys) -> None:
-        program = link((self._source(keys.take("kernel"), "comp"),), (), False)
+        program = link(Pipeline((self._source(keys.take("kernel"), "comp"),)))
         with Binding(program, keys.take("args", {}), self.resources):
             GL.glDispatchCompute(*(as_list(keys.take("groups")) + [1, 1])[:3])
 
@@ -62,12 +63,13 @@ class Player:
         first = colors[0] if colors else depth
         enable(GL.GL_RASTERIZER_DISCARD, first is None)
         aspect = raster_state.set_viewport(keys, *(first.picture.size_of(0)[:2] if first else (1, 1)))
-        raster_state.set_rasteriser(keys)
+        raster_state.set_rasteriser(keys, first.samples if first else 1)
+        raster_state.set_depth_bias(keys, depth.format if depth else None)
         raster_state.set_depth_and_stencil(keys)
         outputs = as_list(keys.take("stream_out", None))
         sources = tuple(self._source(keys.take(key), stage) for key, stage in _STAGES.items() if key in keys)
-        program = link(sources, tuple(tuple(output["outputs"]) for output in outputs),
-                       set_blending(keys, len(colors)))
+        program = link(Pipeline(sources, self._corrections, tuple(tuple(out["outputs"]) for out in outputs),
+                                set_blending(keys, len(colors)), bool(GL.glIsEnabled(GL.GL_SAMPLE_SHADING))))
         raster_state.enable_clip_distances(program.last_vertex_text)
 
         geometry = keys.take("geometry", {})

@@ -7,6 +7,8 @@ import re
 import numpy as np
 from OpenGL import GL
 
+from .corrections import correct
+from .glsl_text import last_vertex_stage
 from .keys import Unsupported
 from .spirv import plain_semantic
 from .translate import Source, translate
@@ -34,15 +36,23 @@ class Input:
     type: str  # as GLSL names it
 
 
+@dataclasses.dataclass(frozen=True)
+class Pipeline:
+    sources: tuple[Source, ...]
+    corrections: frozenset[str] = frozenset()
+    streamed: tuple[tuple[str, ...], ...] = ()  # the outputs for each buffer of stream-out
+    has_two_sources: bool = False
+    is_per_sample: bool = False
+
+
 class Program:
-    def __init__(self, sources: tuple[Source, ...], streamed: tuple[tuple[str, ...], ...],
-                 has_two_sources: bool):
-        """`streamed` has the outputs for each buffer of stream-out."""
-        self.is_hlsl = sources[0].is_hlsl
-        self._translation = translate(sources)
+    def __init__(self, pipeline: Pipeline):
+        self.is_hlsl = pipeline.sources[0].is_hlsl
+        self._translation = translate(pipeline.sources)
         self.texts = self._translation.texts
-        self.last_vertex_text = [text for stage, text in self.texts.items() if stage != "frag"][-1]
-        if has_two_sources:
+        correct(self.texts, pipeline.corrections, pipeline.is_per_sample)
+        self.last_vertex_text = self.texts[last_vertex_stage(self.texts)]
+        if pipeline.has_two_sources:
             self.texts["frag"] = self.texts["frag"].replace("layout(location = 1) out",
                                                             "layout(location = 0, index = 1) out")
         self.handle = GL.glCreateProgram()
@@ -53,7 +63,7 @@ class Program:
             if not GL.glGetShaderiv(shader, GL.GL_COMPILE_STATUS):
                 raise RuntimeError(f"{GL.glGetShaderInfoLog(shader).decode()}\n{text}")
             GL.glAttachShader(self.handle, shader)
-        self._capture(streamed)
+        self._capture(pipeline.streamed)
         GL.glLinkProgram(self.handle)
         if not GL.glGetProgramiv(self.handle, GL.GL_LINK_STATUS):
             raise RuntimeError(GL.glGetProgramInfoLog(self.handle).decode())

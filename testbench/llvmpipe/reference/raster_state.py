@@ -1,11 +1,13 @@
 """Sets OpenGL's rasteriser, depth and stencil state from the keys of a draw."""
+import math
 import re
-from typing import Any
+from typing import Any, Optional
 
 from OpenGL import GL
 from OpenGL.GL.ARB.polygon_offset_clamp import glPolygonOffsetClamp
 
 from .context import enable
+from .formats import Format
 from .keys import Keys
 
 COMPARISONS = {"never": GL.GL_NEVER, "less": GL.GL_LESS, "equal": GL.GL_EQUAL, "less_equal": GL.GL_LEQUAL,
@@ -26,12 +28,16 @@ def set_viewport(draw: Keys, width: int, height: int) -> float:
         GL.glViewportIndexedf(0, *area)
         GL.glDepthRange(viewport.take("min_depth", 0), viewport.take("max_depth", 1))
     with Keys("scissor", draw.take("scissor", {})) as scissor:
-        GL.glEnable(GL.GL_SCISSOR_TEST)
-        GL.glScissor(*rectangle(scissor))
+        cut = rectangle(scissor)
+    # Direct3D also cuts to the viewport, with its edges rounded down.
+    start = [max(math.floor(area[axis]), cut[axis]) for axis in (0, 1)]
+    end = [min(math.floor(area[axis] + area[axis + 2]), cut[axis] + cut[axis + 2]) for axis in (0, 1)]
+    GL.glEnable(GL.GL_SCISSOR_TEST)
+    GL.glScissor(*start, max(end[0] - start[0], 0), max(end[1] - start[1], 0))
     return float(area[2] / area[3])
 
 
-def set_rasteriser(draw: Keys) -> None:
+def set_rasteriser(draw: Keys, samples: int) -> None:
     faces = draw.choose("cull", {"none": None, "back": GL.GL_BACK, "front": GL.GL_FRONT}, "none")
     enable(GL.GL_CULL_FACE, faces is not None)
     GL.glCullFace(faces or GL.GL_BACK)
@@ -41,17 +47,22 @@ def set_rasteriser(draw: Keys) -> None:
     GL.glPolygonMode(GL.GL_FRONT_AND_BACK, GL.GL_LINE if draw.take("wireframe", False) else GL.GL_FILL)
     enable(GL.GL_DEPTH_CLAMP, not draw.take("depth_clip", True))
 
-    enable(GL.GL_POLYGON_OFFSET_FILL, "depth_bias" in draw)
-    enable(GL.GL_POLYGON_OFFSET_LINE, "depth_bias" in draw)
-    given = draw.take("depth_bias", 0)
-    with Keys("depth_bias", given if isinstance(given, dict) else {"constant": given}) as bias:
-        glPolygonOffsetClamp(bias.take("slope", 0), bias.take("constant", 0), bias.take("clamp", 0))
-
+    GL.glLineWidth(1.4 if samples > 1 else 1)
     enable(GL.GL_SAMPLE_SHADING, draw.take("per_sample", False))
     GL.glMinSampleShading(1)
     enable(GL.GL_SAMPLE_ALPHA_TO_COVERAGE, draw.take("alpha_to_mask", False))
     enable(GL.GL_SAMPLE_MASK, "sample_mask" in draw)
     GL.glSampleMaski(0, draw.take("sample_mask", 0))
+
+
+def set_depth_bias(draw: Keys, format: Optional[Format]) -> None:
+    enable(GL.GL_POLYGON_OFFSET_FILL, "depth_bias" in draw)
+    enable(GL.GL_POLYGON_OFFSET_LINE, "depth_bias" in draw)
+    # OpenGL leaves the unit open. For integer depths, llvmpipe's is twice Direct3D's.
+    unit = 1 if format is None or format.dtype == "f4" else 2
+    given = draw.take("depth_bias", 0)
+    with Keys("depth_bias", given if isinstance(given, dict) else {"constant": given}) as bias:
+        glPolygonOffsetClamp(bias.take("slope", 0), bias.take("constant", 0) / unit, bias.take("clamp", 0))
 
 
 def enable_clip_distances(shader_text: str) -> None:

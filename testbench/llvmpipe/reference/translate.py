@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 from . import spirv
+from .glsl_text import at_each_vertex, declare, last_vertex_stage
 
 # Direct3D and Vulkan have the domain's origin at the upper left, and OpenGL at the lower left, which
 # reverses the winding. HLSL states these modes in the hull shader, and OpenGL in the domain shader.
@@ -63,21 +64,18 @@ def _cross_compile(source: Source, module: spirv.Module) -> str:
         text = text.replace("gl_VertexID", "(gl_VertexID - vertex_id_base)")
         # glslang gives GatherCmp its reference value a second time, as a bias.
         text = re.sub(r"(textureGather\(.*)(, [\w.]+)\2\)", r"\1\2)", text)
-        text = _declare(text, "uniform int vertex_id_base;")
+        text = declare(text, "uniform int vertex_id_base;")
     return text
 
 
-def _declare(text: str, declaration: str) -> str:
-    return text.replace("void main()", declaration + "\nvoid main()")
-
-
-def _flip(text: str, stage: str) -> str:
+def _finish_vertices(texts: dict[str, str]) -> None:
     """Negates y in the last stage before the rasteriser. Stream-out takes the original, `clip_position`."""
-    flip = "clip_position = gl_Position; gl_Position.y = -gl_Position.y;"
-    text = _declare(text, f"layout(location = {_LAST_LOCATION}) out vec4 clip_position;")
-    if stage == "geom":
-        return re.sub(r"Emit(Stream)?Vertex\(", flip + r" \g<0>", text)
-    return text.replace("void main()", "void unflipped()") + f"void main() {{ unflipped(); {flip} }}\n"
+    stage = last_vertex_stage(texts)
+    text = declare(texts[stage], f"layout(location = {_LAST_LOCATION}) out vec4 clip_position;")
+    # Mesa wants this qualifier on both sides.
+    for layout in re.findall(r"(layout\(location = \d+\)) sample in", texts.get("frag", "")):
+        text = text.replace(f"{layout} out", f"{layout} sample out")
+    texts[stage] = at_each_vertex(text, "clip_position = gl_Position; gl_Position.y = -gl_Position.y;")
 
 
 def translate(sources: tuple[Source, ...]) -> Translation:
@@ -95,10 +93,6 @@ def translate(sources: tuple[Source, ...]) -> Translation:
             layout = ", ".join(name for mode, name in _TESSELLATION_MODES.items() if mode in modes)
             text = re.sub(r"layout\(.*\) in;", f"layout({layout}) in;", text)
         result.texts[source.stage] = text
-    for stage in [stage for stage in result.texts if stage in ("vert", "tese", "geom")][-1:]:
-        text = _flip(result.texts[stage], stage)
-        # Mesa wants this qualifier on both sides.
-        for layout in re.findall(r"(layout\(location = \d+\)) sample in", result.texts.get("frag", "")):
-            text = text.replace(f"{layout} out", f"{layout} sample out")
-        result.texts[stage] = text
+    if "vert" in result.texts:
+        _finish_vertices(result.texts)
     return result

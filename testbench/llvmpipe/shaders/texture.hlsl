@@ -68,9 +68,10 @@ float4 one_depth_sample(Varyings input) : SV_Target {
     return depth_samples.Load(int2(input.position.xy), sample_at(input));
 }
 
+// llvmpipe takes one mip for all the lanes of this query.
 float4 dimensions(Varyings input) : SV_Target {
     uint width, height, count, mips;
-    layers.GetDimensions(uint(input.position.x) % 3, width, height, count, mips);
+    layers.GetDimensions(uint(lod), width, height, count, mips);
     return float4(width, height, count, mips) / 64;
 }
 

@@ -41,9 +41,9 @@ def _write_yaml(scenario: dict[str, Any], file: Path) -> None:
     file.write_text(yaml.dump(scenario, Dumper=yaml.CSafeDumper, default_flow_style=None, sort_keys=False))
 
 
-def on_llvmpipe(case: Case, folder: Path) -> tuple[Pictures, Pictures]:
+def on_llvmpipe(case: Case, folder: Path, corrections: frozenset[str]) -> tuple[Pictures, Pictures]:
     """The outputs after the case's preparation, and at its end. `folder` has the case's files."""
-    player = Player(case.resources, case.kernels, folder)
+    player = Player(case.resources, case.kernels, folder, corrections)
 
     def play(steps: list[Any]) -> Pictures:
         for step in steps:

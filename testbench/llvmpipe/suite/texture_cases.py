@@ -101,10 +101,10 @@ def variant(case: Case, entry: str) -> None:
     _sample(case, entry, {"filter": "linear"}, meshes.textured(case.random, 1))
 
 
-@cases("texture/dimensions")
-def dimensions(case: Case) -> None:
+@cases("texture/dimensions", 0, 2, 5)
+def dimensions(case: Case, mip: int) -> None:
     texture = case.texture(random_picture(case.random, size=(40, 12, 5), has_mips=True))
-    _draw(case, "dimensions", {"layers": texture}, meshes.grid(case.random, 2))
+    _draw(case, "dimensions", {"layers": texture, "lod": mip}, meshes.grid(case.random, 2))
 
 
 def _compare(case: Case, entry: str, sampler: dict[str, Any], format: str = "d32f") -> None:
