@@ -37,7 +37,8 @@ struct Pipeline {
     VertexLayout vertices;         ///< as they reach the rasteriser
 
     std::vector<PixelInput> pixel_inputs;
-    std::uint32_t pixel_registers = 0; ///< SPI_PS_INPUT_ADDR: which VGPRs a pixel wave starts with
+    std::uint32_t pixel_registers = 0;    ///< SPI_PS_INPUT_ADDR: which VGPRs a pixel wave starts with
+    bool interpolates_at_samples = false; ///< whichever place the shader asks for
     /// The depth test is late only because the shader may remove coverage. So hidden pixels need no shading.
     bool only_removes_coverage = false;
 };

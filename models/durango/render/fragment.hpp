@@ -8,8 +8,9 @@ namespace durango::detail {
 
 struct Fragment {
     Tile tile;
-    std::array<PixelMask, most_samples> scanned{}; // the primitive's coverage, before any test or mask
-    std::optional<unsigned> sample;                // the only one that it covers, if each is shaded by itself
+    std::array<PixelMask, most_samples>
+        scanned{};                  // the primitive's coverage, with the sample mask but before any test
+    std::optional<unsigned> sample; // the only one that it covers, if each is shaded by itself
     std::shared_ptr<Batch> batch;
     std::size_t primitive = 0; // in the batch
     Interpolator interpolator;

@@ -15,13 +15,15 @@ unsigned samples_covered(const Fragment& fragment, unsigned pixel) {
 }
 
 /// From the tile's corner. The centroid is the centre, unless the pixel is partly covered; it is then the
-/// first covered sample.
+/// first covered sample. A helper lane counts as covering the samples of the sample mask.
 std::array<float, 2> place_in_tile(const Fragment& fragment, unsigned pixel, pixel_register::Place place) {
     const unsigned samples = fragment.tile.samples;
     std::optional<unsigned> sample = place == pixel_register::at_centre ? std::nullopt : fragment.sample;
     if (place == pixel_register::at_centroid && !sample) {
-        const unsigned mask = samples_covered(fragment, pixel);
-        sample = mask == 0 || mask == first_lanes(samples) ? std::nullopt : std::optional(lowest_bit(mask));
+        const unsigned covered = samples_covered(fragment, pixel);
+        const LaneMask mask =
+            covered != 0 ? covered : fragment.tile.state->sample_mask & first_lanes(samples);
+        sample = mask == first_lanes(samples) ? std::nullopt : std::optional(lowest_bit(mask));
     }
     const auto [x, y] = sample ? sample_position(*sample, samples) : sample_position(0, 1);
     return {static_cast<float>(x_in_tile(pixel)) + static_cast<float>(x) / 16,
@@ -126,9 +128,9 @@ LaneMask PixelWave::start_wave(unsigned /*wave*/, FirstRegisters& registers) con
 void PixelWave::fill_input(unsigned input, LaneWords* vgprs) const {
     const bool is_linear = input >= pixel_register::linear_weights;
     const bool is_over_w = input == pixel_register::weights_over_w;
-    const pixel_register::Place place =
-        is_over_w ? pixel_register::at_centre
-                  : pixel_register::Place(input % pixel_register::linear_weights % 3);
+    const auto asked = is_over_w ? pixel_register::at_centre
+                                 : pixel_register::Place(input % pixel_register::linear_weights % 3);
+    const auto place = draw().pipeline.interpolates_at_samples ? pixel_register::at_sample : asked;
     for_each_pixel(lanes(), [&](const Fragment& fragment, unsigned pixel, unsigned lane) {
         if (input >= pixel_register::line_stipple) {
             vgprs[0][lane] = system_value(input, fragment, pixel);

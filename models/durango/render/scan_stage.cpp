@@ -101,9 +101,9 @@ void ScanStage::scan_tile(Time now) {
     constexpr unsigned quads_per_clock = 4;
     const ActiveDraw& draw = *batch_->draw;
     for (unsigned sample = 0; sample < tile_.samples; ++sample) {
+        tile_.coverage[sample] &= (draw.call.state.sample_mask >> sample & 1) != 0 ? whole_tile : 0;
         samples_left_ |= tile_.coverage[sample] != 0 ? 1U << sample : 0;
     }
-    samples_left_ &= draw.call.state.sample_mask;
     scanned_at_ = std::max(now, setup_lane_.free_at());
     if (draw.call.state.operation != RenderState::Operation::draw) {
         return;

@@ -130,6 +130,7 @@ LinkedDraw link_draw(const DrawDesc& draw) {
         linked.pipeline.pixel_inputs =
             link_pixel_inputs(*pixel, vertex != nullptr ? vertex->outputs : screen_space_outputs());
         linked.pipeline.pixel_registers = pixel->pixel_inputs;
+        linked.pipeline.interpolates_at_samples = draw.state.per_sample;
         linked.state.per_sample = draw.state.per_sample || pixel->graphics->runs_per_sample;
         link_targets(*pixel, draw, linked.state);
     }
