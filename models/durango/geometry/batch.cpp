@@ -2,12 +2,19 @@
 
 namespace durango::detail {
 
-Batch::Batch(std::shared_ptr<ActiveDraw> of, unsigned corners_of_primitive)
-    : draw(std::move(of)), primitive_size(corners_of_primitive),
+Batch::Batch(std::shared_ptr<ActiveDraw> of, unsigned corners_of_primitive, WaveKind shader)
+    : draw(std::move(of)), primitive_size(corners_of_primitive), kind(shader),
       exports_(first_parameter + 4 * draw->pipeline.vertices.parameters) {
     const float size = draw->pipeline.is_screen_space ? draw->call.geometry->point_size : 1;
     exports_[point_size].fill(bit_cast<std::uint32_t>(size));
     vertices.reserve(wave_size);
+    ++draw->unfinished;
+}
+
+void Batch::add_corner(const VertexId& id, bool may_share) {
+    const auto found = may_share ? std::find(vertices.rbegin(), vertices.rend(), id) : vertices.rend();
+    corners.push_back(found != vertices.rend() ? static_cast<std::uint8_t>(vertices.rend() - found - 1)
+                                               : add_vertex(id));
 }
 
 std::uint8_t Batch::add_vertex(const VertexId& id) {
@@ -41,6 +48,9 @@ LaneMask Batch::start_wave(unsigned /*wave*/, FirstRegisters& registers) const {
         registers.vgprs[3][lane] = (pipeline.ids_include_base ? range.first_instance : 0) + instance;
     }
     registers.vgprs += 4;
+    if (output) {
+        *registers.sgprs++ = *output;
+    }
     return lanes();
 }
 
@@ -59,17 +69,17 @@ void Batch::take(const Export& data) {
     }
 }
 
-void Batch::read(Input input, unsigned index, Lanes<std::uint64_t>& values) const {
+void Batch::read(Input what, unsigned index, Lanes<std::uint64_t>& values) const {
     for (unsigned lane = 0; lane < vertices.size(); ++lane) {
         const std::int64_t value =
-            input == Input::attribute ? to_fixed(real(first_parameter + index, lane)) : 0;
-        values[lane] = input == Input::vertex ? vertices[lane].index : static_cast<std::uint64_t>(value);
+            what == Input::attribute ? to_fixed(real(first_parameter + index, lane)) : 0;
+        values[lane] = what == Input::vertex ? vertices[lane].index : static_cast<std::uint64_t>(value);
     }
 }
 
-void Batch::write(Output output, unsigned index, LaneMask lanes, const Lanes<std::uint64_t>& values) {
-    const unsigned channel = output == Output::position ? index : first_parameter + index;
-    if ((output == Output::position || output == Output::attribute) && channel < exports_.size()) {
+void Batch::write(Output what, unsigned index, LaneMask lanes, const Lanes<std::uint64_t>& values) {
+    const unsigned channel = what == Output::position ? index : first_parameter + index;
+    if ((what == Output::position || what == Output::attribute) && channel < exports_.size()) {
         for_each_lane(lanes, [&](unsigned lane) {
             set(channel, lane, from_fixed(static_cast<std::int64_t>(values[lane])));
         });

@@ -6,10 +6,11 @@
 namespace durango::detail {
 namespace {
 
-std::vector<unsigned> corners_to_keep(const InputAssembly& assembly) {
+std::vector<unsigned> corners_to_keep(const Pipeline& pipeline) {
+    const InputAssembly& assembly = pipeline.assembly;
     std::vector<unsigned> all(vertices_per_primitive(assembly));
     std::iota(all.begin(), all.end(), 0U);
-    if (!has_adjacency(assembly.topology)) {
+    if (!has_adjacency(assembly.topology) || pipeline.geometry) {
         return all;
     }
     return all.size() == 4 ? std::vector{1U, 2U} : std::vector{0U, 2U, 4U};
@@ -19,8 +20,9 @@ std::vector<unsigned> corners_to_keep(const InputAssembly& assembly) {
 
 BatchBuilder::BatchBuilder(std::shared_ptr<ActiveDraw> draw, IndexFetcher& indices)
     : draw_(std::move(draw)), indices_(indices), assembler_(draw_->pipeline.assembly),
-      kept_corners_(corners_to_keep(draw_->pipeline.assembly)),
-      shares_vertices_(draw_->call.indices || is_strip(draw_->pipeline.assembly.topology)) {
+      kept_corners_(corners_to_keep(draw_->pipeline)),
+      shares_vertices_((draw_->call.indices || is_strip(draw_->pipeline.assembly.topology)) &&
+                       !draw_->pipeline.tessellation) {
     const Pipeline& pipeline = draw_->pipeline;
     if (draw_->call.indices && pipeline.assembly.restarts && is_strip(pipeline.assembly.topology)) {
         restart_index_ = draw_->call.indices->size == 2 ? UINT16_MAX : UINT32_MAX;
@@ -53,8 +55,9 @@ std::shared_ptr<Batch> BatchBuilder::next() {
 }
 
 bool BatchBuilder::is_full() const {
-    return open_ && (open_->vertices.size() + kept_corners_.size() > wave_size ||
-                     open_->primitives() == most_primitives);
+    const std::optional<TessellationSetup>& tessellation = draw_->pipeline.tessellation;
+    return open_ &&
+           (open_->is_full() || (tessellation && open_->primitives() == tessellation->patches_per_group));
 }
 
 void BatchBuilder::add_primitive() {
@@ -62,16 +65,9 @@ void BatchBuilder::add_primitive() {
         open_ = std::make_shared<Batch>(draw_, kept_corners_.size());
     }
     for (const unsigned corner : kept_corners_) {
-        open_->corners.push_back(lane_of({assembler_.corners()[corner], instance_}));
+        open_->add_corner({assembler_.corners()[corner], instance_}, shares_vertices_);
     }
     open_->primitive_ids.push_back(primitive_id_++);
-}
-
-std::uint8_t BatchBuilder::lane_of(const VertexId& vertex) {
-    const std::vector<VertexId>& known = open_->vertices;
-    const auto found = shares_vertices_ ? std::find(known.rbegin(), known.rend(), vertex) : known.rend();
-    return found != known.rend() ? static_cast<std::uint8_t>(known.rend() - found - 1)
-                                 : open_->add_vertex(vertex);
 }
 
 } // namespace durango::detail

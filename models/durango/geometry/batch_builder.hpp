@@ -10,8 +10,6 @@ namespace durango::detail {
 
 class BatchBuilder {
 public:
-    static constexpr unsigned most_primitives = 2 * wave_size;
-
     BatchBuilder(std::shared_ptr<ActiveDraw> draw, IndexFetcher& indices);
 
     /// The next batch. Null if its indices have yet to arrive, or after the last.
@@ -20,15 +18,14 @@ public:
 
 private:
     void add_primitive();
-    std::uint8_t lane_of(const VertexId& vertex);
     bool is_full() const;
 
     std::shared_ptr<ActiveDraw> draw_;
     IndexFetcher& indices_;
     PrimitiveAssembler assembler_;
-    std::vector<unsigned> kept_corners_; // the rasteriser needs no adjacent vertices
+    std::vector<unsigned> kept_corners_; // only a geometry shader needs adjacent vertices
     std::optional<std::uint64_t> restart_index_;
-    bool shares_vertices_;
+    bool shares_vertices_; // a hull shader finds each control point in the LDS by its lane
 
     std::uint32_t instance_ = 0;
     std::uint64_t taken_ = 0; // indices of that instance

@@ -162,6 +162,13 @@ void write_lane(Wave& wave, const Decoded& instruction) {
     wave.vgprs[instruction.destination.index][lane] = value_in_lane(wave, instruction.sources[0], lane);
 }
 
+void send_message(Wave& wave, const Decoded& instruction) {
+    if (wave.stage_io == nullptr ||
+        !wave.stage_io->take_message(bit_field(immediate_of(instruction), 0, 16), wave.exec())) {
+        throw InputError("s_sendmsg is supported only for a geometry shader's emit and cut");
+    }
+}
+
 void add_sopp(OpcodeTable& table) {
     using Kind = Instruction::Kind;
     const auto row = [&](unsigned number, const char* name, Opcode::Execute execute,
@@ -176,7 +183,7 @@ void add_sopp(OpcodeTable& table) {
     row(13, "s_sethalt", nullptr);
     row(14, "s_sleep", sleep_for_clocks, Kind::skipped);
     row(15, "s_setprio", no_effect);
-    row(16, "s_sendmsg", nullptr);
+    row(16, "s_sendmsg", send_message);
     row(17, "s_sendmsghalt", nullptr);
     row(18, "s_trap", trap);
     row(19, "s_icache_inv", nullptr, Kind::scalar_alu, 0);

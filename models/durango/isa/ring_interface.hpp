@@ -16,13 +16,13 @@ struct RingValue {
 
 struct RingInterface {
     static constexpr unsigned most_outputs = 128;
-    static constexpr unsigned most_streams = 4;
 
-    std::vector<RingValue> inputs;  ///< those that the code reads
-    std::vector<RingValue> outputs; ///< in the order of `RingTable::offsets`
-    unsigned vertex_size = 0;       ///< the bytes from one input vertex's record to the next
-    unsigned patch_size = 0;        ///< of the record before a domain shader's control points
-    unsigned input_vertices = 0;    ///< as the source declares them; 0 if it takes any number
+    Stage next_stage = Stage::pixel; ///< that a vertex or domain shader was compiled for
+    std::vector<RingValue> inputs;   ///< those that the code reads
+    std::vector<RingValue> outputs;  ///< in the order of `RingTable::offsets`
+    unsigned vertex_size = 0;        ///< the bytes from one input vertex's record to the next
+    unsigned patch_size = 0;         ///< of the record before a domain shader's control points
+    unsigned input_vertices = 0;     ///< as the source declares them; 0 if it takes any number
     /// The control points of a hull shader, or the most vertices that a geometry shader emits.
     unsigned output_vertices = 0;
     /// The bytes of a hull shader's outputs in the LDS for one patch, or of a geometry shader's in the GSVS

@@ -135,7 +135,9 @@ void check_geometry(const DrawCall& call) {
 void check_draw(const DrawCall& call) {
     check_geometry(call);
     check_enumerators(call.state);
-    check_targets(call.state);
+    if (call.pipeline == nullptr || call.pipeline->rasterises) {
+        check_targets(call.state);
+    }
 }
 
 } // namespace durango::detail

@@ -21,6 +21,33 @@ void check_viewport(const Viewport& viewport) {
     }
 }
 
+void check_stream_out(const std::vector<StreamOutBuffer>& buffers) {
+    constexpr std::size_t most_channels = 128;
+    if (buffers.size() > StreamOutBuffer::most_buffers) {
+        throw InputError("a draw may have at most 4 stream-out buffers");
+    }
+    std::vector<AddressRange> written;
+    for (const auto& [memory, stream, channels, counter] : buffers) {
+        if (channels.empty() || channels.size() > most_channels) {
+            throw InputError("a vertex in a stream-out buffer must have from 1 to 128 numbers");
+        }
+        if (memory.size > UINT32_MAX) {
+            throw InputError("a stream-out buffer must be smaller than 4 GiB");
+        }
+        for (const std::optional<StreamOutBuffer::Range>& part : {std::optional(memory), counter}) {
+            const AddressRange range = part ? part->addresses() : AddressRange{0, 0};
+            if (range.first % word_size != 0) {
+                throw InputError("a stream-out buffer or counter must start at a multiple of 4 bytes");
+            }
+            if (std::any_of(written.begin(), written.end(),
+                            [&](AddressRange other) { return other.overlaps(range); })) {
+                throw InputError("the stream-out buffers and counters of a draw may not overlap");
+            }
+            written.push_back(range);
+        }
+    }
+}
+
 } // namespace
 
 Pipeline screen_space_pipeline(const Geometry& geometry) {
@@ -54,9 +81,10 @@ void check_pipeline(const Pipeline& pipeline) {
         pipeline.assembly.control_points > Pipeline::most_control_points) {
         throw InputError("the topology is unknown, or its patches do not have 1 to 32 control points");
     }
-    if (pipeline.assembly.topology == Topology::patch_list) {
-        throw InputError("patches need a hull and a domain shader");
+    if (pipeline.assembly.topology == Topology::patch_list && !pipeline.tessellation && pipeline.rasterises) {
+        throw InputError("patches need a hull and a domain shader, unless they only go to stream-out");
     }
+    check_stream_out(pipeline.stream_out);
     if (pipeline.raster.viewport) {
         check_viewport(*pipeline.raster.viewport);
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <durango/links/draw.hpp>
+#include <durango/links/optional_stages.hpp>
 #include <durango/links/pipeline_state.hpp>
 
 namespace durango::detail {
@@ -35,6 +36,11 @@ struct Pipeline {
     unsigned step_rate = 1;        ///< the instances that share one value of a per-instance attribute
     bool ids_include_base = false; ///< the numbers that the vertex shader sees include the range's offsets
     VertexLayout vertices;         ///< as they reach the rasteriser
+
+    std::optional<TessellationSetup> tessellation;
+    std::optional<GeometrySetup> geometry;
+    std::vector<StreamOutBuffer> stream_out;
+    bool rasterises = true; ///< otherwise the draw ends with its stream-out, and has no targets
 
     std::vector<PixelInput> pixel_inputs;
     std::uint32_t pixel_registers = 0;    ///< SPI_PS_INPUT_ADDR: which VGPRs a pixel wave starts with

@@ -46,6 +46,8 @@ public:
     virtual void read_plane(unsigned /*attribute*/, unsigned /*channel*/, Parameter /*parameter*/,
                             LaneWords& /*values*/) const {}
     virtual void take(const Export& data) = 0;
+    /// Takes the operand of an `s_sendmsg`. Returns false if the stage has no such message.
+    virtual bool take_message(unsigned /*message*/, LaneMask /*lanes*/) { return false; }
 
     /// Whether the export buffer has room for the wave's results. A wave may not export until then.
     virtual bool may_export() const { return true; }

@@ -31,7 +31,7 @@ void Rasteriser::Config::declare(Parameters& parameters) {
     parameters.add("gpu.raster.tessellator_rate", tessellator_rate, {1, 64}, Provenance::assumed,
                    "Primitives that each shader engine's tessellator makes in a clock");
     parameters.add("gpu.raster.l2_requests", l2_requests, {1, 4096}, Provenance::assumed,
-                   "Requests that the tessellators, and likewise stream-out, keep in flight to the L2");
+                   "Requests that the tessellators and stream-out keep in flight to the L2");
     parameters.add("gpu.raster.index_lines", index_lines, {2, 4096}, Provenance::assumed,
                    "Lines of indices that are fetched ahead");
     parameters.add("gpu.raster.quads_in_flight", quads_in_flight, {1, 1'000'000}, Provenance::assumed,

@@ -36,31 +36,38 @@ Bytes parameter_space_of(const Batch& batch) {
 
 VertexStage::VertexStage(Rasteriser& block, const Rasteriser::Config& config, Statistics& statistics,
                          std::function<void()> on_shaded)
-    : block_(block), config_(config), clock_(statistics.clock()), on_shaded_(std::move(on_shaded)),
+    : block_(block), config_(config), on_shaded_(std::move(on_shaded)),
       indices_(block, block.to_memory, config.index_lines, [this] { advance(); }),
-      vertices_(statistics, "vertices", "", "Vertices shaded"),
-      vertex_rate_(statistics, "vertex_rate", Cause::Role::busy,
-                   "The rasteriser hands vertices to their shader"),
+      launcher_(block, block.vertex_waves, statistics, config.engines, [this] { advance(); }),
+      l2_(block, block.to_slices, config.l2_requests, config.is_untimed, [this] { advance(); }),
+      tessellation_({config.vertex_waves, config.engines * config.tessellator_rate, config.tessellation_ring,
+                     config.factor_ring},
+                    statistics, launcher_, l2_,
+                    [this](Time /*now*/) { return builder_ ? builder_->next() : nullptr; }),
+      geometry_({config.vertex_waves, config.esgs_ring, config.gsvs_ring}, statistics, launcher_,
+                [this](Time now) { return tessellation_.next(now); }),
+      stream_out_(statistics, l2_),
       parameter_cache_full_(statistics, "parameter_cache", Cause::Role::backpressure,
                             "Vertices wait until earlier ones have left the parameter cache"),
-      alarm_(block, [this] { advance(); }), waves_due_(block, [this](Transaction* launch, Time /*time*/) {
-          static_cast<Batch*>(launch->hop().context)->is_shaded = true;
-          launch->release();
-          on_shaded_();
-      }) {
+      alarm_(block, [this] { advance(); }) {
     block.from_cp.on_offer([this] { alarm_.set(block_.from_cp.offer_time()); });
-    block.vertex_waves.on_response(
-        [this](Transaction& launch, Time time) { waves_due_.push(&launch, time); });
 }
 
 std::shared_ptr<Batch> VertexStage::take() {
-    if (batches_.empty() || !batches_.front()->is_shaded) {
-        return nullptr;
+    const Time now = alarm_.now();
+    while (!batches_.empty() && batches_.front()->is_shaded &&
+           stream_out_.write(*batches_.front(), batches_.size() > 1 && batches_[1]->draw == batches_[0]->draw,
+                             now)) {
+        std::shared_ptr<Batch> batch = std::move(batches_.front());
+        batches_.pop_front();
+        alarm_.set(Time{});
+        if (batch->draw->pipeline.rasterises && batch->stream == 0) {
+            return batch;
+        }
+        release(*batch);
+        batch->draw->finish_one(now);
     }
-    std::shared_ptr<Batch> batch = std::move(batches_.front());
-    batches_.pop_front();
-    alarm_.set(Time{});
-    return batch;
+    return nullptr;
 }
 
 void VertexStage::release(Batch& batch) {
@@ -71,34 +78,33 @@ void VertexStage::release(Batch& batch) {
 }
 
 /// Takes up the draw on offer if it is due and valid. An invalid one gets an error response.
-bool VertexStage::start_draw(Time now) {
+void VertexStage::start_draw(Time now) {
     DrawTargetPort& draws = block_.from_cp;
     if (draws.offer() == nullptr || draws.offer_time() > now) {
         alarm_.set(draws.offer() == nullptr ? never : draws.offer_time());
-        return false;
+        return;
     }
     Transaction& message = *draws.offer();
     const DrawCall* call = message.extension<DrawMessage>().call;
     if (const std::string fault = fault_of(call); !fault.empty()) {
         report_bad_work(block_, fault);
         draws.accept(now).respond(now, tlm::TLM_GENERIC_ERROR_RESPONSE);
-        return false;
+        return;
     }
     draw_ = std::make_shared<ActiveDraw>(ActiveDraw{*call, pipeline_of(*call), message.attributes()});
     builder_.emplace(draw_, indices_);
-    return true;
 }
 
 void VertexStage::advance() {
     const Time now = alarm_.now();
-    if (!draw_ && !start_draw(now)) {
-        return;
+    if (!draw_) {
+        start_draw(now);
     }
     while (batches_.size() < config_.vertex_waves && launch_next_batch(now)) {
     }
-    if (next_ || !builder_->is_done()) {
+    if (draw_ && (next_ || !builder_->is_done())) {
         indices_.fetch(now);
-    } else {
+    } else if (draw_) {
         builder_.reset();
         draw_->message = &block_.from_cp.accept(now);
         std::exchange(draw_, nullptr)->finish_one(now);
@@ -108,7 +114,7 @@ void VertexStage::advance() {
 
 /// Returns false if there is none yet, or no room for it. A batch always fits into an empty cache.
 bool VertexStage::launch_next_batch(Time now) {
-    if (!next_ && !(next_ = builder_->next())) {
+    if (!next_ && !(next_ = geometry_.next(now))) {
         return false;
     }
     next_->parameter_space = parameter_space_of(*next_);
@@ -117,24 +123,14 @@ bool VertexStage::launch_next_batch(Time now) {
         stalled_since_ = std::min(stalled_since_, now);
         return false;
     }
-    parameter_cache_full_.add(draw_->who, std::exchange(stalled_since_, never), now);
-    Batch& batch = *batches_.emplace_back(std::move(next_));
-    parameter_space_used_ += batch.parameter_space;
-    ++draw_->unfinished;
-    if (draw_->call.vertex_shader == nullptr) {
-        batch.is_shaded = true;
-        return true;
+    parameter_cache_full_.add(next_->draw->who, std::exchange(stalled_since_, never), now);
+    const std::shared_ptr<Batch>& batch = batches_.emplace_back(std::move(next_));
+    parameter_space_used_ += batch->parameter_space;
+    if (batch->draw->call.vertex_shader == nullptr) {
+        batch->is_shaded = true;
+    } else {
+        launcher_.shade(batch, now);
     }
-    vertices_.add(draw_->who, batch.vertices.size());
-    const Time start = vertex_lane_.occupy(now, clock_.period() * batch.vertices.size() / config_.engines);
-    vertex_rate_.add(draw_->who, start, vertex_lane_.free_at());
-    Transaction& message = launches_.make_message(draw_->who);
-    auto& group = message.extension<GroupLaunch>();
-    group.shader = draw_->call.vertex_shader;
-    group.group = launched_++;
-    group.io = &batch;
-    message.hop().context = &batch;
-    block_.vertex_waves.send(message, vertex_lane_.free_at());
     return true;
 }
 

@@ -50,13 +50,6 @@ constexpr std::array languages{
 
 } // namespace
 
-const Choices<isa::Stage>& stage_names() {
-    using isa::Stage;
-    static const Choices<Stage> all{{"compute", Stage::compute}, {"vertex", Stage::vertex}, {"pixel", Stage::pixel},
-                                    {"hull", Stage::hull}, {"domain", Stage::domain}, {"geometry", Stage::geometry}};
-    return all;
-}
-
 Compiled compile(const ShaderSource& source) {
     const std::string extension = boost::to_lower_copy(source.file.extension().string());
     std::vector<std::string> known;

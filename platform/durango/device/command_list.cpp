@@ -85,14 +85,14 @@ CommandList& CommandList::dispatch_3d(Program program, std::array<std::uint32_t,
 }
 
 CommandList& CommandList::draw(DrawDesc draw) {
-    const Surface& surface = check_targets(draw);
+    const Surface* const surface = detail::only_streams_out(draw) ? nullptr : &check_targets(draw);
     const bool has_clip_space = detail::ProgramLoader::entry_of(draw.vertex_program) != nullptr;
     if (has_clip_space && !draw.pipeline) {
         throw InputError("a draw with a compiled vertex shader needs its 'pipeline'");
     }
-    if (!draw.geometry && !has_clip_space) {
+    if (!draw.geometry && !has_clip_space && surface != nullptr) {
         draw.geometry =
-            std::make_shared<ListedGeometry>(ListedGeometry::fullscreen(surface.width(), surface.height()));
+            std::make_shared<ListedGeometry>(ListedGeometry::fullscreen(surface->width(), surface->height()));
     }
     if (draw.stride == 0 || draw.stride > largest_stride || draw.stride % word_size != 0) {
         throw InputError("stride", "expected a multiple of 4, from 4 to " + std::to_string(largest_stride));

@@ -1,7 +1,6 @@
 #include <durango/device/draw_builder.hpp>
 
 #include <durango/device/commands.hpp>
-#include <durango/device/pipeline_inputs.hpp>
 #include <durango/device/pipeline_linker.hpp>
 #include <durango/render/geometry.hpp>
 
@@ -13,18 +12,9 @@ struct DrawBuilder::Loaded {
     DrawCall call;
     Pipeline pipeline;
     std::shared_ptr<const Geometry> geometry;
-    std::shared_ptr<Shader> vertex_shader;
+    std::vector<std::shared_ptr<Shader>> vertex_stages; // the vertex shader, and any up to the rasteriser
     std::shared_ptr<Shader> pixel_shader;
 };
-
-namespace {
-
-StageInputs vertex_inputs_of(const DrawDesc& draw) {
-    const isa::EntryPoint* shader = ProgramLoader::entry_of(draw.vertex_program);
-    return shader != nullptr ? bind_attributes(*shader, draw.pipeline->attributes) : StageInputs{};
-}
-
-} // namespace
 
 void DrawBuilder::reserve(const DrawDesc& draw) {
     for (const Buffer& image : targets_of(draw)) {
@@ -35,10 +25,10 @@ void DrawBuilder::reserve(const DrawDesc& draw) {
             resources_.check(*buffer, false);
         }
     }
-    for (const ArgumentBlock::Binding& attribute : vertex_inputs_of(draw).bindings) {
-        resources_.check({attribute.resource, attribute.addresses}, false);
-    }
-    if (draw.vertex_program) {
+    if (ProgramLoader::entry_of(draw.vertex_program) != nullptr) {
+        const LinkedDraw linked = link_draw(draw);
+        stages_.reserve(linked.stages, *draw.pipeline, linked.pipeline);
+    } else if (draw.vertex_program) {
         programs_.check(*draw.vertex_program, isa::Stage::vertex);
     }
     if (draw.pixel_program) {
@@ -74,13 +64,15 @@ std::uint64_t DrawBuilder::load(const DrawDesc& draw, Job& job, const KernelLaun
     if (draw.vertices) {
         job.uses.push_back({draw.vertices->addresses});
     }
-    if (const std::optional<Program> program = vertex_program_of(draw)) {
-        loaded->vertex_shader = programs_.bind(*program, vertex_inputs_of(draw), job, on_fault);
+    if (ProgramLoader::entry_of(draw.vertex_program) != nullptr) {
+        loaded->vertex_stages = stages_.load(linked.stages, *draw.pipeline, loaded->pipeline, job, on_fault);
+    } else if (const std::optional<Program> program = vertex_program_of(draw)) {
+        loaded->vertex_stages = {programs_.bind(*program, StageInputs{}, job, on_fault)};
     }
     if (const std::optional<Program> program = pixel_program_of(draw)) {
         loaded->pixel_shader = programs_.bind(*program, StageInputs{}, job, on_fault);
     }
-    call.vertex_shader = loaded->vertex_shader.get();
+    call.vertex_shader = loaded->vertex_stages.empty() ? nullptr : loaded->vertex_stages[0].get();
     call.pixel_shader = loaded->pixel_shader.get();
     const std::uint64_t handle = processor_.load(call);
     loaded_[handle] = std::move(loaded);

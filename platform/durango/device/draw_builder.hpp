@@ -4,14 +4,14 @@
 
 #include <durango/command/command_processor.hpp>
 #include <durango/device/command_list.hpp>
-#include <durango/device/program_loader.hpp>
+#include <durango/device/stage_loader.hpp>
 
 namespace durango::detail {
 
 class DrawBuilder {
 public:
     DrawBuilder(ResourceTable& resources, ProgramLoader& programs, CommandProcessor& processor)
-        : resources_(resources), programs_(programs), processor_(processor) {}
+        : resources_(resources), programs_(programs), processor_(processor), stages_(resources, programs) {}
 
     /// Checks a draw's buffers and programs, and allocates the metadata and the built-in shaders that it
     /// needs. Throws `InputError`.
@@ -41,6 +41,7 @@ private:
     ResourceTable& resources_;
     ProgramLoader& programs_;
     CommandProcessor& processor_;
+    StageLoader stages_;
     std::map<std::uint64_t, Compression> compression_; // by the target's address, as of the newest draw
     std::map<std::uint64_t, std::shared_ptr<Loaded>> loaded_;
 };

@@ -25,7 +25,7 @@ KernelLaunch::KernelLaunch(KernelLoader& loader, CompiledKernel& kernel, const A
     bindings_ = block.bindings();
     bindings_.insert(bindings_.end(), inputs.bindings.begin(), inputs.bindings.end());
 
-    Shader::Needs needs = needs_of(kernel.entry, block.lds());
+    Shader::Needs needs = needs_of(kernel.entry, block.lds() + inputs.lds);
     needs.code_address = kernel.code.address;
     needs.code_size = kernel.code.object->image.size();
     needs.profile = &kernel.profile;

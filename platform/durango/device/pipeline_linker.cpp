@@ -22,6 +22,10 @@ Pipeline screen_space_part(const DrawDesc& draw, const PipelineDraw& given) {
     if (given.raster.viewport || !given.attributes.empty()) {
         throw InputError("a viewport and attributes need a compiled vertex shader");
     }
+    if (given.hull_program || given.domain_program || given.geometry_program ||
+        !given.stream_outputs.empty()) {
+        throw InputError("tessellation, a geometry shader and stream-out need a compiled vertex shader");
+    }
     return screen_space_pipeline(*draw.geometry);
 }
 
@@ -31,8 +35,6 @@ Pipeline vertex_part(const isa::EntryPoint& shader, const PipelineDraw& given) {
     pipeline.range = given.range;
     pipeline.step_rate = common_step_rate(given.attributes);
     pipeline.ids_include_base = shader.graphics->ids_include_base;
-    pipeline.vertices = {static_cast<unsigned>(shader.outputs.size()), shader.graphics->clip_distances,
-                         shader.graphics->cull_distances};
     return pipeline;
 }
 
@@ -114,21 +116,27 @@ void link_targets(const isa::EntryPoint& shader, const DrawDesc& draw, RenderSta
 
 } // namespace
 
+bool only_streams_out(const DrawDesc& draw) {
+    return draw.colors.empty() && !draw.depth && !draw.pixel_program &&
+           ProgramLoader::entry_of(draw.vertex_program) != nullptr && draw.pipeline &&
+           !draw.pipeline->stream_outputs.empty();
+}
+
 LinkedDraw link_draw(const DrawDesc& draw) {
     static const PipelineDraw defaults;
     const PipelineDraw& given = draw.pipeline ? *draw.pipeline : defaults;
     const isa::EntryPoint* vertex = ProgramLoader::entry_of(draw.vertex_program);
     const isa::EntryPoint* pixel = ProgramLoader::entry_of(draw.pixel_program);
-    if (given.hull_program || given.domain_program || given.geometry_program ||
-        !given.stream_outputs.empty()) {
-        throw InputError("tessellation, geometry shaders and stream-out are not supported");
-    }
     LinkedDraw linked{vertex != nullptr ? vertex_part(*vertex, given) : screen_space_part(draw, given),
                       draw.state};
     linked.pipeline.raster = given.raster;
+    if (vertex != nullptr) {
+        linked.stages = link_stages(*draw.vertex_program, given, linked.pipeline);
+        linked.pipeline.rasterises = !only_streams_out(draw);
+    }
     if (pixel != nullptr) {
-        linked.pipeline.pixel_inputs =
-            link_pixel_inputs(*pixel, vertex != nullptr ? vertex->outputs : screen_space_outputs());
+        linked.pipeline.pixel_inputs = link_pixel_inputs(
+            *pixel, vertex != nullptr ? outputs_in_stream(linked.stages.last(), 0) : screen_space_outputs());
         linked.pipeline.pixel_registers = pixel->pixel_inputs;
         linked.pipeline.interpolates_at_samples = draw.state.per_sample;
         linked.state.per_sample = draw.state.per_sample || pixel->graphics->runs_per_sample;

@@ -1,5 +1,7 @@
 #include <durango/device/program_loader.hpp>
 
+#include <durango/isa/stage_names.hpp>
+
 namespace durango::detail {
 namespace {
 
@@ -123,10 +125,9 @@ void ProgramLoader::check(const Program& program, const DispatchSize& size) cons
 
 void ProgramLoader::check_compiled(const Program& program, isa::Stage stage, const LaunchShape& shape,
                                    const Grid& grid) const {
-    constexpr std::array stage_names{"compute", "vertex", "pixel", "hull", "domain", "geometry"};
     const CompiledKernel* kernel = program.loaded_->compiled;
     if (kernel->entry.stage != stage || !program.arguments_.empty()) {
-        throw InputError(std::string("expected a ") + stage_names.at(static_cast<std::size_t>(stage)) +
+        throw InputError("expected a " + name_of(stage, stage_names()) +
                          " shader, with its arguments given by name");
     }
     for (const auto& [name, value] : arguments_of(program)) {

@@ -57,6 +57,8 @@ public:
     static const isa::EntryPoint* entry_of(const std::optional<Program>& program);
     static const Kernel* kernel_of(const Program& program) { return program.loaded_->kernel.get(); }
 
+    const GpuConfig& config() const { return config_; }
+
 private:
     const Program& built_in(unsigned stride);
     void check_compiled(const Program& program, isa::Stage stage, const LaunchShape& shape,

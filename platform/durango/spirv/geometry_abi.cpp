@@ -2,6 +2,7 @@
 /// ring, writes those that it emits to the GSVS ring, and signals each emit and cut by a message. Its code
 /// also holds the copy shader, which has a thread for each emitted vertex of one stream, and loads and
 /// exports it.
+#include <durango/links/geometry_message.hpp>
 #include <durango/spirv/hlsl_stages.hpp>
 #include <durango/spirv/memory_access.hpp>
 #include <durango/spirv/ring_abi.hpp>
@@ -15,9 +16,6 @@ namespace {
 constexpr unsigned most_input_vertices = 6;
 constexpr unsigned most_emitted_words = 1024;
 constexpr unsigned most_instances = 32;
-/// For `s_sendmsg`, which has the stream in bits 9 and 8.
-constexpr unsigned cut_message = 0x12;
-constexpr unsigned emit_message = 0x22;
 
 class GeometryAbi final : public RingAbi {
 public:
@@ -93,7 +91,7 @@ public:
         if (op == spv::OpEmitVertex || op == spv::OpEmitStreamVertex) {
             emit_vertex(stream);
         } else if (op == spv::OpEndPrimitive || op == spv::OpEndStreamPrimitive) {
-            send(cut_message, stream);
+            send(GeometryMessage::cut, stream);
         } else {
             return false;
         }
@@ -137,10 +135,11 @@ private:
     }
 
     void send(unsigned message, unsigned stream) {
-        if (stream >= isa::RingInterface::most_streams) {
+        if (stream >= GeometryMessage::streams) {
             throw InputError("a geometry shader has the streams 0 to 3");
         }
-        t_.ir.call({}, "amdgcn.s.sendmsg", {t_.ir.word(message | stream << 8), t_.ir.word(0)});
+        t_.ir.call({}, "amdgcn.s.sendmsg",
+                   {t_.ir.word(message | stream << GeometryMessage::stream_shift), t_.ir.word(0)});
     }
 
     /// Which outputs the code writes is known only at its end. So the offset of each in the ring is a
@@ -164,7 +163,7 @@ private:
                 }
             }
             t_.ir.store(vertex + 1, emitted_);
-            send(emit_message, stream);
+            send(GeometryMessage::emit, stream);
         });
     }
 

@@ -1,7 +1,7 @@
 #include <durango/spirv/hlsl_stages.hpp>
 
 #include <durango/core/names.hpp>
-#include <durango/isa/ring_interface.hpp>
+#include <durango/links/geometry_message.hpp>
 #include <durango/spirv/hlsl_editor.hpp>
 #include <durango/spirv/module.hpp>
 
@@ -187,7 +187,7 @@ private:
             if (!type || streams++ == 0) {
                 continue;
             }
-            if (streams > isa::RingInterface::most_streams || !editor_.is(*type, "PointStream")) {
+            if (streams > GeometryMessage::streams || !editor_.is(*type, "PointStream")) {
                 throw InputError(
                     "a geometry shader may have several streams if they are at most 4 PointStreams");
             }

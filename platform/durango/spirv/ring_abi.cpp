@@ -132,7 +132,7 @@ void RingAbi::write_if_read(const isa::RingValue& value, const std::function<voi
 
 void RingAbi::write_outputs() {
     list_inputs();
-    const isa::Stage next = t_.options.next_stage;
+    const isa::Stage next = rings_.next_stage = t_.options.next_stage;
     if (next == isa::Stage::pixel) {
         return StageAbi::write_outputs();
     }

@@ -56,7 +56,8 @@ bool StageAbi::is_input_or_output(const Instruction& variable) {
 
 /// glslang does not know SV_PrimitiveID in a domain shader.
 std::optional<std::uint32_t> StageAbi::built_in_of(const Annotations& annotations) const {
-    if (t_.entry.stage == isa::Stage::domain && equal_ignoring_case(annotations.semantic, "SV_PrimitiveID") &&
+    if (t_.entry.stage == isa::Stage::domain &&
+        equal_ignoring_case(annotations.semantic, isa::primitive_id_semantic) &&
         annotations.has(spv::DecorationPatch)) {
         return spv::BuiltInPrimitiveId;
     }
@@ -126,13 +127,8 @@ void StageAbi::classify_output(Port& port) const {
     isa::Varying& varying = port.varying;
     if (t_.entry.stage == isa::Stage::geometry && port.built_in == spv::BuiltInPrimitiveId) {
         port.built_in.reset();
-        varying = {varying.name,
-                   "SV_PrimitiveID",
-                   UINT32_MAX,
-                   0,
-                   1,
-                   isa::ScalarType::u32,
-                   isa::Varying::Interpolation::flat};
+        varying = {varying.name,         isa::primitive_id_semantic,       UINT32_MAX, 0, 1,
+                   isa::ScalarType::u32, isa::Varying::Interpolation::flat};
     } else if (t_.options.next_stage == isa::Stage::pixel && port.stream == 0) {
         if (boost::istarts_with(varying.semantic, "SV_ClipDistance")) {
             port.built_in = spv::BuiltInClipDistance;
