@@ -144,12 +144,12 @@ private:
         const Ring border = add_ring(
             sides, [&](unsigned side) { return edges[side].segments(); },
             [&](unsigned side, unsigned point) { return on_border(side, edges[side][point]); });
+        if (most_segments == 1 && sides == 3) {
+            return fill_centre(border);
+        }
         if (most_segments == 1) {
-            add_triangle(border[0][0], border[1][0], border[2][0]);
-            if (sides == 4) {
-                add_triangle(border[0][0], border[2][0], border[3][0]);
-            }
-            return;
+            add_triangle(border[1][0], border[2][0], border[0][0]);
+            return add_triangle(border[2][0], border[3][0], border[0][0]);
         }
         // The border needs an inside to connect to, so that has more than one segment.
         constexpr float above_one = 1 + 1.0F / fixed_one;
@@ -253,23 +253,20 @@ private:
         const Index* outer;
         const Index* inner;
 
-        void take_outer(bool exists = true) {
-            if (exists) {
-                builder.add_triangle(outer[0], outer[1], inner[0]);
-                ++outer;
-            }
+        void take_outer(bool leads_inside = false) {
+            leads_inside ? builder.add_triangle(inner[0], outer[0], outer[1])
+                         : builder.add_triangle(outer[0], outer[1], inner[0]);
+            ++outer;
         }
-        void take_inner(bool exists = true) {
-            if (exists) {
-                builder.add_triangle(inner[0], outer[0], inner[1]);
-                ++inner;
-            }
+        void take_inner(bool leads_inside = true) {
+            leads_inside ? builder.add_triangle(inner[0], outer[0], inner[1])
+                         : builder.add_triangle(outer[0], inner[1], inner[0]);
+            ++inner;
         }
-        /// Its diagonal starts at the inner side or at the outer one.
+        /// Its diagonal starts at the inner side or at the outer one, and so do both of its triangles.
         void take_quad(bool starts_inside) {
-            take_outer(starts_inside);
-            take_inner();
-            take_outer(!starts_inside);
+            starts_inside ? take_outer(true) : take_inner(false);
+            starts_inside ? take_inner(true) : take_outer(false);
         }
     };
 
@@ -278,15 +275,29 @@ private:
     void join_border(const Side& outer, const Subdivision& edge, const Side& inner,
                      const Subdivision& inside) {
         Strip strip{*this, outer.data(), inner.data()};
+        const auto take_inner_at = [&](unsigned place) {
+            if (place > 0 && ruler_rank(place) < inside.half_segments()) {
+                strip.take_inner();
+            }
+        };
+        const auto take_outer_at = [&](unsigned place) {
+            if (ruler_rank(place) < edge.half_segments()) {
+                strip.take_outer();
+            }
+        };
         for (unsigned place = 0; place < most_half_segments; ++place) {
-            strip.take_inner(place > 0 && ruler_rank(place) < inside.half_segments());
-            strip.take_outer(ruler_rank(place) < edge.half_segments());
+            take_inner_at(place);
+            take_outer_at(place);
         }
-        strip.take_inner(inside.is_odd());
-        strip.take_outer(edge.is_odd());
+        if (inside.is_odd()) {
+            strip.take_inner();
+        }
+        if (edge.is_odd()) {
+            strip.take_outer(true);
+        }
         for (unsigned place = most_half_segments; place-- > 0;) {
-            strip.take_outer(ruler_rank(place) < edge.half_segments());
-            strip.take_inner(place > 0 && ruler_rank(place) < inside.half_segments());
+            take_outer_at(place);
+            take_inner_at(place);
         }
     }
 
@@ -313,7 +324,12 @@ private:
         Strip strip{*this, first.data(), opposite.data()};
         const std::size_t quads = first.size() - 1;
         for (std::size_t quad = 0; quad < quads; ++quad) {
-            strip.take_quad(is_wide || 2 * quad + 1 != quads);
+            if (is_wide || 2 * quad + 1 == quads) {
+                strip.take_quad(is_wide);
+            } else {
+                strip.take_outer();
+                strip.take_inner();
+            }
         }
     }
 
