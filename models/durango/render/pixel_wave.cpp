@@ -2,6 +2,8 @@
 
 #include <durango/links/pixel_registers.hpp>
 
+#include <utility>
+
 namespace durango::detail {
 namespace {
 
