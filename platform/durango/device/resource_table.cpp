@@ -207,7 +207,18 @@ std::uint64_t ResourceTable::metadata_of(const Buffer& image) {
 void ResourceTable::remap_esram(const Buffer& buffer, bool maps, Time now) {
     const Entry& entry = (*this)[buffer.resource];
     const std::uint64_t base = buffer.addresses.first;
-    allocator_.remap_esram(VirtualAddress{base}, entry.pages, entry.flags, maps);
+    try {
+        allocator_.remap_esram(VirtualAddress{base}, entry.pages, entry.flags, maps);
+    } catch (const InputError& error) {
+        std::vector<std::string> holders;
+        for (const Lease& lease : leases_) {
+            if (lease.until == never && !lease.esram.empty()) {
+                holders.push_back(in_quotes((*this)[lease.resource].name));
+            }
+        }
+        throw InputError(in_quotes(entry.name),
+                         error.what() + (holders.empty() ? "" : ", beside " + joined(holders)));
+    }
     Lease* const newest = newest_lease(base);
     const bool is_open = newest != nullptr && newest->until == never;
     if (is_open && !maps) {

@@ -2,6 +2,7 @@
 
 #include <durango/run/expectations.hpp>
 #include <durango/run/source_text.hpp>
+#include <durango/scenario/esram_demand.hpp>
 
 #include <set>
 
@@ -14,6 +15,7 @@ ScenarioRun::ScenarioRun(const ScenarioData& scenario, const SocConfig& config, 
       scheduler_(scenario, plan, device(), [this] { end_measurement(); }),
       expectations_(plan.read_expectations) {
     collector().add_blocks({&driver().statistics});
+    check_esram_demand(scenario, config.esram.size);
     expect_resources();
     check_metric_names();
     std::copy_if(scenario.expectations.begin(), scenario.expectations.end(),

@@ -47,6 +47,9 @@ struct UseFinder {
         for (const PipelineCall::Attribute& attribute : call.attributes) {
             note(attribute.extent.resource, false, false);
         }
+        if (call.indices) {
+            note(call.indices->extent.resource, false, false);
+        }
         for (const PipelineCall::StreamOut& out : call.stream_outs) {
             note(out.to.resource, true, false);
             if (out.counter) {
@@ -78,6 +81,11 @@ struct UseFinder {
     void operator()(const Draw& draw) const {
         note_kernel(draw.vertex_kernel);
         note_kernel(draw.pixel_kernel);
+        for (const std::optional<std::size_t> input : {draw.vertices, draw.indices}) {
+            if (input) {
+                note(*input, false, false);
+            }
+        }
         if (draw.pipeline) {
             for (const PipelineCall& call : *draw.pipeline) {
                 note_call(call);
@@ -101,6 +109,11 @@ struct UseFinder {
             }
         }
     }
+    void operator()(const PageMapping& mapping) const {
+        for (const Extent& part : mapping.parts) {
+            survey.remapped.insert(part.resource);
+        }
+    }
     void operator()(const Submit& submit) const { visit(submit.steps); }
     void operator()(const Repeat& repeat) const {
         for (const Steps& body : repeat.bodies) {
@@ -112,6 +125,10 @@ struct UseFinder {
 };
 
 } // namespace
+
+ResourceSurvey::ResourceSurvey(const ScenarioData& scenario, const Step& step) {
+    std::visit(UseFinder{scenario, *this}, step.action);
+}
 
 ResourceSurvey::ResourceSurvey(const ScenarioData& scenario) {
     const UseFinder finder{scenario, *this};

@@ -9,17 +9,35 @@ namespace {
 
 using LiveSet = std::vector<bool>;
 
-/// The largest sets of items that are mapped at the same time. Each begins when one of them is mapped.
+bool is_live(const Placeable& item, double time, const StepPath& step) {
+    const auto holds_time = [&](const auto& lease) { return lease.first <= time && time < lease.second; };
+    if (const std::optional<Lifetime>& life = item.lifetime) {
+        // A path that starts with that of the last step is inside it.
+        const auto inside = static_cast<std::ptrdiff_t>(life->last ? std::min(life->last->size(), step.size()) : 0);
+        if (step < life->first || (life->last && StepPath(step.begin(), step.begin() + inside) > *life->last)) {
+            return false;
+        }
+    }
+    return std::any_of(item.leases.begin(), item.leases.end(), holds_time);
+}
+
+/// The largest sets of items that may be mapped at the same time. Each begins when one of them is mapped.
+/// Any step may run at any time.
 std::vector<LiveSet> live_sets_of(const std::vector<Placeable>& items) {
+    std::set<double> times;
+    std::set<StepPath> steps;
+    for (const Placeable& item : items) {
+        for (const auto& lease : item.leases) {
+            times.insert(lease.first);
+        }
+        steps.insert(item.lifetime.value_or(Lifetime{}).first);
+    }
     std::set<LiveSet> all;
-    for (const Placeable& newest : items) {
-        for (const auto& lifetime : newest.lifetimes) {
+    for (const double time : times) {
+        for (const StepPath& step : steps) {
             LiveSet live_set;
             for (const Placeable& item : items) {
-                live_set.push_back(
-                    std::any_of(item.lifetimes.begin(), item.lifetimes.end(), [&](const auto& life) {
-                        return life.first <= lifetime.first && lifetime.first < life.second;
-                    }));
+                live_set.push_back(is_live(item, time, step));
             }
             all.insert(live_set);
         }
@@ -84,6 +102,30 @@ Placement choose_pages(const std::vector<Placeable>& items, std::size_t capacity
         }
     }
     return placement;
+}
+
+std::map<std::size_t, Lifetime> lifetimes_needed(const std::vector<Placeable>& items, const Placement& placement,
+                                                 std::size_t capacity) {
+    std::vector<Placeable> trial = items;
+    const auto fits = [&] {
+        const std::vector<LiveSet> live_sets = live_sets_of(trial);
+        return std::all_of(live_sets.begin(), live_sets.end(), [&](const LiveSet& live_set) {
+            std::size_t taken = 0;
+            for (std::size_t index = 0; index < items.size(); ++index) {
+                const auto pages = std::count(placement[index].begin(), placement[index].end(), true);
+                taken += live_set[index] ? static_cast<std::size_t>(pages) * items[index].buffers : 0;
+            }
+            return taken <= capacity;
+        });
+    };
+    std::map<std::size_t, Lifetime> needed;
+    for (std::size_t index = 0; index < items.size(); ++index) {
+        trial[index].lifetime.reset();
+        if (items[index].lifetime && !fits()) {
+            trial[index].lifetime = needed[index] = *items[index].lifetime;
+        }
+    }
+    return needed;
 }
 
 } // namespace durango::detail

@@ -1,208 +1,137 @@
 #include <durango/study/placement_study.hpp>
 
-#include <durango/parse/scenario_parser.hpp>
 #include <durango/report/format.hpp>
-#include <durango/report/output_file.hpp>
 #include <durango/report/table.hpp>
-#include <durango/study/scenario_editor.hpp>
+#include <durango/study/placement_search.hpp>
 
 #include <fmt/format.h>
 
 namespace durango::detail {
 namespace {
 
-/// The benefit of moving a byte of each kind of traffic to ESRAM.
-struct Weights {
-    double read;
-    double written;
-    double contested;
-};
+/// `owner` is empty for the run, or `steps.NAME.`.
+double traffic_on(const std::string& bus, const SavedRun& run, const std::string& owner = "") {
+    return run[owner + bus + ".read_bytes"].value_or(0) + run[owner + bus + ".write_bytes"].value_or(0);
+}
 
-struct Strategy {
-    const char* name;
-    PageOrder order;
-    Weights weights;
-};
-
-/// No strategy is best for every scenario, so each one is simulated.
-constexpr std::array<Strategy, 6> strategies{
-    {{"First come, first served", PageOrder::in_order, {1, 1, 0}},
-     {"Busiest resources", PageOrder::by_resource, {1, 1, 0}},
-     {"Busiest pages", PageOrder::by_page, {1, 1, 0}},
-     {"Busiest pages, writes first", PageOrder::by_page, {1, 3, 0}},
-     {"Resources that load a busy DRAM", PageOrder::by_resource, {0.01, 0.01, 1}},
-     {"Pages that load a busy DRAM", PageOrder::by_page, {0.01, 0.01, 1}}}};
-
-class PlacementSearch {
-public:
-    PlacementSearch(const RunRequest& request, unsigned jobs)
-        : request_(request), jobs_(jobs), scenario_(request.load_scenario()),
-          capacity_(request.config_for(scenario_).esram.size.value / page_size), editor_(request, scenario_) {
-        if (capacity_ == 0) {
-            throw InputError(request.path, "the machine has no ESRAM to place anything in");
-        }
+std::string candidates_text(const std::vector<PlacementCandidate>& candidates, SavedRun::Json& json) {
+    const SavedRun& baseline = *candidates.front().result;
+    const std::string goal = baseline.goal_name();
+    Table table("<>>>", {"Placement", goal, "change", "DRAM traffic"});
+    for (const auto& [name, plan, run, remark] : candidates) {
+        const std::optional<double> value = run ? run->goal() : std::nullopt;
+        table.add({name, !run ? remark : value ? quantity_of(goal, value) : "undefined",
+                   change_of(baseline.goal(), value), run ? size(traffic_on("dram", *run)) : "-"});
+        json["candidates"][name] = value ? SavedRun::Json(*value) : SavedRun::Json();
     }
+    return table.text();
+}
 
-    struct Candidate {
-        std::string name;
-        Placement placement;
-        std::optional<SavedRun> result;
+/// Its name, or else its line.
+std::string label_of_step(const Steps& steps, const StepPath& path) {
+    const Step* step = &steps[path.front()];
+    for (std::size_t depth = 1; depth < path.size(); ++depth) {
+        step = &std::get<Repeat>(step->action).bodies.front()[path[depth]];
+    }
+    return step->name.empty() ? "line " + step->place.substr(step->place.rfind(':') + 1) : step->name;
+}
+
+std::string pages_text(const ScenarioData& scenario, const EsramPlan& plan, const SavedRun& baseline,
+                       SavedRun::Json& json) {
+    Table table("<>>><", {"In ESRAM", "size", "of its pages", "their traffic", "mapped"});
+    json["pages"] = SavedRun::Json::object();
+    json["mapped"] = SavedRun::Json::object();
+    for (std::size_t index = 0; index < scenario.resources.size(); ++index) {
+        const Resource& resource = scenario.resources[index];
+        const SavedRun::Json& uses = baseline.json.at("resources").at(index).at("pages");
+        double pages = 0;
+        double traffic = 0;
+        for (std::size_t page = 0; page < std::min(resource.pages.size(), uses.size()); ++page) {
+            if (plan.pages.empty() ? resource.pages[page] == Location::esram
+                                   : page < plan.pages[index].size() && plan.pages[index][page]) {
+                ++pages;
+                traffic += uses[page][0].get<double>() + uses[page][1].get<double>();
+            }
+        }
+        if (pages == 0) {
+            continue;
+        }
+        std::string mapped = resource.is_transient ? "by the scenario's steps" : "always";
+        if (const auto life = plan.lifetimes.resources.find(index); life != plan.lifetimes.resources.end()) {
+            const Steps& steps = scenario.streams[plan.lifetimes.stream].steps;
+            const std::string first = label_of_step(steps, life->second.first);
+            const std::string last = life->second.last ? label_of_step(steps, *life->second.last) : "the end";
+            mapped = fmt::format("from {} to {}", first, last);
+            json["mapped"][resource.name] = {{"from", first}, {"to", last}};
+        }
+        table.add({resource.name, size(pages * page_size * resource.buffers),
+                   percent(pages / static_cast<double>(resource.pages.size())), size(traffic), mapped});
+        json["pages"][resource.name] = static_cast<std::uint64_t>(pages);
+    }
+    return table.text();
+}
+
+/// What the placement does to the run, and to the steps whose times change most.
+std::string effects_text(const SavedRun& before, const SavedRun& after, SavedRun::Json& json) {
+    constexpr std::size_t most_steps = 12;
+    std::vector<std::pair<std::string, std::string>> owners{{"the run", ""}};
+    for (const auto& step : before.json.at("steps").items()) {
+        owners.emplace_back(step.key(), "steps." + step.key() + ".");
+    }
+    const auto change = [&](const auto& owner) {
+        return std::abs(before[owner.second + "time_ns"].value_or(0) - after[owner.second + "time_ns"].value_or(0));
     };
-
-    /// Simulates every placement. The first has everything in DRAM.
-    std::vector<Candidate> candidates() {
-        std::vector<Candidate> all{{"Everything in DRAM", Placement(scenario_.resources.size()), {}}};
-        all[0].result = run_baseline({request_, run_of(all[0].placement)}, jobs_, true);
-
-        Placement given;
-        for (const Resource& resource : scenario_.resources) {
-            given.emplace_back();
-            for (const Location page : resource.pages) {
-                given.back().push_back(page == Location::esram);
-            }
-            is_movable_.push_back(may_move(given.size() - 1));
-        }
-        all.push_back({"The scenario's own pages", given, {}});
-        for (const Strategy& strategy : strategies) {
-            all.push_back(
-                {strategy.name,
-                 choose_pages(placeables_of(*all[0].result, strategy.weights), capacity_, strategy.order),
-                 {}});
-        }
-        simulate(all);
-        return all;
-    }
-
-    std::string text_of(const Placement& placement, const std::filesystem::path& folder) const {
-        return editor_.text(placement, folder);
-    }
-    const ScenarioData& scenario() const { return scenario_; }
-
-private:
-    RunRequest run_of(const Placement& placement) {
-        RunRequest run = request_;
-        run.path = scratch_.path() / fmt::format("candidate{}.yaml", ++files_);
-        run.options.detect_hazards = false;
-        OutputFile(run.path).write(editor_.text(placement, scratch_.path()));
-        return run;
-    }
-
-    /// Asks the parser, which refuses ESRAM for what a CPU or a device uses, and for placed resources.
-    bool may_move(std::size_t index) const {
-        const Resource& resource = scenario_.resources[index];
-        Placement alone(scenario_.resources.size());
-        alone[index].assign(resource.pages.size(), true);
-        try {
-            parse_scenario(editor_.text(alone, scratch_.path()), scratch_.path() / "trial.yaml");
-        } catch (const InputError&) {
-            return false;
-        }
-        return !resource.flags.cpu_cached && !resource.flags.gpu_coherent;
-    }
-
-    std::vector<Placeable> placeables_of(const SavedRun& profile, Weights weights) const {
-        std::vector<Placeable> items(scenario_.resources.size());
-        for (std::size_t index = 0; index < items.size(); ++index) {
-            const SavedRun::Json& use = profile.json.at("resources").at(index);
-            if (!is_movable_[index]) {
-                continue;
-            }
-            items[index].buffers = scenario_.resources[index].buffers;
-            for (const std::array<double, 5> page : use.at("pages")) {
-                items[index].benefit.push_back(weights.read * page[0] + weights.written * page[1] +
-                                               weights.contested * page[4]);
-            }
-            for (const SavedRun::Json& lease : use.at("leases")) {
-                items[index].lifetimes.emplace_back(
-                    lease.at("from_ns"),
-                    lease.at("until_ns").is_null() ? HUGE_VAL : lease.at("until_ns").get<double>());
-            }
-        }
-        return items;
-    }
-
-    /// Equal placements run only once. One with more accesses to unmapped pages than the baseline gets no
-    /// result.
-    void simulate(std::vector<Candidate>& all) {
-        std::map<std::string, std::size_t> run_for{{text_of(all[0].placement, ""), ~std::size_t{0}}};
-        std::vector<RunRequest> runs;
-        for (const Candidate& candidate : all) {
-            if (run_for.try_emplace(text_of(candidate.placement, ""), runs.size()).second) {
-                runs.push_back(run_of(candidate.placement));
-            }
-        }
-        std::vector<std::string> messages;
-        const std::vector<std::optional<SavedRun>> results = run_all(runs, jobs_, messages);
-        const auto lost = [](const SavedRun& run) {
-            return *run["mcd.unmapped_reads"] + *run["mcd.unmapped_writes"];
+    std::stable_sort(owners.begin() + 1, owners.end(),
+                     [&](const auto& one, const auto& other) { return change(one) > change(other); });
+    owners.resize(std::min(owners.size(), 1 + most_steps));
+    Table table("<>>>><<", {"Why", "time", "placed", "DRAM traffic", "placed", "limit", "placed"});
+    for (const auto& [name, owner] : owners) {
+        const std::string time = owner + "time_ns";
+        table.add({printable(name), duration(before[time]), duration(after[time]), size(traffic_on("dram", before, owner)),
+                   size(traffic_on("dram", after, owner)), before.limit(time), after.limit(time)});
+        const auto side = [&, &prefix = owner](const SavedRun& run) {
+            return SavedRun::Json{{"time_ns", run[time].value_or(0)},
+                                  {"dram_bytes", traffic_on("dram", run, prefix)},
+                                  {"limit", run.limit(time)}};
         };
-        const SavedRun baseline = *all[0].result;
-        for (Candidate& candidate : all) {
-            const std::size_t run = run_for.at(text_of(candidate.placement, ""));
-            const std::optional<SavedRun>& result = run < results.size() ? results[run] : baseline;
-            candidate.result = result && lost(*result) <= lost(baseline) ? result : std::nullopt;
-        }
+        json["effects"].push_back({{"of", name}, {"before", side(before)}, {"after", side(after)}});
     }
-
-    const RunRequest& request_;
-    unsigned jobs_;
-    ScenarioData scenario_;
-    std::size_t capacity_;
-    ScenarioEditor editor_;
-    ScratchFolder scratch_;
-    unsigned files_ = 0;
-    std::vector<bool> is_movable_;
-};
+    return table.text();
+}
 
 } // namespace
 
 BestPlacement find_best_placement(const RunRequest& request, unsigned jobs, const std::string& out) {
-    PlacementSearch search(request, jobs);
-    const std::vector<PlacementSearch::Candidate> candidates = search.candidates();
-
-    const SavedRun& baseline = *candidates[0].result;
-    const std::string goal = baseline.goal_name();
-    const PlacementSearch::Candidate* best = candidates.data();
-    Table table("<>>>", {"Placement", goal, "change", "DRAM traffic"});
-    SavedRun::Json json{{"version", 1}, {"goal", goal}, {"baseline", *baseline.goal()}};
-    for (const PlacementSearch::Candidate& candidate : candidates) {
+    const ScenarioData scenario = request.load_scenario();
+    const ScenarioEditor editor(request, scenario);
+    const std::vector<PlacementCandidate> candidates = try_placements(request, scenario, editor, jobs);
+    const SavedRun& baseline = *candidates.front().result;
+    const PlacementCandidate* best = candidates.data();
+    for (const PlacementCandidate& candidate : candidates) {
         const std::optional<SavedRun>& run = candidate.result;
-        table.add({candidate.name,
-                   !run          ? "does not run"
-                   : run->goal() ? quantity_of(goal, run->goal())
-                                 : "undefined",
-                   change_of(baseline.goal(), run ? run->goal() : std::nullopt),
-                   run ? size(*(*run)["dram.read_bytes"] + *(*run)["dram.write_bytes"]) : "-"});
-        json["candidates"][candidate.name] =
-            run && run->goal() ? SavedRun::Json(*run->goal()) : SavedRun::Json();
         best = run && run->goal() && run->goal() < best->result->goal() ? &candidate : best;
     }
-    Table chosen("<>>", {"In ESRAM", "size", "of its pages"});
-    json.update({{"best", *best->result->goal()}, {"pages", SavedRun::Json::object()}});
-    for (std::size_t index = 0; index < best->placement.size(); ++index) {
-        const Resource& resource = search.scenario().resources[index];
-        if (const auto pages = static_cast<double>(
-                std::count(best->placement[index].begin(), best->placement[index].end(), true));
-            pages > 0) {
-            chosen.add({resource.name, size(pages * page_size * resource.buffers),
-                        percent(pages / static_cast<double>(resource.pages.size()))});
-            json["pages"][resource.name] = static_cast<std::uint64_t>(pages);
-        }
-    }
+    const SavedRun& placed = *best->result;
+    const std::string goal = baseline.goal_name();
+    SavedRun::Json json{{"version", 1}, {"goal", goal}, {"baseline", *baseline.goal()}, {"best", *placed.goal()}};
+    std::string text = candidates_text(candidates, json) + "\n";
+    text += pages_text(scenario, best->plan, baseline, json) + "\n";
+    text += effects_text(baseline, placed, json) + "\n";
+    text += wrapped(fmt::format(
+        "{} has the best of these: {} is {}{}, which is {:.1f}% less than with everything in DRAM. DRAM moves {} "
+        "in place of {}.{}",
+        out, goal, quantity_of(goal, placed.goal()),
+        request.options.seed == 1 ? "" : " with --seed " + std::to_string(request.options.seed),
+        100 * (1 - *placed.goal() / *baseline.goal()), size(traffic_on("dram", placed)),
+        size(traffic_on("dram", baseline)),
+        json["mapped"].empty() ? "" : " A resource that the new steps unmap has lost its contents at the end."));
     std::vector<std::string> failed;
-    for (const SavedRun::Json& expectation : best->result->json.at("expectations")) {
+    for (const SavedRun::Json& expectation : placed.json.at("expectations")) {
         if (expectation.at("passed") == false) {
             failed.push_back(expectation.at("metric"));
         }
     }
-    const std::string verdict = fmt::format(
-        "{} has the best of these: {} is {}{}, which is {:.1f}% less than with everything in DRAM.", out,
-        goal, quantity_of(goal, best->result->goal()),
-        request.options.seed == 1 ? "" : " with --seed " + std::to_string(request.options.seed),
-        100 * (1 - *best->result->goal() / *baseline.goal()));
-    return {{table.text() + "\n" + chosen.text() + "\n" + wrapped(verdict), json},
-            search.text_of(best->placement, std::filesystem::path(out).parent_path()),
-            failed};
+    return {{text, json}, editor.text(best->plan, std::filesystem::path(out).parent_path()), failed};
 }
 
 } // namespace durango::detail

@@ -1,5 +1,6 @@
 #include <durango/study/process_pool.hpp>
 
+#include <durango/picture/picture.hpp>
 #include <durango/report/json_report.hpp>
 #include <durango/report/output_file.hpp>
 #include <durango/report/progress_line.hpp>
@@ -14,6 +15,7 @@
 #include <csignal>
 #include <fstream>
 #include <iostream>
+#include <sstream>
 #include <thread>
 
 namespace durango::detail {
@@ -24,15 +26,32 @@ using PoolClock = std::chrono::steady_clock;
 /// What a child exits with in place of `simulation_failed` if its outcome is `may_retry`.
 constexpr int temporary_failure = EX_TEMPFAIL;
 
+/// Of its final contents. The padding of a surface with one mip and one sample is left out.
+std::uint32_t checksum_of(const ScenarioRun& workload, const Resource& resource, std::size_t index, unsigned pipes) {
+    std::ostringstream dump;
+    workload.dump(index, dump);
+    std::string bytes = dump.str();
+    if (resource.surface && resource.surface->mips == 1 && resource.surface->samples == 1 && resource.buffers == 1) {
+        bytes = untile_picture(Surface(*resource.surface, pipes), resource.layers, bytes).mips.front();
+    }
+    return static_cast<std::uint32_t>(std::hash<std::string>{}(bytes));
+}
+
 ExitStatus run_trial(const Trial& trial) {
     const RunRequest& request = trial.request;
     const ScenarioData scenario = request.load_scenario();
     RunSetup setup{request.options};
     setup.counts_pages = trial.lists_resources;
-    ScenarioRun workload(scenario, request.config_for(scenario), request.preset_name_for(scenario), setup);
+    const SocConfig config = request.config_for(scenario);
+    ScenarioRun workload(scenario, config, request.preset_name_for(scenario), setup);
     ProgressLine line(ProgressLine::Of::one_run);
-    const RunResults results = workload.run(
+    RunResults results = workload.run(
         [&](const Progress& progress) { return line.show_run(progress.simulated, progress.share); });
+    for (const std::size_t index : trial.summed) {
+        const Resource& resource = scenario.resources[index];
+        results.overall.metrics.push_back({"resources." + resource.name + ".checksum", "", "",
+                                           checksum_of(workload, resource, index, config.gpu.render_backends)});
+    }
     std::cerr << messages_of(results);
     OutputFile(trial.json).write([&](std::ostream& file) {
         write_json_report(results, file, trial.lists_resources);
@@ -135,10 +154,15 @@ ScratchFolder::~ScratchFolder() {
 std::vector<Trial> ScratchFolder::trials(std::vector<RunRequest> runs) const {
     std::vector<Trial> all;
     for (RunRequest& run : runs) {
-        const std::string name = path_ / std::to_string(all.size());
-        all.push_back({std::move(run), name + ".json", name + ".log"});
+        all.push_back({std::move(run)});
+        give_files(all.back(), all.size() - 1);
     }
     return all;
+}
+
+void ScratchFolder::give_files(Trial& trial, std::size_t number) const {
+    trial.json = path_ / (std::to_string(number) + ".json");
+    trial.log = path_ / (std::to_string(number) + ".log");
 }
 
 std::string contents_of(const std::filesystem::path& file) {

@@ -12,9 +12,10 @@ namespace durango::detail {
 /// One run in a child process, whose JSON results and messages go to files.
 struct Trial {
     RunRequest request;
-    std::filesystem::path json;
-    std::filesystem::path log;
+    std::filesystem::path json = {};
+    std::filesystem::path log = {};
     bool lists_resources = false; // in the JSON, with the traffic of each page
+    std::vector<std::size_t> summed = {}; // the resources that get a metric `resources.NAME.checksum`
 };
 
 struct TrialOutcome {
@@ -37,6 +38,7 @@ public:
 
     /// The runs, with their files in here.
     std::vector<Trial> trials(std::vector<RunRequest> runs) const;
+    void give_files(Trial& trial, std::size_t number) const;
     const std::filesystem::path& path() const { return path_; }
 
 private:

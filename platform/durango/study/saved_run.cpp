@@ -6,8 +6,6 @@
 
 #include <fmt/format.h>
 
-#include <iostream>
-
 namespace durango::detail {
 namespace {
 
@@ -46,51 +44,38 @@ std::optional<double> SavedRun::operator[](const std::string& metric) const {
                                                                      : std::nullopt;
 }
 
-std::string SavedRun::limit() const {
-    const Json& bottlenecks = owner_of(json, goal_name()).first->at("bottlenecks");
+std::string SavedRun::limit(const std::string& metric) const {
+    const Json& bottlenecks = owner_of(json, metric).first->at("bottlenecks");
     return bottlenecks.empty() ? "nothing"
                                : bottlenecks[0].at("block").get<std::string>() + " " +
                                      bottlenecks[0].at("cause").get<std::string>();
 }
 
-std::vector<std::optional<SavedRun>> run_all(const std::vector<RunRequest>& runs, unsigned jobs,
-                                             std::vector<std::string>& messages) {
+std::vector<FinishedTrial> run_all(std::vector<Trial> trials, unsigned jobs) {
     const ScratchFolder scratch;
-    const std::vector<Trial> trials = scratch.trials(runs);
-    std::vector<std::optional<SavedRun>> results(runs.size());
-    messages.resize(runs.size());
+    for (std::size_t index = 0; index < trials.size(); ++index) {
+        scratch.give_files(trials[index], index);
+    }
+    std::vector<FinishedTrial> finished(trials.size());
     const bool is_complete = run_trials(trials, jobs, [&](std::size_t index, TrialOutcome outcome) {
-        messages[index] = contents_of(trials[index].log);
-        if (outcome.status <= expectation_failed) {
-            results[index].emplace(trials[index].json);
-        }
+        finished[index] = {outcome.status <= expectation_failed ? std::optional(SavedRun(trials[index].json))
+                                                                : std::nullopt,
+                           outcome.status, contents_of(trials[index].log)};
     });
     if (!is_complete) {
         throw FailedRun{interrupted};
     }
-    return results;
+    return finished;
 }
 
-SavedRun run_baseline(const std::vector<RunRequest>& runs, unsigned jobs, bool lists_resources) {
-    const ScratchFolder scratch;
-    std::vector<Trial> trials = scratch.trials(runs);
-    trials.back().lists_resources = lists_resources;
-    std::vector<ExitStatus> statuses(runs.size(), interrupted);
-    run_trials(trials, jobs,
-               [&](std::size_t index, TrialOutcome outcome) { statuses[index] = outcome.status; });
-    for (std::size_t index = 0; index < runs.size(); ++index) {
-        std::cerr << (index == 0 || statuses[index] > expectation_failed ? contents_of(trials[index].log)
-                                                                         : "");
-        if (statuses[index] > expectation_failed) {
-            throw FailedRun{statuses[index]};
-        }
+const SavedRun& baseline_of(const FinishedTrial& trial, const std::string& path) {
+    if (!trial.run) {
+        throw FailedRun{trial.status};
     }
-    SavedRun baseline(trials.back().json);
-    if (!(baseline.goal() > 0.0)) {
-        throw InputError(runs.front().path, "the goal " + baseline.goal_name() +
-                                                " is zero or undefined, so nothing can lower it");
+    if (!(trial.run->goal() > 0.0)) {
+        throw InputError(path, "the goal " + trial.run->goal_name() + " is zero or undefined, so nothing can lower it");
     }
-    return baseline;
+    return *trial.run;
 }
 
 std::string quantity_of(const std::string& metric, std::optional<double> value) {

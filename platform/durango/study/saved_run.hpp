@@ -20,20 +20,25 @@ struct SavedRun {
     std::optional<double> operator[](const std::string& metric) const;
     std::optional<double> goal() const { return (*this)[goal_name()]; }
     std::string goal_name() const { return json.value("goal", "time_ns"); }
-    /// "BLOCK CAUSE" of the largest bottleneck, in the step that the goal names or else in the run.
-    std::string limit() const;
+    /// "BLOCK CAUSE" of the largest bottleneck, in the step that the metric belongs to or else in the run.
+    std::string limit(const std::string& metric) const;
+    std::string limit() const { return limit(goal_name()); }
 
     Json json;
 };
 
-/// Runs each, `jobs` at a time. One that does not get to its end gives nothing. What each printed goes into
-/// `messages`. Throws `FailedRun` if the user interrupts it.
-std::vector<std::optional<SavedRun>> run_all(const std::vector<RunRequest>& runs, unsigned jobs,
-                                             std::vector<std::string>& messages);
-/// Runs those that a study cannot do without, and gives the last. It prints the messages of the
-/// first, which is the scenario as it stands. If one does not get to its end, this prints why and throws
-/// `FailedRun`.
-SavedRun run_baseline(const std::vector<RunRequest>& runs, unsigned jobs, bool lists_resources = false);
+struct FinishedTrial {
+    std::optional<SavedRun> run; // none if it did not get to its end
+    ExitStatus status = success;
+    std::string messages;
+};
+
+/// Runs each, `jobs` at a time, with its files in a folder of its own. Throws `FailedRun` if the user
+/// interrupts it.
+std::vector<FinishedTrial> run_all(std::vector<Trial> trials, unsigned jobs);
+/// The results that a study cannot do without. Throws `FailedRun` if there are none, and `InputError` if
+/// nothing can lower their goal.
+const SavedRun& baseline_of(const FinishedTrial& trial, const std::string& path);
 
 /// The value of a metric, in the unit that its name implies.
 std::string quantity_of(const std::string& metric, std::optional<double> value);

@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include <iostream>
+
 namespace durango::detail {
 namespace {
 
@@ -97,29 +99,30 @@ double dram_commands(const SavedRun& run) {
 StudyReport rank_improvements(RunRequest base, unsigned jobs) {
     base.options.detect_hazards = false;
     const SocConfig config = base.config_for(base.load_scenario());
-    const SavedRun baseline = run_baseline({base}, jobs);
+    const FinishedTrial given = run_all({{base}}, jobs).front();
+    std::cerr << given.messages;
+    const SavedRun& baseline = baseline_of(given, base.path);
 
     std::vector<Change> changes;
-    std::vector<RunRequest> runs;
+    std::vector<Trial> runs;
     std::vector<std::string> left_out;
     for (const Improvement& improvement : improvements()) {
         if (std::any_of(improvement.used_if.begin(), improvement.used_if.end(),
                         [&](const std::string& metric) { return baseline[metric] > 0.0; })) {
             try {
-                runs.push_back(changes.emplace_back(change_for(improvement, base, config)).run);
+                runs.push_back({changes.emplace_back(change_for(improvement, base, config)).run});
             } catch (const InputError& error) {
                 left_out.push_back(improvement.name + " is left out: " + error.what() + "\n");
             }
         }
     }
-    std::vector<std::string> messages;
-    const std::vector<std::optional<SavedRun>> results = run_all(runs, jobs, messages);
+    const std::vector<FinishedTrial> results = run_all(runs, jobs);
     std::multimap<double, std::size_t> ranked;
     for (std::size_t index = 0; index < runs.size(); ++index) {
-        if (results[index] && results[index]->goal()) {
-            ranked.emplace(*results[index]->goal(), index);
+        if (results[index].run && results[index].run->goal()) {
+            ranked.emplace(*results[index].run->goal(), index);
         } else {
-            left_out.push_back(changes[index].name + " is left out: " + messages[index]);
+            left_out.push_back(changes[index].name + " is left out: " + results[index].messages);
         }
     }
 
@@ -132,7 +135,7 @@ StudyReport rank_improvements(RunRequest base, unsigned jobs) {
                         {"changes", SavedRun::Json::array()},
                         {"left_out", left_out}};
     for (const auto& [value, index] : ranked) {
-        const SavedRun& run = *results[index];
+        const SavedRun& run = *results[index].run;
         const double saved = 1 - value / *baseline.goal();
         const double sram = *run["sram_bytes"] - *baseline["sram_bytes"];
         table.add({changes[index].name, changes[index].size, quantity_of(goal, value),
@@ -144,8 +147,8 @@ StudyReport rank_improvements(RunRequest base, unsigned jobs) {
                              {"sram_bytes", *run["sram_bytes"]},
                              {"dram_commands", dram_commands(run)},
                              {"limit", run.limit()}};
-        for (std::size_t setting = base.settings.size(); setting < runs[index].settings.size(); ++setting) {
-            entry["set"][runs[index].settings[setting].name] = runs[index].settings[setting].value;
+        for (std::size_t setting = base.settings.size(); setting < changes[index].run.settings.size(); ++setting) {
+            entry["set"][changes[index].run.settings[setting].name] = changes[index].run.settings[setting].value;
         }
         json["changes"].push_back(entry);
     }
