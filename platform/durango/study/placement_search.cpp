@@ -92,9 +92,12 @@ private:
         if (!done.front().run) {
             std::cerr << boost::replace_all_copy(done.front().messages, trials.front().request.path, request_.path);
         }
-        return {{"Everything in DRAM", in_dram, baseline_of(done.front(), request_.path)},
-                {"The scenario's own pages", {}, done.back().run,
-                 done.back().status == bad_input ? "does not fit" : "does not run"}};
+        std::vector<PlacementCandidate> all(2);
+        all[0] = {"Everything in DRAM", in_dram, baseline_of(done.front(), request_.path)};
+        all[1].name = "The scenario's own pages";
+        all[1].result = done.back().run;
+        all[1].remark = done.back().status == bad_input ? "does not fit" : "does not run";
+        return all;
     }
 
     /// Asks the parser, which refuses ESRAM for what a CPU or a device uses, and for placed resources. Parsing

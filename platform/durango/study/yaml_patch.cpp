@@ -30,7 +30,8 @@ public:
         : text_(std::move(text)), newline_(text_.find("\r\n") != std::string::npos ? "\r\n" : "\n") {}
 
     std::string patched(const YAML::Node& wanted) {
-        if (!patch(spans_of(text_), wanted)) {
+        const bool is_utf8 = text_.find('\0') == std::string::npos;
+        if (!is_utf8 || !patch(spans_of(text_), wanted)) {
             return flow_text(wanted) + newline_;
         }
         std::stable_sort(edits_.begin(), edits_.end(), [](const Edit& one, const Edit& other) {
