@@ -9,7 +9,7 @@ install(EXPORT DurangoTargets NAMESPACE Durango:: DESTINATION ${package_folder})
 install(DIRECTORY models/durango TYPE INCLUDE FILES_MATCHING PATTERN *.hpp)
 install(DIRECTORY platform/durango/hazards platform/durango/runtime platform/durango/soc
     DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/durango FILES_MATCHING PATTERN *.hpp
-    REGEX "/(argument_.*|bulk_access|layers|lease|shader_arguments|staleness|step_registry|texel_rectangle)\\.hpp$" EXCLUDE)
+    REGEX "/(argument_.*|bulk_access|image_arguments|layers|lease|shader_arguments|staleness|step_registry|texel_rectangle)\\.hpp$" EXCLUDE)
 foreach(header cli/run_cli device/buffer device/command_list device/device device/fence device/program device/queue
         report/report results/results run/run simulation/run_options simulation/simulation)
     cmake_path(GET header PARENT_PATH folder)

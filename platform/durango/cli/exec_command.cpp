@@ -3,6 +3,7 @@
 
 #include <durango/cli/run_outputs.hpp>
 #include <durango/exec/server.hpp>
+#include <durango/report/png.hpp>
 
 #include <iostream>
 
@@ -28,7 +29,8 @@ MemoryObjects::TypeChoices memory_choices_of(const Options& options) {
     return types;
 }
 
-void dump_buffer(Session& session, const std::string& name, const OutputFile& file, RunResults& results) {
+void dump_buffer(Session& session, const Setting& dump, const OutputFile& file, RunResults& results) {
+    const std::string& name = dump.name;
     const MemoryObject* memory = session.memories().find(name);
     if (memory == nullptr) {
         results.warnings.push_back("--dump names " + name +
@@ -37,7 +39,10 @@ void dump_buffer(Session& session, const std::string& name, const OutputFile& fi
     }
     std::string bytes(memory->buffer.size().value, '\0');
     session.device().read(memory->buffer, bytes.data());
-    file.write(bytes);
+    const Surface* const surface = is_png_name(dump.value) ? memory->buffer.surface : nullptr;
+    file.write(surface == nullptr ? bytes : at_place(dump.place, [&] {
+        return png_of(untile_picture(*surface, memory->layers, bytes));
+    }));
 }
 
 /// The program's exit status is 0 if it had to be stopped.
@@ -71,10 +76,10 @@ ExitStatus exec_program(const Options& options) {
         throw InputError(options.record->place, "a dry run has no results to write");
     }
     const MemoryObjects::TypeChoices types = memory_choices_of(options);
-    std::vector<std::pair<std::string, OutputFile>> dumps;
+    std::vector<std::pair<Setting, OutputFile>> dumps;
     for (const Setting& dump : options.dumps) {
         check_buffer_name(dump);
-        dumps.emplace_back(dump.name, outputs.open(dump));
+        dumps.emplace_back(dump, outputs.open(dump));
     }
     std::optional<Recorder> recorder;
     if (options.record) {
@@ -87,15 +92,15 @@ ExitStatus exec_program(const Options& options) {
         return success;
     }
     for (const auto& dump : dumps) {
-        session.memories().keep(dump.first);
+        session.memories().keep(dump.first.name);
     }
 
     auto [results, status] = run_program(session, options.operands);
     results.scenario = std::filesystem::path(options.operands.front()).filename();
     results.preset = options.run.preset_name_for();
     results.goal = options.run.goal ? options.run.goal->value : results.goal;
-    for (const auto& [name, file] : dumps) {
-        dump_buffer(session, name, file, results);
+    for (const auto& [dump, file] : dumps) {
+        dump_buffer(session, dump, file, results);
     }
     if (!session.was_used()) {
         results.warnings.push_back(in_quotes(results.scenario) +

@@ -260,7 +260,7 @@ std::vector<OptionSpec> all_options() {
         kept_in(&Options::screenshot, "screenshot", "FILE", for_run,
                 "write the last frame that the display scanned out, as PNG"),
         listed_in(&Options::dumps, "dump", "RESOURCE=FILE", for_run,
-                  "write a resource's bytes after the run; may be repeated"),
+                  "write a resource's bytes after the run, or a surface as FILE.png; may be repeated"),
 
         {"seeds", "N", for_regress, "run each scenario with so many seeds (default: 1)",
          [](Options& options, const Setting& given) { options.seeds = parsed(given, parse_positive); }},

@@ -12,20 +12,43 @@
 namespace durango::detail {
 namespace {
 
-/// Resources, by index, and their files.
-std::vector<std::pair<std::size_t, OutputFile>>
-open_dumps(const Options& options, const ScenarioData& scenario, RunOutputs& outputs) {
-    std::vector<std::pair<std::size_t, OutputFile>> dumps;
-    for (const Setting& dump : options.dumps) {
-        const std::optional<std::size_t> resource = scenario.resources.index_of(dump.name);
-        if (!resource || dump.value == "-") {
-            throw InputError(dump.place,
-                             resource ? "expected a file, not '-'"
-                                      : unknown_name("resource", dump.name, scenario.resources.names()));
+struct Dump {
+    std::size_t resource;
+    OutputFile file;
+    const Setting* option;
+    bool is_picture;
+};
+
+/// Pictures come last, since making one may decompress its surface.
+std::vector<Dump> open_dumps(const Options& options, const ScenarioData& scenario, RunOutputs& outputs) {
+    std::vector<Dump> dumps;
+    for (const bool pictures : {false, true}) {
+        for (const Setting& dump : options.dumps) {
+            const std::optional<std::size_t> resource = scenario.resources.index_of(dump.name);
+            if (!resource || dump.value == "-") {
+                throw InputError(dump.place,
+                                 resource ? "expected a file, not '-'"
+                                          : unknown_name("resource", dump.name, scenario.resources.names()));
+            }
+            if (pictures == (is_png_name(dump.value) && scenario.resources[*resource].surface)) {
+                dumps.push_back({*resource, outputs.open(dump), &dump, pictures});
+            }
         }
-        dumps.emplace_back(*resource, outputs.open(dump));
     }
     return dumps;
+}
+
+void write_dump(const Dump& dump, ScenarioRun& workload, RunResults& results) {
+    if (dump.is_picture) {
+        dump.file.write(at_place(dump.option->place,
+                                 [&] { return png_of(workload.picture_of(dump.resource, results)); }));
+        return;
+    }
+    if (is_png_name(dump.option->value)) {
+        results.warnings.push_back(in_quotes(dump.option->name) + " is no surface, so " + dump.option->value +
+                                   " has its raw bytes");
+    }
+    dump.file.write([&](std::ostream& file) { workload.dump(dump.resource, file); });
 }
 
 ExitStatus declare_valid(const Options& options) {
@@ -64,8 +87,8 @@ ExitStatus run_scenario(const Options& options) {
         return declare_valid(options);
     }
     RunResults results = outputs.run(workload);
-    for (const auto& dump : dumps) {
-        dump.second.write([&](std::ostream& file) { workload.dump(dump.first, file); });
+    for (const Dump& dump : dumps) {
+        write_dump(dump, workload, results);
     }
     if (!workload.picture().pixels.empty()) {
         screenshot->write(png_of(workload.picture()));

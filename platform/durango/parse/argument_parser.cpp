@@ -4,6 +4,7 @@
 #include <durango/parse/camera_parser.hpp>
 #include <durango/parse/expression_parser.hpp>
 #include <durango/parse/resource_parser.hpp>
+#include <durango/parse/sampler_parser.hpp>
 #include <durango/runtime/argument_block.hpp>
 
 #include <deque>
@@ -45,50 +46,23 @@ void read_numbers(const Field& field, const isa::Argument& argument, std::size_t
     }
 }
 
-Sampler read_sampler(const Field& field) {
-    using Address = Sampler::Address;
-    using Compare = Sampler::Compare;
-    enum class Filter { point, linear, bilinear };
-    const Fields fields = field.fields({"filter", "address", "anisotropy", "compare", "normalised"});
-    const auto filter = fields.choice<Filter>("filter", {{"point", Filter::point},
-                                                         {"linear", Filter::linear},
-                                                         {"bilinear", Filter::bilinear},
-                                                         {"trilinear", Filter::linear}});
-    Sampler sampler;
-    sampler.magnify = sampler.minify =
-        filter == Filter::point ? Sampler::Filter::point : Sampler::Filter::linear;
-    sampler.mip = filter == Filter::linear ? Sampler::MipFilter::linear : Sampler::MipFilter::point;
-    sampler.address.fill(fields.choice<Address>("address", {{"wrap", Address::wrap},
-                                                            {"clamp", Address::clamp},
-                                                            {"mirror", Address::mirror},
-                                                            {"mirror_once", Address::mirror_once},
-                                                            {"border", Address::border}}));
-    sampler.anisotropy =
-        fields.choice<unsigned>("anisotropy", {{"1", 1}, {"2", 2}, {"4", 4}, {"8", 8}, {"16", 16}});
-    sampler.compare = fields.choice<Compare>("compare", {{"never", Compare::never},
-                                                         {"less", Compare::less},
-                                                         {"equal", Compare::equal},
-                                                         {"less_equal", Compare::less_equal},
-                                                         {"greater", Compare::greater},
-                                                         {"not_equal", Compare::not_equal},
-                                                         {"greater_equal", Compare::greater_equal},
-                                                         {"always", Compare::always}});
-    sampler.is_normalised = fields.parse("normalised", parse_flag).value_or(true);
-    return sampler;
-}
-
-/// The resource's name, null, or `{resource, offset, bytes, format, mip}`.
+/// The resource's name, null, or `{resource, offset, bytes, format, mip, layer, stencil}`.
 void read_memory_argument(const Field& field, const std::string& name, const Resources& resources,
                           StepArguments& arguments) {
     MemoryArgument memory;
     if (field.is_map()) {
-        const Fields fields = field.fields({"resource", "offset", "bytes", "format", "mip"});
+        const Fields fields =
+            field.fields({"resource", "offset", "bytes", "format", "mip", "layer", "stencil"});
         arguments.extents[name] = read_extent(fields, resources);
         memory.format = fields.parse("format", [](const std::string& text) { return &find_format(text); })
                             .value_or(nullptr);
         if (const std::optional<Field> mip = fields.find("mip")) {
             memory.mip = static_cast<unsigned>(read_constant(*mip, 0, UINT8_MAX));
         }
+        if (const std::optional<Field> layer = fields.find("layer")) {
+            memory.layer = static_cast<unsigned>(read_constant(*layer, 0, most_layers));
+        }
+        memory.is_stencil = fields.parse("stencil", parse_flag).value_or(false);
     } else if (!field.is_null()) {
         const std::size_t resource = find_resource(field, resources);
         arguments.extents[name] = {resource, 0, resources[resource].size, true};
@@ -132,7 +106,8 @@ void read_argument(const Field& field, const isa::EntryPoint& entry, ScenarioDra
             field.fail("expected a list of " + std::to_string(argument.count));
         }
         for (unsigned index = 0; index < argument.count; ++index) {
-            read_element(items[index], argument, element_name(field.key(), argument, index), scenario, arguments);
+            read_element(items[index], argument, element_name(field.key(), argument, index), scenario,
+                         arguments);
         }
     } catch (const InputError& error) {
         throw InputError(error.what() + list_arguments(entry));

@@ -2,7 +2,6 @@
 
 #include <durango/device/driver.hpp>
 #include <durango/parse/surface_parser.hpp>
-#include <durango/picture/picture.hpp>
 #include <durango/run/word_comparison.hpp>
 #include <durango/scenario/resource_survey.hpp>
 
@@ -160,6 +159,24 @@ std::uint64_t ScenarioResources::count_wrong_words(std::size_t resource) const {
         wrong += count_differences(resources_[resource], words, actual);
     });
     return wrong;
+}
+
+Picture ScenarioResources::picture_of(std::size_t resource) const {
+    const Surface& surface = *table_[id_of(resource)].surface;
+    const unsigned layers = resources_[resource].layers;
+    Picture all{surface.width(),
+                surface.height(),
+                &surface.format(),
+                layers * resources_[resource].buffers,
+                false,
+                {""}};
+    all.check(1);
+    for (const Buffer& buffer : buffers_of(resource)) {
+        std::string bytes(buffer.size().value, '\0');
+        device_.read(buffer, bytes.data());
+        all.mips.front() += untile_picture(surface, layers, bytes).mips.front();
+    }
+    return all;
 }
 
 void ScenarioResources::dump(std::size_t resource, std::ostream& file) const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <durango/device/device.hpp>
+#include <durango/picture/picture.hpp>
 #include <durango/run/bindings.hpp>
 
 #include <iosfwd>
@@ -22,11 +23,14 @@ public:
     void initialise() const;
     std::uint64_t count_wrong_words(std::size_t resource) const;
     void dump(std::size_t resource, std::ostream& file) const;
+    /// The first mip of a surface, whose buffers give further layers. Throws `InputError` if that is too
+    /// large.
+    Picture picture_of(std::size_t resource) const;
+    std::vector<Buffer> buffers_of(std::size_t resource) const;
 
 private:
     void create(const Resource& resource, BufferUsage usage);
     MemoryDesc memory_for(const Resource& resource) const;
-    std::vector<Buffer> buffers_of(std::size_t resource) const;
     std::optional<Fill> tiled(const Fill& fill, const Buffer& buffer, unsigned layers) const;
     template <class Visitor>
     void for_each_part(std::size_t resource, const Fill& fill, Visitor visit) const;

@@ -86,6 +86,30 @@ RunResults ScenarioRun::run(const ProgressHandler& on_progress) {
     return results;
 }
 
+Picture ScenarioRun::picture_of(std::size_t resource, RunResults& results) {
+    CommandList flushes;
+    for (Buffer buffer : resources_.buffers_of(resource)) {
+        buffer.surface = driver().resources.buffer_of(buffer.resource).surface;
+        if (driver().draws.decompression_of(buffer)) {
+            CommandListAccess::append(flushes, command::Flush{buffer, {{buffer.resource, buffer}}});
+        }
+    }
+    if (!CommandListAccess::commands_of(flushes).empty()) {
+        AgentQueue* const queue =
+            has_failed() || is_interrupted() ? nullptr : scheduler_.idle_graphics_queue();
+        if (queue != nullptr) {
+            queue->submit(std::move(flushes));
+            advance({}, nullptr);
+        }
+        if (queue == nullptr || !queue->is_idle()) {
+            results.warnings.push_back(
+                in_quotes(scenario_.resources[resource].name) +
+                " is still compressed, so its picture is wrong; expected a flush_gpu_caches of it");
+        }
+    }
+    return resources_.picture_of(resource);
+}
+
 void ScenarioRun::add_warnings(std::vector<std::string>& warnings) const {
     if (const std::vector<std::string>& moved = resources_.moved_to_dram(); !moved.empty()) {
         warnings.push_back("this machine has no ESRAM, so these run from DRAM: " + joined(moved));

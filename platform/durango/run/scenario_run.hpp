@@ -23,6 +23,9 @@ public:
 
     /// Writes the newest bytes of a resource, after the run.
     void dump(std::size_t resource, std::ostream& file) const { resources_.dump(resource, file); }
+    /// A surface's pixels after the run. If it is still compressed, this simulates a flush of it, which
+    /// changes its bytes; or where no queue can do that, adds a warning to the results.
+    Picture picture_of(std::size_t resource, RunResults& results);
 
 private:
     ScenarioRun(const ScenarioData& scenario, const SocConfig& config, std::string preset,

@@ -123,10 +123,21 @@ void StreamScheduler::end_if_over() {
         const AgentKind agent = stream.executor.queue().agent().kind;
         if (stream.plan.kind == StreamKind::background) {
             stream.runner.stop();
-        } else if (agent == AgentKind::queue || agent == AgentKind::display) {
+        } else if ((agent == AgentKind::queue && !stream.executor.queue().is_idle()) ||
+                   agent == AgentKind::display) {
             stream.executor.queue().stop();
         }
     }
+}
+
+AgentQueue* StreamScheduler::idle_graphics_queue() {
+    for (StreamState* stream : foreground_) {
+        AgentQueue& queue = stream->executor.queue();
+        if (stream->plan.kind == StreamKind::declared && queue.agent().draws && queue.is_idle()) {
+            return &queue;
+        }
+    }
+    return nullptr;
 }
 
 double StreamScheduler::progress() const {

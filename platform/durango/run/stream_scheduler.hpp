@@ -19,6 +19,8 @@ public:
     double progress() const;
     /// Reports each stream that has not finished, with what it waits for.
     void report_waiting(const ViolationHandler& report) const;
+    /// After the run, a queue that can take further draws; null if there is none.
+    AgentQueue* idle_graphics_queue();
 
     // For the runners.
     std::uint64_t times_signalled(const std::string& signal) const;

@@ -3,6 +3,7 @@
 #include <durango/core/names.hpp>
 #include <durango/isa/launch.hpp>
 #include <durango/runtime/argument_values.hpp>
+#include <durango/runtime/image_arguments.hpp>
 
 #include <cstring>
 
@@ -143,13 +144,17 @@ void ArgumentBlock::add_memory(const isa::Argument& argument, const MemoryArgume
     using Kind = isa::Argument::Kind;
     const bool is_image = (argument.kind == Kind::image || argument.kind == Kind::image_pointer) &&
                           argument.dimensions != isa::Argument::Dimensions::buffer;
-    if (memory.mip && !is_image) {
-        throw InputError("a 'mip' has no effect, since the shader does not declare a texture");
+    if ((memory.mip || memory.layer || memory.is_stencil) && !is_image) {
+        throw InputError(
+            "a 'mip', a 'layer' or a 'stencil' has no effect, since the shader does not declare a texture");
     }
     if (argument.kind == Kind::pointer || argument.kind == Kind::printf_buffer) {
         put(offset, memory.addresses.first);
     } else if (argument.kind == Kind::image_pointer) {
         put_pointer_to(offset, opencl_image(argument, memory));
+    } else if (is_image && argument.dimensions == isa::Argument::Dimensions::two_multisampled) {
+        put(offset,
+            std::array{image_descriptor(argument, memory), fragment_mask_descriptor(argument, memory)});
     } else {
         is_image ? put(offset, image_descriptor(argument, memory))
                  : put(offset, buffer_descriptor(argument, memory));

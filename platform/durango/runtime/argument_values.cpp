@@ -1,6 +1,7 @@
 #include <durango/runtime/argument_values.hpp>
 
 #include <durango/core/names.hpp>
+#include <durango/runtime/image_arguments.hpp>
 
 #include <fmt/format.h>
 
@@ -77,16 +78,6 @@ const Format& default_format(const isa::Argument& argument) {
                                                                                           : unsigned_numbers);
 }
 
-/// OpenCL's image types do not say whether they hold integers.
-void check_channels(const isa::Argument& argument, const Format& format) {
-    if (argument.kind != isa::Argument::Kind::image_pointer &&
-        is_real(argument.scalar) == has_integers(format)) {
-        throw InputError(fmt::format("the shader takes {}, but the format {} has {}",
-                                     has_integers(format) ? "real numbers" : "integers", format.name,
-                                     has_integers(format) ? "integers" : "real numbers"));
-    }
-}
-
 std::uint32_t hsa_channel_type(const Format& format) {
     constexpr std::uint32_t snorm_8 = 0, unorm_8 = 2, unorm_565 = 6, unorm_101010 = 7, signed_8 = 8,
                             unsigned_8 = 11, real_16 = 14;
@@ -113,6 +104,16 @@ std::uint32_t hsa_channel_order(const Format& format) {
 }
 
 } // namespace
+
+/// OpenCL's image types do not say whether they hold integers.
+void check_channels(const isa::Argument& argument, const Format& format) {
+    if (argument.kind != isa::Argument::Kind::image_pointer &&
+        is_real(argument.scalar) == has_integers(format)) {
+        throw InputError(fmt::format("the shader takes {}, but the format {} has {}",
+                                     has_integers(format) ? "real numbers" : "integers", format.name,
+                                     has_integers(format) ? "integers" : "real numbers"));
+    }
+}
 
 void encode_value(const isa::Argument& argument, const ArgumentValue& value, std::uint8_t* place) {
     if (const auto* bytes = std::get_if<ByteArgument>(&value)) {
@@ -153,33 +154,6 @@ isa::BufferWords buffer_descriptor(const isa::Argument& argument, const MemoryAr
     return isa::encode_buffer(first, end - first, format.bytes, &format);
 }
 
-isa::ImageWords image_descriptor(const isa::Argument& argument, const MemoryArgument& memory) {
-    using Dimensions = isa::Argument::Dimensions;
-    if (memory.resource == 0) {
-        return {};
-    }
-    if (memory.surface == nullptr || memory.format != nullptr) {
-        throw InputError("expected a whole surface, which has a width, a height and a format");
-    }
-    if (argument.dimensions == Dimensions::cube || argument.dimensions == Dimensions::two_multisampled) {
-        throw InputError("cube and multisampled textures are not supported");
-    }
-    check_channels(argument, memory.surface->format());
-    const unsigned mips = memory.surface->description().mips;
-    if (memory.mip >= mips) {
-        throw InputError(fmt::format("there is no mip {}; expected 0 to {}", *memory.mip, mips - 1));
-    }
-    ImageView view{memory.surface, memory.addresses.first};
-    view.shape = argument.dimensions == Dimensions::one     ? ImageView::Shape::line
-                 : argument.dimensions == Dimensions::three ? ImageView::Shape::volume
-                                                            : ImageView::Shape::plane;
-    view.is_array = argument.is_array;
-    view.first_mip = memory.mip.value_or(0);
-    view.mips = memory.mip ? 1 : mips;
-    view.layers = memory.layers;
-    return isa::encode_image(view);
-}
-
 OpenClImage opencl_image(const isa::Argument& argument, const MemoryArgument& memory) {
     if (argument.dimensions == isa::Argument::Dimensions::buffer) {
         const Format& format = memory.format != nullptr ? *memory.format : default_format(argument);
@@ -193,7 +167,7 @@ OpenClImage opencl_image(const isa::Argument& argument, const MemoryArgument& me
     if (memory.resource == 0) {
         return {};
     }
-    const Format& format = memory.surface->format();
+    const Format& format = memory.format != nullptr ? *memory.format : memory.surface->format();
     return {words, hsa_channel_type(format), hsa_channel_order(format),
             memory.surface->width(memory.mip.value_or(0))};
 }

@@ -7,11 +7,13 @@
 
 namespace durango::detail {
 
+/// The shader and the format must both have integers, or both real numbers.
+void check_channels(const isa::Argument& argument, const Format& format);
+
 /// Writes numbers or bytes into the `size` bytes at `place`.
 void encode_value(const isa::Argument& argument, const ArgumentValue& value, std::uint8_t* place);
 
 isa::BufferWords buffer_descriptor(const isa::Argument& argument, const MemoryArgument& memory);
-isa::ImageWords image_descriptor(const isa::Argument& argument, const MemoryArgument& memory);
 /// What an OpenCL image points to: a descriptor, and three words that AMD's device libraries read.
 struct OpenClImage {
     isa::ImageWords descriptor;

@@ -52,8 +52,11 @@ Operand descriptor_of(Translation& t, const Pointer& pointer) {
     if (argument.parent) {
         t.entry.arguments[*argument.parent].is_used = true;
     }
+    const bool is_multisampled = argument.dimensions == Argument::Dimensions::two_multisampled;
     return load_descriptor(t, pointer, pointer.storage->argument,
-                           argument.kind == Argument::Kind::image ? image_descriptor : buffer_descriptor);
+                           argument.kind != Argument::Kind::image ? buffer_descriptor
+                           : is_multisampled                      ? multisampled_descriptor
+                                                                  : image_descriptor);
 }
 
 Operands descriptors_of(Translation& t, const Pointer& pointer) {

@@ -3,6 +3,8 @@
 #include <durango/spirv/memory_access.hpp>
 #include <durango/spirv/texel_access.hpp>
 
+#include <utility>
+
 namespace durango::detail::spirv {
 namespace {
 
@@ -32,6 +34,18 @@ struct ImageOptions {
     bool is_coherent;
 };
 
+/// The plain opcode of one that also reports whether its texels are mapped.
+spv::Op without_residency(spv::Op op) {
+    if (op >= spv::OpImageSparseSampleImplicitLod && op <= spv::OpImageSparseDrefGather) {
+        return static_cast<spv::Op>(op - spv::OpImageSparseSampleImplicitLod + spv::OpImageSampleImplicitLod);
+    }
+    return op == spv::OpImageSparseRead ? spv::OpImageRead : op;
+}
+
+bool reports_residency(const Instruction& instruction) {
+    return without_residency(instruction.op) != instruction.op;
+}
+
 const Type& image_type_of(const Value& value, spv::Op expected) {
     if (value.type->op != expected || value.parts.empty()) {
         refuse_as_damaged("an image instruction has no image");
@@ -53,7 +67,8 @@ public:
     Sampling(Translation& translation, const Instruction& instruction)
         : t_(translation), sampled_(t_.value(instruction.at(0))),
           image_(image_type_of(sampled_, spv::OpTypeSampledImage)), given_(t_.parts(instruction.at(1))),
-          coordinates_(slice(given_, 0, axes_of(image_))) {
+          coordinates_(slice(given_, 0, axes_of(image_))),
+          reports_residency_(reports_residency(instruction)) {
         use_sampler_of(t_, sampled_);
         if (image_.dimensions == spv::DimBuffer || image_.is_multisampled) {
             refuse("sampling a buffer or a multisampled image");
@@ -83,6 +98,9 @@ public:
     }
 
     Operands gather(unsigned channel, ImageOptions options) {
+        if (!reference_.empty()) {
+            options.bias = {}; // glslang passes the reference of HLSL's GatherCmp as a bias too
+        }
         if (options.level.empty() && options.bias.empty()) {
             options.level = {t_.ir.number(IrType::f32, 0)};
         }
@@ -90,10 +108,14 @@ public:
             return call("gather4", 1U << channel, options, address());
         }
         // The last texel of a gather is the one at its offset.
-        Operands texels;
+        Operands texels(reports_residency_ ? 1 : 0, t_.ir.word(0));
         for (std::size_t index = 0; index < 4; ++index) {
             options.offset = slice(options.four_offsets, 2 * index, 2);
-            texels.push_back(call("gather4", 1U << channel, options, address())[3]);
+            const Operands four = call("gather4", 1U << channel, options, address());
+            texels.push_back(four.back());
+            if (reports_residency_) {
+                texels[0] = texels[0] | four[0];
+            }
         }
         return texels;
     }
@@ -155,9 +177,8 @@ private:
         mark(options.across, ".d");
         mark(options.least_level, ".cl");
         mark(options.offset, ".o");
-        name += dimensions_suffix(image_, true) + ".v4f32.f32";
-        mark(options.bias, ".f32");
-        mark(options.across, ".f32");
+        const std::string overloads = std::string(".f32") + (options.bias.empty() ? "" : ".f32") +
+                                      (options.across.empty() ? "" : ".f32");
         Operands arguments{t_.ir.word(channels)};
         if (!options.offset.empty()) {
             arguments.push_back(packed_offset(options.offset));
@@ -168,9 +189,9 @@ private:
                 arguments.push_back(convert(each, IrType::f32, true));
             }
         }
-        arguments.insert(arguments.end(), {sampled_.parts[0], sampled_.parts[1], t_.ir.flag(false),
-                                           t_.ir.word(0), t_.ir.word(0)});
-        return split(t_.ir.call(four_channels, "amdgcn.image." + name, arguments, invariant));
+        arguments.insert(arguments.end(), {sampled_.parts[0], sampled_.parts[1], t_.ir.flag(false)});
+        return call_image_read(t_.ir, name + dimensions_suffix(image_, true), overloads, arguments,
+                               reports_residency_);
     }
 
     Translation& t_;
@@ -179,11 +200,12 @@ private:
     const Operands& given_;
     Operands coordinates_;
     Operands reference_;
+    bool reports_residency_;
 };
 
 Operands translate_sample(Translation& t, const Instruction& instruction) {
     // The eight opcodes count in binary: an explicit level, a comparison and a projection.
-    const unsigned variant = instruction.op - spv::OpImageSampleImplicitLod;
+    const unsigned variant = without_residency(instruction.op) - spv::OpImageSampleImplicitLod;
     const bool compares = (variant & 2) != 0;
     Sampling sampling(t, instruction);
     if (compares) {
@@ -197,7 +219,7 @@ Operands translate_sample(Translation& t, const Instruction& instruction) {
 
 Operands translate_gather(Translation& t, const Instruction& instruction) {
     Sampling sampling(t, instruction);
-    const bool compares = instruction.op == spv::OpImageDrefGather;
+    const bool compares = without_residency(instruction.op) == spv::OpImageDrefGather;
     if (compares) {
         sampling.compare_with(t.scalar(instruction.at(2)));
     }
@@ -222,7 +244,7 @@ Operands translate_texel(Translation& t, const Instruction& instruction) {
         if (is_coherent) {
             pin_next_access(t.ir);
         }
-        return split(texel.access("load", four_channels, {}, is_coherent ? glc : 0));
+        return texel.load(reports_residency(instruction), is_coherent ? glc : 0);
     }
     Operands channels = t.parts(instruction.at(2));
     channels.resize(4, t.ir.word(0));
@@ -240,15 +262,14 @@ Operands translate_query(Translation& t, const Instruction& instruction) {
         return {split(value.parts[0])[2]};
     }
     if (instruction.op == spv::OpImageQuerySamples) {
-        // The field for the last mip holds their logarithm.
-        return {1 << (split(value.parts[0])[3] >> 16 & 15)};
+        return {samples_of(value.parts[0])};
     }
     const Operand level =
         instruction.op == spv::OpImageQuerySizeLod ? t.scalar(instruction.at(1)) : t.ir.word(0);
     Operands size = split(t.ir.call(four_channels,
                                     "amdgcn.image.getresinfo" + dimensions_suffix(image, true) + ".v4f32.i32",
                                     {t.ir.word(all_channels), convert(level, IrType::i32, true),
-                                     value.parts[0], t.ir.word(0), t.ir.word(0)}));
+                                     main_descriptor(value.parts[0]), t.ir.word(0), t.ir.word(0)}));
     if (image.dimensions == spv::DimCube) {
         size[2] = binary("udiv", reinterpret(size[2], IrType::i32), 6);
     }
@@ -257,7 +278,10 @@ Operands translate_query(Translation& t, const Instruction& instruction) {
 
 /// The result may have more channels than the instruction wants.
 std::optional<Operands> image_result(Translation& t, const Instruction& instruction) {
-    switch (instruction.op) {
+    const spv::Op op = without_residency(instruction.op);
+    switch (op) {
+    case spv::OpImageSparseTexelsResident:
+        return Operands{compare("eq", t.scalar(instruction.at(0)), 0)};
     case spv::OpImageGather:
     case spv::OpImageDrefGather:
         return translate_gather(t, instruction);
@@ -272,8 +296,7 @@ std::optional<Operands> image_result(Translation& t, const Instruction& instruct
     case spv::OpImageQueryLod:
         return Sampling(t, instruction).level_of_detail({t, instruction, 2});
     default:
-        if (instruction.op < spv::OpImageSampleImplicitLod ||
-            instruction.op > spv::OpImageSampleProjDrefExplicitLod) {
+        if (op < spv::OpImageSampleImplicitLod || op > spv::OpImageSampleProjDrefExplicitLod) {
             return {};
         }
         return translate_sample(t, instruction);

@@ -130,8 +130,8 @@ Operand IrWriter::emit(IrType result, std::string_view instruction) {
     return operand;
 }
 
-Operand IrWriter::call(IrType result, std::string_view name, const Operands& arguments,
-                       std::string_view attachment) {
+/// It also declares the intrinsic.
+std::string IrWriter::call_text(const std::string& result, std::string_view name, const Operands& arguments) {
     std::string types;
     std::string values;
     for (const Operand& argument : arguments) {
@@ -139,8 +139,24 @@ Operand IrWriter::call(IrType result, std::string_view name, const Operands& arg
         types += comma + argument.type.name();
         values += comma + argument.with_type();
     }
-    declarations_.insert(fmt::format("declare {} @llvm.{}({})\n", result.name(), name, types));
-    return emit(result, fmt::format("call {} @llvm.{}({}){}", result.name(), name, values, attachment));
+    declarations_.insert(fmt::format("declare {} @llvm.{}({})\n", result, name, types));
+    return fmt::format("call {} @llvm.{}({})", result, name, values);
+}
+
+Operand IrWriter::call(IrType result, std::string_view name, const Operands& arguments,
+                       std::string_view attachment) {
+    return emit(result, call_text(result.name(), name, arguments).append(attachment));
+}
+
+std::pair<Operand, Operand> IrWriter::call_with_status(IrType result, std::string_view name,
+                                                       const Operands& arguments,
+                                                       std::string_view attachment) {
+    const std::string structure = "{" + result.name() + ", i32}";
+    const Operand both = emit(result, call_text(structure, name, arguments).append(attachment));
+    const auto member = [&](IrType type, unsigned index) {
+        return emit(type, fmt::format("extractvalue {} {}, {}", structure, both.text(), index));
+    };
+    return {member(result, 0), member(IrType::i32, 1)};
 }
 
 Operand IrWriter::load(IrType type, Operand address, std::string_view attachment) {

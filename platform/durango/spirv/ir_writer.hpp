@@ -66,6 +66,9 @@ public:
     /// Calls the intrinsic `llvm.NAME`. `attachment` is metadata, with a comma before it.
     Operand call(IrType result, std::string_view name, const Operands& arguments,
                  std::string_view attachment = {});
+    /// The same for an intrinsic whose result is a structure: a value, and then a word of status.
+    std::pair<Operand, Operand> call_with_status(IrType result, std::string_view name,
+                                                 const Operands& arguments, std::string_view attachment = {});
     Operand load(IrType type, Operand address, std::string_view attachment = {});
     void store(Operand value, Operand address);
 
@@ -97,6 +100,8 @@ public:
     void spend(std::uint64_t steps);
 
 private:
+    std::string call_text(const std::string& result, std::string_view name, const Operands& arguments);
+
     std::string globals_;
     std::string prologue_;
     std::string body_;

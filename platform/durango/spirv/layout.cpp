@@ -24,7 +24,7 @@ unsigned required(const Annotations& annotations, spv::Decoration decoration) {
 
 void append_offsets(const Layout& layout, unsigned start, std::vector<unsigned>& offsets) {
     if (layout.type->op == spv::OpTypeSampledImage) {
-        offsets.insert(offsets.end(), {start, start + image_descriptor.bytes()});
+        offsets.insert(offsets.end(), {start, start + layout.type->element->scalar.bytes()});
     } else if (layout.element != nullptr) {
         for (unsigned index = 0; index < layout.type->length; ++index) {
             append_offsets(*layout.element, start + index * layout.stride, offsets);
@@ -69,7 +69,7 @@ const Layout& LayoutTable::find(const Type& type, LayoutRules rules, MatrixOrder
         lay_out_structure(layout, rules);
     } else {
         layout.size = type.op == spv::OpTypeSampledImage
-                          ? image_descriptor.bytes() + sampler_descriptor.bytes()
+                          ? type.element->scalar.bytes() + sampler_descriptor.bytes()
                           : type.scalar.bytes();
         layout.alignment = std::max(IrType(type.scalar.base).bytes(), 1U);
     }

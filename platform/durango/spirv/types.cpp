@@ -41,7 +41,9 @@ void read_image(const Instruction& definition, Type& type) {
     type.is_multisampled = definition.at(4) != 0;
     type.is_storage = definition.at(5) == 2;
     type.format = definition.at(6);
-    type.scalar = type.dimensions == spv::DimBuffer ? buffer_descriptor : image_descriptor;
+    type.scalar = type.dimensions == spv::DimBuffer ? buffer_descriptor
+                  : type.is_multisampled            ? multisampled_descriptor
+                                                    : image_descriptor;
     if (type.dimensions > spv::DimBuffer || type.dimensions == spv::DimRect) {
         refuse("an image of the kind " + enumerant_name("Dim", type.dimensions));
     }

@@ -9,6 +9,8 @@ namespace durango::detail::spirv {
 
 constexpr IrType buffer_descriptor{IrType::i32, 4};
 constexpr IrType image_descriptor{IrType::i32, 8};
+/// That of the samples, and then that of the fragment masks.
+constexpr IrType multisampled_descriptor{IrType::i32, 16};
 constexpr IrType sampler_descriptor{IrType::i32, 4};
 
 struct Type {
