@@ -1,5 +1,7 @@
 #include "validation/figures.hpp"
 
+#include "validation/texel_rates.hpp"
+
 #include <cmath>
 
 namespace durango::validation {
@@ -99,6 +101,16 @@ std::vector<Figure> compiled_counters() {
             figure.probe.run = "run compiled/aos_soa";
             figures.push_back(figure);
         }
+    }
+    return figures;
+}
+
+std::vector<Figure> texel_figures() {
+    const std::string run = "run '" DURANGO_ROOT "/testbench/validation/texel_rates.yaml'";
+    std::vector<Figure> figures;
+    for (const TexelRate& rate : texel_rates) {
+        const std::string step = std::string("steps.") + rate.step;
+        figures.push_back({rate.name + std::string(", G/s"), rate.peak(12), rate.peak(12), "input", {run, step + ".ta.instructions", 64}, {run, step + ".time_ns"}});
     }
     return figures;
 }

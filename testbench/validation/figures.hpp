@@ -25,6 +25,8 @@ struct Figure {
 std::vector<Figure> measured_on_the_console();
 /// Those of them that the AoS and SoA shaders give, on the shaders compiled from HLSL.
 std::vector<Figure> compiled_counters();
+/// In fetches per nanosecond.
+std::vector<Figure> texel_figures();
 /// Figures of other hardware, calculated ones, trends, and ones that contradict each other.
 std::vector<Figure> other_figures();
 /// The results whose sensitivity to the assumed parameters is measured.

@@ -176,7 +176,7 @@ int main(int argc, char* argv[]) {
     }
     try {
         std::vector<Figure> all = measured_on_the_console();
-        for (const std::vector<Figure>& more : {compiled_counters(), other_figures()}) {
+        for (const std::vector<Figure>& more : {compiled_counters(), texel_figures(), other_figures()}) {
             all.insert(all.end(), more.begin(), more.end());
         }
         const Runs runs(all);
@@ -184,6 +184,7 @@ int main(int argc, char* argv[]) {
         publish("console", table_of(measured_on_the_console(), runs));
         publish("compiled", table_of(compiled_counters(), runs, false));
         publish("frame", frame_table(runs));
+        publish("texels", table_of(texel_figures(), runs, false));
         publish("others", table_of(other_figures(), runs));
         publish("dram", dram_table());
         if (tries_assumptions) {

@@ -24,9 +24,12 @@ inline std::string png_file(const PngShape& shape, std::string rows) {
     std::string file;
     png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, nullptr, nullptr, nullptr);
     png_infop info = png_create_info_struct(png);
-    png_set_write_fn(png, &file, [](png_structp self, png_bytep bytes, std::size_t count) {
+    png_set_write_fn(
+        png, &file,
+        [](png_structp self, png_bytep bytes, std::size_t count) {
             static_cast<std::string*>(png_get_io_ptr(self))->append(bytes, bytes + count);
-        }, [](png_structp) {});
+        },
+        [](png_structp) {});
     png_set_IHDR(png, info, shape.width, shape.height, shape.bits, shape.color_type,
                  shape.is_interlaced ? PNG_INTERLACE_ADAM7 : PNG_INTERLACE_NONE, 0, 0);
     png_set_gAMA(png, info, 0.7); // which the reader must ignore
@@ -62,7 +65,8 @@ inline std::string jpeg_file(int edge, const std::string& rgba, int subsampling,
     tjhandle encoder = tjInitCompress();
     unsigned char* bytes = nullptr;
     unsigned long size = 0;
-    tjCompress2(encoder, reinterpret_cast<const unsigned char*>(rgba.data()), edge, 0, edge, TJPF_RGBA, &bytes, &size, subsampling, 100, flags);
+    tjCompress2(encoder, reinterpret_cast<const unsigned char*>(rgba.data()), edge, 0, edge, TJPF_RGBA,
+                &bytes, &size, subsampling, 100, flags);
     std::string file(bytes, bytes + size);
     tjFree(bytes);
     tjDestroy(encoder);
@@ -79,7 +83,8 @@ struct DdsShape {
 constexpr std::array<std::uint32_t, 7> dx10_pixel_format{4, 0x30315844};
 
 inline std::string dds_file(const DdsShape& shape, const std::string& texels) {
-    std::vector<std::uint32_t> words{0x20534444, 124, 0x21007, shape.height, shape.width, 0, shape.depth, shape.mips};
+    std::vector<std::uint32_t> words{0x20534444,  124, 0x21007,     shape.height,
+                                     shape.width, 0,   shape.depth, shape.mips};
     words.resize(19);
     words.push_back(32);
     words.insert(words.end(), shape.pixel_format.begin(), shape.pixel_format.end());

@@ -21,18 +21,22 @@ const std::string gradient_colors = "x * 4 * one / 255, y * 4 * one / 255, 0";
 
 class PictureFiles : public Program {
 protected:
-    static std::string with(const std::string& keys) { return "resources: {t: {" + keys + "}}\nstreams: {graphics: [barrier]}"; }
+    static std::string with(const std::string& keys) {
+        return "resources: {t: {" + keys + "}}\nstreams: {graphics: [barrier]}";
+    }
 
     /// A surface that starts as the file must have these colours.
     void expect_colors(const std::string& name, const std::string& file, const std::string& colors,
                        const std::string& keys = "mips: 1", const std::string& tolerance = "0.0001") const {
         write(name, file);
-        write("t.yaml", "version: 1\n" + with(keys + ", init: {file: " + name + "}, expect: {color: [" + colors + "], tolerance: " + tolerance + "}"));
+        write("t.yaml", "version: 1\n" + with(keys + ", init: {file: " + name + "}, expect: {color: [" +
+                                              colors + "], tolerance: " + tolerance + "}"));
         const Outcome outcome = durango("run t.yaml");
         EXPECT_EQ(outcome.status, 0) << name << " should have " << colors << '\n' << outcome.errors;
     }
 
-    std::string refusal_of(const std::string& name, const std::string& file, const std::string& keys = "") const {
+    std::string refusal_of(const std::string& name, const std::string& file,
+                           const std::string& keys = "") const {
         write(name, file);
         return refusal(with(keys + "init: {file: " + name + "}"));
     }
@@ -40,17 +44,23 @@ protected:
 
 TEST_F(PictureFiles, PngsOfEveryKind) {
     expect_colors("a.png", png_file({64, 64, 8, PNG_COLOR_TYPE_RGBA}, gradient(64)), gradient_colors);
-    expect_colors("b.PNG", png_file({13, 13, 8, PNG_COLOR_TYPE_RGBA, true}, gradient(13)), gradient_colors, "mips: 1, tiling: display, format: bgra8");
-    expect_colors("c.png", png_file({1, 1, 16, PNG_COLOR_TYPE_RGB}, "\x40\x01\x80\x00\xC0\x00"s), "0.25002, 0.5, 0.75");
-    expect_colors("d.png", png_file({4, 1, 2, PNG_COLOR_TYPE_PALETTE}, "\x1B"), "x * 0.2, x * 0.2, x * 0.2, (x > 0) * one");
+    expect_colors("b.PNG", png_file({13, 13, 8, PNG_COLOR_TYPE_RGBA, true}, gradient(13)), gradient_colors,
+                  "mips: 1, tiling: display, format: bgra8");
+    expect_colors("c.png", png_file({1, 1, 16, PNG_COLOR_TYPE_RGB}, "\x40\x01\x80\x00\xC0\x00"s),
+                  "0.25002, 0.5, 0.75");
+    expect_colors("d.png", png_file({4, 1, 2, PNG_COLOR_TYPE_PALETTE}, "\x1B"),
+                  "x * 0.2, x * 0.2, x * 0.2, (x > 0) * one");
     expect_colors("e.png", png_file({2, 1, 1, PNG_COLOR_TYPE_GRAY}, "\x7F"), "x * one, x * one, x * one");
-    expect_colors("f.png", png_file({1, 1, 8, PNG_COLOR_TYPE_GRAY_ALPHA}, "\x33\x99"), "0.2, 0.2, 0.2, 0.6", "format: rgba32f");
-    expect_colors("g.png", png_file({2, 2, 8, PNG_COLOR_TYPE_RGBA}, gradient(2)), "x * 4 * one, y * 4 * one, 0, 255", "format: rgba8ui");
+    expect_colors("f.png", png_file({1, 1, 8, PNG_COLOR_TYPE_GRAY_ALPHA}, "\x33\x99"), "0.2, 0.2, 0.2, 0.6",
+                  "format: rgba32f");
+    expect_colors("g.png", png_file({2, 2, 8, PNG_COLOR_TYPE_RGBA}, gradient(2)),
+                  "x * 4 * one, y * 4 * one, 0, 255", "format: rgba8ui");
 }
 
 TEST_F(PictureFiles, JpegsOfEveryKind) {
     expect_colors("a.jpg", jpeg_file(32, gradient(32), TJSAMP_420, 0), gradient_colors, "mips: 1", "0.03");
-    expect_colors("b.jpeg", jpeg_file(31, gradient(31), TJSAMP_444, TJFLAG_PROGRESSIVE), gradient_colors, "mips: 1", "0.01");
+    expect_colors("b.jpeg", jpeg_file(31, gradient(31), TJSAMP_444, TJFLAG_PROGRESSIVE), gradient_colors,
+                  "mips: 1", "0.01");
     expect_colors("c.jpg", jpeg_file(8, std::string(256, '\x66'), TJSAMP_GRAY, 0), "0.4, 0.4, 0.4");
 }
 
@@ -61,14 +71,22 @@ TEST_F(PictureFiles, DdsHasMipsArraysCubesAndVolumes) {
     for (char face = 0; face < 6; ++face) {
         cube += std::string(4, face) + static_cast<char>(face + 10);
     }
-    expect_colors("array.dds", dds_file({2, 2, 0, 2, dx10_pixel_format, 0, {62, 3, 0, 6, 0}}, cube), colors, "layers: 6");
-    expect_colors("cube.dds", dds_file({2, 2, 0, 2, dx10_pixel_format, 0, {62, 3, 4, 1, 0}}, cube), colors, "layers: 6");
-    expect_colors("legacy.dds", dds_file({2, 2, 0, 2, {0x20000, 0, 8, 0xFF}, 0xFE00}, cube), colors, "format: r8ui");
+    expect_colors("array.dds", dds_file({2, 2, 0, 2, dx10_pixel_format, 0, {62, 3, 0, 6, 0}}, cube), colors,
+                  "layers: 6");
+    expect_colors("cube.dds", dds_file({2, 2, 0, 2, dx10_pixel_format, 0, {62, 3, 4, 1, 0}}, cube), colors,
+                  "layers: 6");
+    expect_colors("legacy.dds", dds_file({2, 2, 0, 2, {0x20000, 0, 8, 0xFF}, 0xFE00}, cube), colors,
+                  "format: r8ui");
     // The volume's second mip has one slice, so the other stays zero.
-    expect_colors("volume.dds", dds_file({2, 1, 2, 2, dx10_pixel_format, 0, {62, 4, 0, 1, 0}}, "\0\0\1\1\12"s), "(mip + layer < 2) * " + colors, "mips: 2");
-    expect_colors("bgr.dds", dds_file({1, 1, 0, 0, {0x40, 0, 24, 0xFF0000, 0xFF00, 0xFF}}, "\x33\x66\x99"), "0.6, 0.4, 0.2");
-    expect_colors("565.dds", dds_file({1, 1, 0, 0, {0x40, 0, 16, 0xF800, 0x7E0, 0x1F}}, "\x1F\xF8"), "1, 0, 1");
-    expect_colors("dxt1.dds", dds_file({3, 3, 0, 0, {4, 0x31545844}}, "\x00\xF8\x1F\x00\xAA\xAA\xAA\xAA"s), "0.66667, 0, 0.33333", "format: rgba8");
+    expect_colors("volume.dds",
+                  dds_file({2, 1, 2, 2, dx10_pixel_format, 0, {62, 4, 0, 1, 0}}, "\0\0\1\1\12"s),
+                  "(mip + layer < 2) * " + colors, "mips: 2");
+    expect_colors("bgr.dds", dds_file({1, 1, 0, 0, {0x40, 0, 24, 0xFF0000, 0xFF00, 0xFF}}, "\x33\x66\x99"),
+                  "0.6, 0.4, 0.2");
+    expect_colors("565.dds", dds_file({1, 1, 0, 0, {0x40, 0, 16, 0xF800, 0x7E0, 0x1F}}, "\x1F\xF8"),
+                  "1, 0, 1");
+    expect_colors("dxt1.dds", dds_file({3, 3, 0, 0, {4, 0x31545844}}, "\x00\xF8\x1F\x00\xAA\xAA\xAA\xAA"s),
+                  "0.66667, 0, 0.33333", "format: rgba8");
 }
 
 TEST_F(PictureFiles, MissingMipsAreMeansOfAreasInLinearLight) {
@@ -87,7 +105,10 @@ TEST_F(PictureFiles, MissingMipsAreMeansOfAreasInLinearLight) {
 
 TEST_F(PictureFiles, RowsAreTiledAndStoredBytesAreNot) {
     const auto warnings_of = [&](const std::string& file, int status) {
-        return run(with("width: 64, height: 64, expect: {color: [" + gradient_colors + "]}, init: " + file), "--dump t=tiled.bin", status).json["warnings"].dump();
+        return run(with("width: 64, height: 64, expect: {color: [" + gradient_colors + "]}, init: " + file),
+                   "--dump t=tiled.bin", status)
+            .json["warnings"]
+            .dump();
     };
     write("rows.rgba", gradient(64));
     write("rows.bin", gradient(64));
@@ -98,7 +119,8 @@ TEST_F(PictureFiles, RowsAreTiledAndStoredBytesAreNot) {
     write("saved.rgba", read("tiled.bin"));
     EXPECT_THAT(warnings_of("{file: saved.bin}", 0), HasSubstr("tiled bytes"));
     EXPECT_EQ(warnings_of("{file: saved.rgba, layout: stored}", 0), "[]");
-    EXPECT_THAT(refusal(with("width: 64, height: 65, init: {file: rows.bin, layout: rows}")), HasSubstr("expected 16640"));
+    EXPECT_THAT(refusal(with("width: 64, height: 65, init: {file: rows.bin, layout: rows}")),
+                HasSubstr("expected 16640"));
 }
 
 TEST_F(PictureFiles, DamagedOnesNameTheFileAndTheCause) {
@@ -107,15 +129,20 @@ TEST_F(PictureFiles, DamagedOnesNameTheFileAndTheCause) {
     const std::string dds = dds_file({8, 8, 0, 0, {4, 0x31545844}}, std::string(32, '\0'));
     std::string changed = png;
     changed[png.size() / 2] ^= 1;
-    EXPECT_THAT(refusal_of("a.png", png.substr(0, png.size() / 2)), AllOf(HasSubstr("a.png"), HasSubstr("cut short")));
+    EXPECT_THAT(refusal_of("a.png", png.substr(0, png.size() / 2)),
+                AllOf(HasSubstr("a.png"), HasSubstr("cut short")));
     EXPECT_THAT(refusal_of("a.png", changed), HasSubstr("PNG picture is damaged"));
     EXPECT_THAT(refusal_of("a.png", ""), HasSubstr("empty"));
     EXPECT_THAT(refusal_of("a.png", "<html>"), HasSubstr("does not start as"));
-    EXPECT_THAT(refusal_of("a.png", png, "width: 32, "), HasSubstr("64x64x1; expected the surface's 32x64x1"));
-    EXPECT_THAT(refusal_of("a.jpg", jpeg.substr(0, jpeg.size() - 100)), AllOf(HasSubstr("a.jpg"), HasSubstr("Premature end")));
-    EXPECT_THAT(refusal_of("a.dds", dds.substr(0, dds.size() - 1)), AllOf(HasSubstr("a.dds"), HasSubstr("cut short")));
+    EXPECT_THAT(refusal_of("a.png", png, "width: 32, "),
+                HasSubstr("64x64x1; expected the surface's 32x64x1"));
+    EXPECT_THAT(refusal_of("a.jpg", jpeg.substr(0, jpeg.size() - 100)),
+                AllOf(HasSubstr("a.jpg"), HasSubstr("Premature end")));
+    EXPECT_THAT(refusal_of("a.dds", dds.substr(0, dds.size() - 1)),
+                AllOf(HasSubstr("a.dds"), HasSubstr("cut short")));
     EXPECT_THAT(refusal_of("a.dds", dds.substr(0, 50)), HasSubstr("header"));
-    EXPECT_THAT(refusal_of("a.dds", dds_file({1, 1, 0, 0, dx10_pixel_format, 0, {103, 3, 0, 1, 0}}, "")), HasSubstr("DXGI format 103"));
+    EXPECT_THAT(refusal_of("a.dds", dds_file({1, 1, 0, 0, dx10_pixel_format, 0, {103, 3, 0, 1, 0}}, "")),
+                HasSubstr("DXGI format 103"));
     EXPECT_THAT(refusal_of("a.tga", "", "width: 1, "), HasSubstr("expected PNG, JPEG or DDS"));
     EXPECT_THAT(refusal(with("init: {file: missing.png}")), HasSubstr("missing.png cannot be read"));
 }
@@ -127,13 +154,14 @@ TEST_F(PictureFiles, HugeOnesAreRefusedFromTheirHeaders) {
     EXPECT_THAT(refusal_of("a.dds", of_size(16384, 1)), HasSubstr("the limit is 512 MiB"));
     EXPECT_THAT(refusal_of("a.dds", of_size(UINT32_MAX, 1)), HasSubstr("expected 1 to 16384"));
     EXPECT_THAT(refusal_of("a.dds", of_size(1, UINT32_MAX)), HasSubstr("1 to 2048 layers"));
-    EXPECT_THAT(refusal_of("a.png", png_file({16392, 1, 1, PNG_COLOR_TYPE_GRAY}, std::string(2049, '\0'))), HasSubstr("16392x1"));
+    EXPECT_THAT(refusal_of("a.png", png_file({16392, 1, 1, PNG_COLOR_TYPE_GRAY}, std::string(2049, '\0'))),
+                HasSubstr("16392x1"));
 }
 
 TEST_F(PictureFiles, ADumpIsThePictureUnderEveryTiling) {
     write("a.png", png_file({50, 50, 8, PNG_COLOR_TYPE_RGBA}, gradient(50)));
-    for (const std::string keys : {"tiling: 2d, format: rgba8_srgb", "tiling: 1d, format: rgba16f", "tiling: linear, format: bgra8",
-                                   "tiling: display, format: rgba8ui"}) {
+    for (const std::string keys : {"tiling: 2d, format: rgba8_srgb", "tiling: 1d, format: rgba16f",
+                                   "tiling: linear, format: bgra8", "tiling: display, format: rgba8ui"}) {
         run(with(keys + ", init: {file: a.png}"), "--dump t=out.png");
         EXPECT_EQ(pixels_of_png(read("out.png")), gradient(50)) << keys;
     }

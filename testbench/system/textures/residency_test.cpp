@@ -56,8 +56,9 @@ streams:
 
 TEST_F(Residency, UnmappingFreesMemoryAndMappingMayExhaustIt) {
     const auto steps = [](const std::string& between) {
-        return "resources: {a: {size: 20 MiB, memory: esram}, b: {size: 20 MiB, unmapped: 100%}}\nstreams: {graphics: [" + between +
-               "map_pages: {resource: b, memory: esram}]}";
+        return "resources: {a: {size: 20 MiB, memory: esram}, b: {size: 20 MiB, unmapped: 100%}}\nstreams: "
+               "{graphics: [" +
+               between + "map_pages: {resource: b, memory: esram}]}";
     };
     run(steps("unmap_pages: {resource: a, pages: 50%}, "));
     EXPECT_THAT(refusal(steps("")), HasSubstr("ESRAM"));
@@ -65,7 +66,8 @@ TEST_F(Residency, UnmappingFreesMemoryAndMappingMayExhaustIt) {
 
 TEST_F(Residency, RefusesPagesThatCannotChange) {
     const auto mapping = [&](const std::string& resource, const std::string& keys) {
-        return refusal("resources: {a: {" + resource + "}}\nstreams: {graphics: [map_pages: {resource: a, " + keys + "}]}");
+        return refusal("resources: {a: {" + resource + "}}\nstreams: {graphics: [map_pages: {resource: a, " +
+                       keys + "}]}");
     };
     EXPECT_THAT(mapping("size: 128 KiB", "pages: [2]"), HasSubstr("from 0 to 1"));
     EXPECT_THAT(mapping("size: 128 KiB", "mip: 0"), HasSubstr("is a buffer"));

@@ -72,7 +72,7 @@ resources:
 kernels: {corner: {source: k.hlsl, entry: corner}, pixel: {source: k.hlsl, entry: pixel}}
 streams:
   graphics:
-    - draw: {target: target, vertex_kernel: corner, pixel_kernel: pixel, count: 3,
+    - draw: {target: target, vertex_kernel: corner, pixel_kernel: pixel, geometry: {count: 3},
              args: {image: image, counts: counts, cube: cube, s: {filter: linear}}})");
 }
 

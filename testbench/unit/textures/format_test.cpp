@@ -23,7 +23,8 @@ Color color_of(const char* format, std::uint32_t word) {
 float small_float(unsigned code, unsigned fraction_bits) {
     const unsigned exponent = code >> fraction_bits;
     const unsigned fraction = code % (1U << fraction_bits) + (exponent != 0 ? 1U << fraction_bits : 0);
-    return std::ldexp(static_cast<float>(fraction), static_cast<int>(std::max(exponent, 1U) - 15 - fraction_bits));
+    return std::ldexp(static_cast<float>(fraction),
+                      static_cast<int>(std::max(exponent, 1U) - 15 - fraction_bits));
 }
 
 TEST(SmallFloats, HalvesRoundToNearestEven) {
@@ -33,7 +34,8 @@ TEST(SmallFloats, HalvesRoundToNearestEven) {
         ASSERT_EQ(color_of("r16f", code)[0], value);
         ASSERT_EQ(word_of("rg16f", {value, -value}), code | (code | 0x8000) << 16);
         ASSERT_EQ(word_of("r16f", {middle}), code + code % 2);
-        ASSERT_EQ(word_of("rg16f", {std::nextafter(middle, 0.0F), std::nextafter(middle, HUGE_VALF)}), code | (code + 1) << 16);
+        ASSERT_EQ(word_of("rg16f", {std::nextafter(middle, 0.0F), std::nextafter(middle, HUGE_VALF)}),
+                  code | (code + 1) << 16);
     }
 }
 
@@ -43,7 +45,9 @@ TEST(SmallFloats, ThoseOfElevenAndTenBitsRoundTowardsZero) {
         const std::uint32_t word = code | code / 2 << 22;
         ASSERT_EQ(color_of("r11g11b10f", word), exact);
         ASSERT_EQ(word_of("r11g11b10f", exact), word);
-        ASSERT_EQ(word_of("r11g11b10f", {std::nextafter(small_float(code + 1, 6), 0.0F), 0, std::nextafter(small_float(code / 2 + 1, 5), 0.0F)}), word);
+        ASSERT_EQ(word_of("r11g11b10f", {std::nextafter(small_float(code + 1, 6), 0.0F), 0,
+                                         std::nextafter(small_float(code / 2 + 1, 5), 0.0F)}),
+                  word);
     }
 }
 
@@ -56,7 +60,8 @@ TEST(SmallFloats, KeepInfinitiesAndNansButNeverOverflow) {
     EXPECT_THAT(color_of("rg16f", 0xFC007C00), ElementsAre(HUGE_VALF, -HUGE_VALF, 0, 1));
     EXPECT_THAT(color_of("r11g11b10f", 0x7C0U | 0x3E0U << 22), ElementsAre(HUGE_VALF, 0, HUGE_VALF, 1));
     EXPECT_TRUE(std::isnan(color_of("r16f", word_of("r16f", {NAN}))[0]));
-    EXPECT_THAT(color_of("r11g11b10f", word_of("r11g11b10f", {NAN, -NAN, NAN})), ElementsAre(testing::IsNan(), testing::IsNan(), testing::IsNan(), 1));
+    EXPECT_THAT(color_of("r11g11b10f", word_of("r11g11b10f", {NAN, -NAN, NAN})),
+                ElementsAre(testing::IsNan(), testing::IsNan(), testing::IsNan(), 1));
     for (const char* format : {"rgba8", "rgba8_srgb", "rgba8_snorm", "rgba8i", "rgb9e5"}) {
         EXPECT_EQ(word_of(format, {NAN, NAN, NAN, NAN}), 0U) << format;
     }
@@ -81,14 +86,17 @@ TEST(Formats, PackTheirChannelsAsDxgiDoes) {
 TEST(Formats, EachHasADescriptorThatReadsTheSame) {
     std::vector<Format> all = formats();
     all.insert(all.end(), {find_format("rgb32f"), find_format("rgb32ui"), find_format("R32G32B32_SINT")});
-    const std::array<std::uint8_t, Format::largest> bytes{3, 21, 142, 35, 58, 97, 93, 23, 84, 62, 64, 33, 83, 27, 95, 2};
+    const std::array<std::uint8_t, Format::largest> bytes{3,  21, 142, 35, 58, 97, 93, 23,
+                                                          84, 62, 64,  33, 83, 27, 95, 2};
     for (const Format& format : all) {
         const detail::HardwareFormat hardware = detail::hardware_format_of(format);
         const Format* const described = detail::format_of(hardware.data, hardware.number);
         ASSERT_NE(described, nullptr) << format.name;
         EXPECT_EQ(described->bytes, format.bytes) << format.name;
-        EXPECT_EQ(detail::apply_swizzle(detail::decode_words(*described, bytes.data()), hardware.swizzle, detail::has_integers(format)),
-                  detail::decode_words(format, bytes.data())) << format.name;
+        EXPECT_EQ(detail::apply_swizzle(detail::decode_words(*described, bytes.data()), hardware.swizzle,
+                                        detail::has_integers(format)),
+                  detail::decode_words(format, bytes.data()))
+            << format.name;
     }
     EXPECT_THAT([] { Surface({8, 8, &find_format("rgb32f")}); }, is_refused("only vertices"));
 }
