@@ -10,13 +10,15 @@ from typing import Any, Callable
 import numpy as np
 import yaml
 from numpy.random import Generator
-from OpenGL import GL
-from OpenGL.raw.GL.VERSION.GL_1_3 import glCompressedTexImage2D
 from PIL import Image
 
 from reference.context import open_context
 from reference.formats import FORMATS, Array, Format
 from reference.picture import Picture, write_dds
+
+# `reference` must choose OpenGL's platform first.
+from OpenGL import GL
+from OpenGL.raw.GL.VERSION.GL_1_3 import glCompressedTexImage2D
 
 WIDTH = 128
 # With the four reserved ones.

@@ -110,7 +110,12 @@ std::vector<Figure> texel_figures() {
     std::vector<Figure> figures;
     for (const TexelRate& rate : texel_rates) {
         const std::string step = std::string("steps.") + rate.step;
-        figures.push_back({rate.name + std::string(", G/s"), rate.peak(12), rate.peak(12), "input", {run, step + ".ta.instructions", 64}, {run, step + ".time_ns"}});
+        figures.push_back({rate.name + std::string(", G/s"),
+                           rate.peak(12),
+                           rate.peak(12),
+                           "input",
+                           {run, step + ".ta.instructions", 64},
+                           {run, step + ".time_ns"}});
     }
     return figures;
 }

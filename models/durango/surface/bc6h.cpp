@@ -59,10 +59,6 @@ std::array<Bc6hChannel, 3> take_bc6h_fields(BlockBits& bits, std::string_view fi
     return channels;
 }
 
-int with_sign_of(int value, unsigned bits) {
-    return value - (value >> (bits - 1) << bits);
-}
-
 /// To 16 bits.
 int unquantised(int value, unsigned bits, bool is_signed) {
     if (bits == 16 || value == 0) {

@@ -28,20 +28,20 @@ BlockCodes decode_colors(const std::uint8_t* block, bool is_bc1) {
     return texels;
 }
 
-/// A block of BC4. With their highest bit flipped, signed bytes interpolate as unsigned ones.
+/// A block of BC4.
 void decode_one_channel(const std::uint8_t* block, bool is_signed, unsigned channel, BlockCodes& texels) {
-    const int flip = is_signed ? 0x80 : 0;
     BlockBits bits(block, 8);
-    const int first = bits.take(8) ^ flip;
-    const int second = bits.take(8) ^ flip;
-    std::array<int, 8> palette{first, second, 0, 0, 0, 0, 0, UINT8_MAX};
+    const int first = is_signed ? with_sign_of(bits.take(8), 8) : bits.take(8);
+    const int second = is_signed ? with_sign_of(bits.take(8), 8) : bits.take(8);
+    std::array<int, 8> palette{
+        first, second, 0, 0, 0, 0, is_signed ? INT8_MIN : 0, is_signed ? INT8_MAX : UINT8_MAX};
     for (int step = 1; step < (first > second ? 7 : 5); ++step) {
         palette[static_cast<std::size_t>(step) + 1] = first > second
                                                           ? (first * (7 - step) + second * step) / 7
                                                           : (first * (5 - step) + second * step) / 5;
     }
     for (TexelCodes& texel : texels) {
-        texel[channel] = palette[static_cast<std::size_t>(bits.take(3))] ^ flip;
+        texel[channel] = palette[static_cast<std::size_t>(bits.take(3))] & UINT8_MAX;
     }
 }
 

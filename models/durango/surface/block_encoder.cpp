@@ -150,8 +150,7 @@ TexelCodes codes_of(const Format& format, const Color& color) {
             const int size = std::min(bits.take(15), std::isnan(color[channel]) ? 0 : largest_half);
             codes[channel] = bits.take(1) == 0 ? size : is_signed ? -size : 0;
         } else {
-            const int byte = bits.take(8);
-            codes[channel] = is_signed && byte > INT8_MAX ? byte - 256 : byte;
+            codes[channel] = is_signed ? with_sign_of(bits.take(8), 8) : bits.take(8);
         }
     }
     return codes;

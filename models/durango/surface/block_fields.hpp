@@ -41,6 +41,11 @@ constexpr unsigned hexadecimal_digit(char digit) {
     return static_cast<unsigned>(digit <= '9' ? digit - '0' : digit - 'A' + 10);
 }
 
+/// A field's value in two's complement.
+constexpr int with_sign_of(int field, unsigned bits) {
+    return field - (field >> (bits - 1) << bits);
+}
+
 /// Widens a code of 4 to 8 bits to 8, by repeating its highest bits.
 constexpr int widened_to_byte(int code, unsigned bits) {
     return code << (8 - bits) | code >> (2 * bits - 8);
