@@ -1,11 +1,12 @@
 """Checks that shaders read random BC blocks of every mode exactly as Pillow and Mesa decode them."""
 import argparse
 import io
+import re
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
-from typing import Any, Callable
+from typing import Any
 
 import numpy as np
 import yaml
@@ -57,24 +58,17 @@ def by_pillow(picture: Picture) -> Array:
     file = write_dds(Picture(picture.width, picture.height, FORMATS[name], mips=picture.mips))
     if letters := {"bc1": b"DXT1", "bc2": b"DXT3", "bc3": b"DXT5", "bc4": b"ATI1"}.get(name):
         file = file[:84] + letters + file[88:128] + file[148:]
-    codes = np.asarray(Image.open(io.BytesIO(file)), int).reshape(picture.height, picture.width, -1)
-    return np.maximum(codes[..., :2] - 128, -127) if name == "bc5_snorm" else codes
-
-
-def by_pillow_as_bc5(picture: Picture) -> Array:
-    """It lacks signed BC4, which is the first half of signed BC5."""
-    doubled = np.repeat(np.frombuffer(picture.mips[0], "u8"), 2).tobytes()
-    return by_pillow(Picture(picture.width, picture.height, FORMATS["bc5_snorm"], mips=[doubled]))[..., :1]
+    return np.asarray(Image.open(io.BytesIO(file)), int).reshape(picture.height, picture.width, -1)
 
 
 def by_mesa(picture: Picture) -> Array:
-    """For BC6H, which Pillow narrows to 8 bits."""
+    """For BC6H and the signed formats, which Pillow narrows."""
     open_context()
     GL.glBindTexture(GL.GL_TEXTURE_2D, GL.glGenTextures(1))
     glCompressedTexImage2D(GL.GL_TEXTURE_2D, 0, picture.format.internal, picture.width, picture.height, 0,
                            len(picture.mips[0]), picture.mips[0])
     texels = GL.glGetTexImage(GL.GL_TEXTURE_2D, 0, GL.GL_RGBA, GL.GL_FLOAT)
-    return np.asarray(texels).reshape(picture.height, picture.width, 4)
+    return codes_of(np.asarray(texels).reshape(picture.height, picture.width, 4), picture.format)
 
 
 def by_durango(program: Path, pictures: list[Picture], folder: Path) -> list[Array]:
@@ -108,12 +102,10 @@ def main() -> int:
     count = WIDTH * height // 16
     pictures = [Picture(WIDTH, height, format, mips=[random_blocks(random, format, count)])
                 for format in FORMATS.values() if format.kind == "blocks"]
-    decoders: dict[str, Callable[[Picture], Array]] = {"bc4_snorm": by_pillow_as_bc5, "bc6h": by_mesa,
-                                                       "bc6h_signed": by_mesa}
     failures = 0
     with tempfile.TemporaryDirectory() as folder:
         for picture, texels in zip(pictures, by_durango(options.program, pictures, Path(folder))):
-            expected = decoders.get(picture.format.name, by_pillow)(picture)
+            expected = (by_mesa if re.search("bc6h|snorm", picture.format.name) else by_pillow)(picture)
             found = codes_of(texels, picture.format)[..., :expected.shape[-1]]
             wrong = int(np.any(found != expected, axis=-1).sum())
             print(f"{picture.format.name:12}{wrong} of {16 * count} texels differ")

@@ -43,13 +43,13 @@ streams:
     - dispatch: {name: point, kernel: sampled, groups: "32 * ${cus}", isolate: true,
         args: {plane: rgba32f, filtering: {filter: point}, stretch: [1, 1], count: "${count}", never: never}}
     - dispatch: {name: load, kernel: loaded, groups: "32 * ${cus}", isolate: true,
-        args: {plane: rgba32f, count: "${count}", never: never}}
+        args: {plane: rgba32f, stretch: [1, 1], count: "${count}", never: never}}
     - dispatch: {name: gather, kernel: gathered, groups: "32 * ${cus}", isolate: true,
         args: {plane: rgba8, filtering: {filter: linear}, stretch: [1, 1], count: "${count}", never: never}}
     - dispatch: {name: comparison, kernel: compared, groups: "32 * ${cus}", isolate: true,
         args: {depths: d32f, comparing: {filter: linear, compare: less}, stretch: [1, 1], count: "${count}", never: never}}
     - dispatch: {name: buffer, kernel: from_buffer, groups: "32 * ${cus}", isolate: true,
-        args: {elements: {resource: elements, format: rgba8}, count: "${count}", never: never}}
+        args: {elements: {resource: elements, format: rgba8}, stretch: [1, 1], count: "${count}", never: never}}
     - dispatch: {name: trilinear, kernel: sampled, groups: "32 * ${cus}", isolate: true,
         args: {plane: rgba8, filtering: {filter: linear}, stretch: [1.25, 1.25], count: "${count} / 2", never: never}}
     - dispatch: {name: volume, kernel: from_volume, groups: "32 * ${cus}", isolate: true,

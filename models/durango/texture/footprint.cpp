@@ -209,8 +209,8 @@ private:
 
     /// A span on a face, which may end one texel beyond it.
     Span cube_span(double coordinate, bool is_linear) const {
-        const std::int64_t position = std::clamp<std::int64_t>(snapped(coordinate * size_[0]), 0,
-                                                               std::int64_t{size_[0]} * fixed_one - 1) -
+        const std::int64_t last = std::int64_t{size_[0]} * fixed_one - (is_linear ? 0 : 1);
+        const std::int64_t position = std::clamp<std::int64_t>(snapped(coordinate * size_[0]), 0, last) -
                                       (is_linear ? fixed_one / 2 : 0);
         const auto first = static_cast<int>(position >> subtexel_bits);
         return {first, first + 1, from_fixed(position & (fixed_one - 1))};
