@@ -94,6 +94,31 @@ void describe_counter(Wave& wave, const Decoded& instruction, LaneAccess& access
     wave.expect_result(access, wave.exec(), write_old_count);
 }
 
+void write_first_lane(Registers& registers, const Delivery& delivery, const LaneAccess& access) {
+    Register old;
+    broadcast(access.active == 0 ? 0 : access.word(0), old);
+    copy_lanes(old, delivery.lanes, registers.vgprs[delivery.first]);
+}
+
+/// One add or exchange for the wave, with the first active lane's operand, once it is the wave's turn. The
+/// offset has the counter's own in its lower byte, `wave_done` in bit 9, and the operation in bit 12.
+void describe_ordered_count(Wave& wave, const Decoded& instruction, LaneAccess& access) {
+    const LaneMask lanes = wave.exec();
+    begin_access(instruction, word_size, lanes != 0 ? 1 : 0, 0, access);
+    access.kind = LaneAccess::Kind::atomic;
+    access.operation =
+        bit_field(instruction.offset, 12, 1) != 0 ? AtomicOperation::exchange : AtomicOperation::add;
+    access.address.fill((bit_field(wave.m0(), 16, 16) + bit_field(instruction.offset, 0, 8)) &
+                        ~(word_size - 1));
+    access.set_word(0, wave.vgprs[instruction.vector_address().index][lanes != 0 ? lowest_bit(lanes) : 0]);
+    wave.expect_result(access, lanes, write_first_lane);
+    access.turn = &wave.turn;
+    wave.turn.add_access();
+    if (bit_field(instruction.offset, 9, 1) != 0) {
+        wave.turn.end();
+    }
+}
+
 /// The offset either names a lane for each of a quad, or has masks for AND, OR and XOR within 32 lanes.
 void describe_swizzle(Wave& wave, const Decoded& instruction, LaneAccess& access) {
     const u32 pattern = instruction.offset;
@@ -214,7 +239,7 @@ void add_data_share_opcodes(OpcodeTable& table) {
     row(27, "gws_sema_br", {}, trait::needs_gds, nullptr);
     row(28, "gws_sema_p", {}, trait::no_address | trait::needs_gds, nullptr);
     row(29, "gws_barrier", {}, trait::needs_gds, nullptr);
-    row(63, "ordered_count", {Kind::load, 4}, trait::returns | trait::needs_gds, nullptr);
+    row(63, "ordered_count", {Kind::load, 4}, trait::returns | trait::needs_gds, describe_ordered_count);
     row(126, "condxchg32_rtn_b64", {Kind::atomic, 8}, trait::returns, nullptr);
 }
 

@@ -4,6 +4,7 @@
 #include <durango/isa/code.hpp>
 #include <durango/isa/launch.hpp>
 #include <durango/isa/registers.hpp>
+#include <durango/links/wave_order.hpp>
 
 namespace durango::detail::isa {
 
@@ -24,6 +25,7 @@ public:
 
     Code& code() { return *code_; }
     const Setup& setup() const { return setup_; }
+    WaveOrder& wave_order() { return wave_order_; }
     SurfaceCache& surfaces() { return environment_.surfaces(); }
 
     /// Throws `InputError` if no code can be there.
@@ -46,6 +48,7 @@ private:
     std::array<Environment::Region, 8> regions_{}; ///< the last that were asked for
     std::size_t regions_asked_ = 0;
     u64 instructions_ = 0; ///< since a wave last ended
+    WaveOrder wave_order_;
     bool has_faulted_ = false;
 };
 

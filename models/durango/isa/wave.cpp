@@ -17,6 +17,7 @@ void Wave::start(Execution& execution, const WaveIdentity& identity) {
     execution_ = &execution;
     group_ = identity.group;
     number_ = identity.wave;
+    turn.join(execution.wave_order(), identity.group, identity.wave);
     run_ = nullptr;
     vector_accesses_ = owed_wait_ = 0;
     further_accesses_.clear();
@@ -31,6 +32,16 @@ void Wave::start(Execution& execution, const WaveIdentity& identity) {
 }
 
 Instruction Wave::next() {
+    const Instruction instruction = step();
+    if (instruction.kind == Instruction::Kind::end) {
+        turn.end();
+    } else if (instruction.kind == Instruction::Kind::barrier) {
+        turn.reach_barrier();
+    }
+    return instruction;
+}
+
+inline Instruction Wave::step() {
     if (execution_->has_faulted()) {
         return {};
     }

@@ -50,6 +50,7 @@ public:
     ImageRequest& take_image_request();
 
     StageIo* stage_io = nullptr; ///< null in a compute shader
+    WaveTurn turn;               ///< for `ds_ordered_count`
 
 private:
     struct FurtherAccess {
@@ -64,6 +65,7 @@ private:
     /// VM_CNT has four bits, so the hardware has no more in flight.
     static constexpr std::size_t most_image_accesses = 16;
 
+    Instruction step();
     void execute_run();
     Run& next_run();
     [[noreturn]] void refuse(const Run& run);

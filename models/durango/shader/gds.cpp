@@ -59,6 +59,13 @@ void Gds::perform_ordered() {
     for (Transaction* instruction : std::exchange(due_, {})) {
         ordered_.add(instruction->attributes());
         order_wait_.add(instruction->attributes(), now - instruction->hop().accepted);
+        if (const auto& access = instruction->extension<LaneAccess>(); access.active != 0) {
+            const std::uint64_t counter = access.address[lowest_bit(access.active)];
+            for (const auto kind : {MemoryEvent::Kind::read, MemoryEvent::Kind::write}) {
+                reporter_.report(kind, line_of(counter), first_bytes(word_size) << offset_in_line(counter),
+                                 now, instruction->attributes());
+            }
+        }
         perform(*instruction, std::max(now, banks_.free_at()));
     }
 }

@@ -70,6 +70,7 @@ struct Transcode {
     Transfer::Codec codec;
     Buffer from;
     Buffer to;
+    std::string description; // of the step and its source, for an error
 };
 
 /// At least one of the two buffers is an image.

@@ -46,7 +46,12 @@ void DmaQueue::start(const Command::Action& action) {
     } else if (const auto* fill = std::get_if<command::Fill>(&action)) {
         start_transfer(std::make_unique<ByteCopy>(fill->buffer.addresses, fill->word), {}, fill->buffer);
     } else if (const auto* transcode = std::get_if<command::Transcode>(&action)) {
-        start_transfer(transfer_for(*transcode), transcode->from, transcode->to);
+        start_transfer(transfer_for(*transcode), transcode->from, transcode->to, [this, transcode] {
+            if (!transfer_->error.empty() && !is_stopped_) {
+                driver().on_error(InputError(std::string(origin().place),
+                                             transcode->description + ": " + transfer_->error));
+            }
+        });
     } else if (const auto* rectangles = std::get_if<command::CopyRectangles>(&action)) {
         start_transfer(transfer_for(*rectangles), rectangles->from, rectangles->to);
     } else if (const auto* signal = std::get_if<command::Signal>(&action)) {
@@ -76,12 +81,9 @@ void DmaQueue::start_transfer(std::unique_ptr<Transfer> transfer, const std::opt
     Attributes who = attributes_for(origin());
     who.job = driver().jobs.open(std::move(job));
     const auto on_done = [this, id = who.job, on_written = std::move(on_written)] {
-        if (!transfer_->error.empty() && !is_stopped_) {
-            driver().on_violation({std::string(origin().place), "dma", transfer_->error});
-        }
-        transfer_.reset();
         driver().jobs.close(id);
         on_written();
+        transfer_.reset();
         finish();
     };
     driver().soc.dma_engine(agent().unit).submit({transfer_.get(), who, [this] { report_start(); }, on_done});

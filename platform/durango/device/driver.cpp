@@ -49,7 +49,6 @@ Driver::Driver(sc_core::sc_module& module, SocConfig machine, DeviceLayout queue
       draws(resources, programs, soc.gpu().command_processor()), fences(module, resources, back_door),
       statistics(Clock(config.cpu.clock)),
       on_error([](const InputError& error) { SC_REPORT_ERROR(device_report_type, error.what()); }),
-      on_violation([this](const Violation& found) { on_error(InputError(found.where, found.detail)); }),
       may_reset(!options.on_hazard), event_queue_(EventQueue::of(module)),
       first_gpu_queue_(options.soc.gpu_queues), queues_(layout.queues.size()) {
     if (options.on_hazard && options.timing == Timing::off) {

@@ -75,10 +75,8 @@ public:
     StepRegistry steps;
     DriverStatistics statistics;
 
-    /// A command could not run. By default this and the next raise an `SC_ERROR`.
+    /// A command could not run. By default it raises an `SC_ERROR`.
     std::function<void(const InputError&)> on_error;
-    /// A DMA engine found its data corrupt, or its destination too small.
-    ViolationHandler on_violation;
     std::function<void()> on_command_end = [] {};
     bool may_reset;
 

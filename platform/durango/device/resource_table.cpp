@@ -92,19 +92,14 @@ AddressRange ResourceTable::allocate_buffer(const Entry& entry) {
     return {base, base + entry.size.value};
 }
 
-/// The GDS is mapped once, and resources take its bytes in order, for good.
+/// Resources share the one page of the GDS. They take its bytes in order, for good.
 AddressRange ResourceTable::allocate_in_gds(const Entry& entry) {
-    const PageFlags& flags = entry.flags;
-    if (entry.pages != std::vector(entry.pages.size(), Location::gds) || entry.is_transient ||
-        flags.encrypted()) {
-        throw InputError("a resource in the GDS lies there whole, and has neither flags nor transient pages");
+    if (entry.is_transient || entry.flags.encrypted() || entry.flags.cpu_cached) {
+        throw InputError("a resource in the GDS has neither flags nor transient pages");
     }
-    const Bytes capacity = config_.gpu.gds.size;
-    if (!free_gds_) {
-        const std::uint64_t base =
-            allocator_.allocate(std::vector(divide_up(capacity.value, page_size), Location::gds)).value;
-        free_gds_ = {base, base + capacity.value};
-    }
+    const Bytes capacity = std::min(config_.gpu.gds.size, Bytes{page_size});
+    const std::uint64_t base = allocator_.allocate(entry.pages).value;
+    free_gds_ = free_gds_.value_or(AddressRange{base, base + capacity.value});
     const std::uint64_t alignment = entry.size.value >= Layout::alignment ? Layout::alignment : line_size;
     const std::uint64_t first = std::min(divide_up(free_gds_->first, alignment) * alignment, free_gds_->end);
     if (const Bytes left{line_of(free_gds_->end - first)}; entry.size > left) {
@@ -143,7 +138,9 @@ void ResourceTable::add_buffer(ResourceId resource) {
 void ResourceTable::destroy(ResourceId resource, Time now) {
     Entry& entry = entries_[resource - 1];
     for (const AddressRange range : entry.is_placed ? std::vector<AddressRange>{} : entry.buffers) {
-        allocator_.release(VirtualAddress{range.first}, entry.size);
+        if (pages_.page_of(VirtualAddress{range.first}).location != Location::gds) {
+            allocator_.release(VirtualAddress{range.first}, entry.size);
+        }
         if (Lease* const lease = newest_lease(range.first)) {
             lease->until = std::min(lease->until, now);
         }

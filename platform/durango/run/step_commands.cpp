@@ -1,5 +1,6 @@
 #include <durango/run/step_commands.hpp>
 
+#include <durango/core/names.hpp>
 #include <durango/device/commands.hpp>
 #include <durango/device/driver.hpp>
 #include <durango/device/pipeline_draw.hpp>
@@ -47,10 +48,16 @@ struct StepTranslator {
     DrawDesc with_call(DrawDesc draw, const PipelineCall& call) const {
         const auto compiled = [&](isa::Stage stage, const std::optional<Program>& otherwise = {}) {
             const auto use = call.stages.find(stage);
-            return use != call.stages.end() ? program_for(use->second.kernel, use->second.arguments) : otherwise;
+            return use != call.stages.end() ? program_for(use->second.kernel, use->second.arguments)
+                                            : otherwise;
         };
-        PipelineDraw pipeline{call.assembly, call.range, {}, call.raster, compiled(isa::Stage::hull),
-                              compiled(isa::Stage::domain), compiled(isa::Stage::geometry)};
+        PipelineDraw pipeline{call.assembly,
+                              call.range,
+                              {},
+                              call.raster,
+                              compiled(isa::Stage::hull),
+                              compiled(isa::Stage::domain),
+                              compiled(isa::Stage::geometry)};
         for (const auto& [name, extent, format, stride, step_rate] : call.attributes) {
             pipeline.attributes.push_back({name, bindings[extent], format, stride, step_rate});
         }
@@ -103,9 +110,16 @@ struct StepTranslator {
         for (const std::size_t resource : draw.colors) {
             colors.push_back(bindings[resource]);
         }
-        const DrawDesc shared{colors, bindings[draw.depth], draw.geometry, draw.state, program_for(draw.vertex_kernel),
-                   program_for(draw.pixel_kernel), bindings[draw.vertices], draw.stride,
-                   bindings[draw.indices], draw.index_size};
+        const DrawDesc shared{colors,
+                              bindings[draw.depth],
+                              draw.geometry,
+                              draw.state,
+                              program_for(draw.vertex_kernel),
+                              program_for(draw.pixel_kernel),
+                              bindings[draw.vertices],
+                              draw.stride,
+                              bindings[draw.indices],
+                              draw.index_size};
         if (!draw.pipeline) {
             list.draw(shared);
             return;
@@ -129,8 +143,22 @@ struct StepTranslator {
         } else if (dma.codec == Transfer::Codec::none) {
             list.copy(bindings[*dma.from], bindings[dma.to]);
         } else {
-            append(command::Transcode{dma.codec, bindings[*dma.from], bindings[dma.to]});
+            append(
+                command::Transcode{dma.codec, bindings[*dma.from], bindings[dma.to], describe_coding(dma)});
         }
+    }
+
+    std::string describe_coding(const DmaStep& dma) const {
+        const Resource& source = context.scenario.resources[dma.from->resource];
+        const Resource& holder = source.placement && !source.init
+                                     ? context.scenario.resources[source.placement->resource]
+                                     : source;
+        const FileFill* file = holder.init ? std::get_if<FileFill>(&*holder.init) : nullptr;
+        return (dma.codec == Transfer::Codec::lz_encoder   ? "lz_encode"
+                : dma.codec == Transfer::Codec::lz_decoder ? "lz_decode"
+                                                           : "jpeg_decode") +
+               (step.name.empty() ? "" : " " + in_quotes(step.name)) + " of " + in_quotes(source.name) +
+               (file != nullptr ? ", from " + file->path : "");
     }
 
     void operator()(const Flip& flip) const {

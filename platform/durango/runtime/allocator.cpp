@@ -2,6 +2,7 @@
 
 #include <durango/core/input_error.hpp>
 #include <durango/core/quantity.hpp>
+#include <durango/isa/gds_aperture.hpp>
 #include <durango/memory/interleave.hpp>
 
 #include <algorithm>
@@ -73,6 +74,14 @@ VirtualAddress Allocator::allocate(Bytes size, const PageFlags& flags) {
 }
 
 VirtualAddress Allocator::allocate(const std::vector<Location>& pages, const PageFlags& flags) {
+    if (std::count(pages.begin(), pages.end(), Location::gds) > 0) {
+        if (pages.size() > 1) {
+            throw InputError("the GDS is one page; expected at most 64 KiB, all of it there");
+        }
+        const VirtualAddress aperture{std::uint64_t{detail::isa::gds_aperture} << 32};
+        table_.map(aperture, {Location::gds, {}, {}});
+        return aperture;
+    }
     // Starting in the least used class keeps the classes evenly used.
     const auto least_used = static_cast<std::size_t>(
         std::min_element(dram_.taken.begin(), dram_.taken.end()) - dram_.taken.begin());
@@ -86,10 +95,7 @@ VirtualAddress Allocator::allocate(const std::vector<Location>& pages, const Pag
     std::vector<Page> entries(pages.size());
     for (std::size_t index = 0; index < pages.size(); ++index) {
         if (pages[index] != Location::unmapped) {
-            const std::uint64_t frame =
-                pages[index] == Location::gds
-                    ? index
-                    : (pages[index] == Location::dram ? dram : esram).take(first + index);
+            const std::uint64_t frame = (pages[index] == Location::dram ? dram : esram).take(first + index);
             entries[index] = {pages[index], flags, PhysicalAddress{frame * page_size}};
         }
     }
@@ -148,8 +154,7 @@ void Allocator::release(VirtualAddress base, Bytes size) {
                          ": the allocator has not handed out those addresses");
     }
     for (VirtualAddress address = base; address.value < base.value + size.value; address.value += page_size) {
-        if (const Page page = table_.page_of(address);
-            page.location == Location::dram || page.location == Location::esram) {
+        if (const Page page = table_.page_of(address); page.location != Location::unmapped) {
             Frames& frames = page.location == Location::dram ? dram_ : esram_;
             const std::uint64_t frame = page.base.value / page_size;
             frames.freed.emplace(frame % frames.taken.size(), frame);

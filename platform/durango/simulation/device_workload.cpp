@@ -21,7 +21,6 @@ void add(PageUse& sum, const PageUse& page) {
 DeviceWorkload::DeviceWorkload(const SocConfig& config, const RunSetup& setup, const DeviceLayout& layout)
     : Workload(config, setup), device_(build_device(layout)) {
     driver().on_error = [this](const InputError& error) { abort(error); };
-    driver().on_violation = [this](const Violation& violation) { report(violation); };
     driver().may_reset = false;
     Soc& soc = device_.soc();
     add_soc(soc);

@@ -1,6 +1,7 @@
 /// Atomic operations and barriers.
 #include <durango/spirv/descriptor_loads.hpp>
 #include <durango/spirv/memory_access.hpp>
+#include <durango/spirv/ordered_append.hpp>
 #include <durango/spirv/texel_access.hpp>
 
 #include <fmt/core.h>
@@ -121,7 +122,14 @@ void translate_atomic_access(Translation& t, const Instruction& instruction) {
         const Operands data = op == spv::OpAtomicCompareExchange ? Operands{bits(4), bits(5)}
                               : counts ? Operands{t.ir.number(t.types[instruction.type].scalar, 1)}
                                        : Operands{bits(3)};
-        t.define(instruction, {modify(t, pointer, atomic_names().at(op), data)});
+        const AtomicNames& names = atomic_names().at(op);
+        const auto in_memory = [&] { return modify(t, pointer, names, data); };
+        const std::string_view name = names.in_memory;
+        const bool is_ordered = (name == "add" || name == "sub") && data[0].type == IrType::i32 &&
+                                data[0].form == Operand::constant && is_orderable_counter(t, pointer);
+        const auto step = static_cast<std::uint32_t>(name == "add" ? data[0].value : -data[0].value);
+        t.define(instruction,
+                 {is_ordered ? count_in_order(t, pointer, t.ir.word(step), in_memory) : in_memory()});
     }
 }
 

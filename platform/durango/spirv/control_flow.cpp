@@ -3,6 +3,7 @@
 #include <durango/core/names.hpp>
 #include <durango/spirv/hlsl_buffer_arrays.hpp>
 #include <durango/spirv/memory_access.hpp>
+#include <durango/spirv/ordered_append.hpp>
 #include <durango/spirv/resources.hpp>
 #include <durango/spirv/stage_abi.hpp>
 #include <durango/spirv/variables.hpp>
@@ -179,8 +180,12 @@ private:
             return;
         case spv::OpLabel:
             block_ = instruction.result;
+            if (!t_.open_loops.empty() && t_.open_loops.back() == label(block_)) {
+                t_.open_loops.pop_back();
+            }
             return t_.ir.start_block(label(block_));
         case spv::OpLoopMerge:
+            t_.open_loops.push_back(label(instruction.at(0)));
             return note_loop(instruction.at(2));
         case spv::OpPhi:
             return t_.define(instruction, load(t_, phis_[instruction.result]));
@@ -231,6 +236,7 @@ void translate_entry_function(Translation& t, Id function) {
     InlinedCall(t, end, 0).run(function, {});
     t.ir.jump(end);
     t.ir.start_block(end);
+    finish_ordered_counts(t);
 }
 
 } // namespace durango::detail::spirv

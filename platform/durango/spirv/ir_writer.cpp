@@ -17,7 +17,7 @@ struct BaseType {
     unsigned bits;
 };
 
-constexpr std::array<BaseType, 13> base_types{{{"void", 0},
+constexpr std::array<BaseType, 14> base_types{{{"void", 0},
                                                {"i1", 1},
                                                {"i8", 8},
                                                {"i16", 16},
@@ -29,7 +29,8 @@ constexpr std::array<BaseType, 13> base_types{{{"void", 0},
                                                {"ptr addrspace(1)", 64},
                                                {"ptr addrspace(3)", 32},
                                                {"ptr addrspace(4)", 64},
-                                               {"ptr addrspace(5)", 32}}};
+                                               {"ptr addrspace(5)", 32},
+                                               {"ptr addrspace(2)", 32}}};
 
 std::string escaped(const std::string& text) {
     std::string result;

@@ -11,11 +11,26 @@
 namespace durango::detail::spirv {
 
 struct IrType {
-    enum Base : std::uint8_t { none, i1, i8, i16, i32, i64, f16, f32, f64, global, lds, constant, scratch };
+    enum Base : std::uint8_t {
+        none,
+        i1,
+        i8,
+        i16,
+        i32,
+        i64,
+        f16,
+        f32,
+        f64,
+        global,
+        lds,
+        constant,
+        scratch,
+        gds
+    };
 
     constexpr IrType(Base base = none, unsigned count = 1) : base(base), count(count) {}
 
-    Base base;      ///< the last four are pointers into those address spaces
+    Base base;      ///< the last five are pointers into those address spaces
     unsigned count; ///< more than 1 for a vector
 
     bool operator==(IrType other) const { return base == other.base && count == other.count; }

@@ -17,12 +17,6 @@ Operand in_this_block(Operand value) {
     return for_each_word(value, [&](Operand word) { return binary("xor", word, zero); });
 }
 
-Operand ballot(Operand flag) {
-    IrWriter& ir = *flag.writer;
-    return ir.call(IrType::i64, "amdgcn.ballot.i64",
-                   {compare("ne", in_this_block(convert(flag, IrType::i32)), 0)});
-}
-
 Operand read_lane(Operand value, Operand lane) {
     return for_each_word(value, [&](Operand word) {
         return word.writer->call(word.type, "amdgcn.readlane", {word, lane});
@@ -230,8 +224,18 @@ Operand exchange_lanes(spv::Op op, const Parts& x) {
 
 } // namespace
 
+Operand ballot(Operand flag) {
+    IrWriter& ir = *flag.writer;
+    return ir.call(IrType::i64, "amdgcn.ballot.i64",
+                   {compare("ne", in_this_block(convert(flag, IrType::i32)), 0)});
+}
+
+Operand lanes_below(Operand mask) {
+    return count_lanes(mask, spv::GroupOperationExclusiveScan);
+}
+
 Operand lane_number(IrWriter& ir) {
-    return count_lanes(ir.constant(IrType::i64, UINT64_MAX), spv::GroupOperationExclusiveScan);
+    return lanes_below(ir.constant(IrType::i64, UINT64_MAX));
 }
 
 Operands mask_as_words(Operand mask) {

@@ -70,6 +70,9 @@ public:
     std::deque<Storage> storages;
     std::unordered_map<Id, Value> globals;
     std::unordered_map<Id, Value> locals; ///< of the function that is being inlined
+    std::vector<Label> open_loops;        ///< the merge blocks of the loops around the current instruction
+    std::optional<Operand>
+        last_ordered_count; ///< the flag of the latest count in the GDS, unless it is in a loop
 
 private:
     Operands matching_parts(const Instruction& instruction, std::size_t first, std::size_t part);
@@ -101,6 +104,10 @@ bool translate_packing(Translation& translation, const Instruction& instruction)
 
 /// The lane's number in its wave.
 Operand lane_number(IrWriter& ir);
+/// The mask of the active lanes for which `flag` holds.
+Operand ballot(Operand flag);
+/// How many lanes of a mask come before this one.
+Operand lanes_below(Operand mask);
 /// The four words in which SPIR-V holds a mask of lanes.
 Operands mask_as_words(Operand mask);
 /// Makes a pixel shader compute the value in the helper lanes too.

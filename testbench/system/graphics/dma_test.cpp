@@ -123,7 +123,7 @@ TEST_F(Dma, Engine3InflatesWhatZlibWroteWithAWindowOfUpTo4KiB) {
                 HasSubstr("window"));
 }
 
-TEST_F(Dma, ACorruptLzStreamIsAReportedError) {
+TEST_F(Dma, ACorruptLzStreamIsBadInput) {
     const std::string stream = through_zlib(text_like(), 12, true);
     EXPECT_THAT(complaint("dma3", "lz_decode", as_chunk(stream.substr(0, 500))), HasSubstr("breaks off"));
     EXPECT_THAT(complaint("dma3", "lz_decode", as_chunk(stream).substr(0, 500)), HasSubstr("passes the end"));
