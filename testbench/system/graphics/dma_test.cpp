@@ -43,18 +43,23 @@ protected:
         return std::string(reinterpret_cast<const char*>(&length), 4) + stream;
     }
 
-    /// Runs a codec from `input` into 100,000 bytes, which end up in the file `out`.
-    Report coding(const std::string& agent, const std::string& step, const std::string& input,
-                  int status = 0) const {
+    std::string coding_scenario(const std::string& agent, const std::string& step,
+                                const std::string& input) const {
         write("in", input);
-        return run("resources: {a: {size: " + std::to_string(input.size()) +
-                       ", init: {file: in}}, b: {size: 100000, memory: esram}}\nstreams: {" + agent + ": [" +
-                       step + ": {from: a, to: b}]}",
-                   "--dump b=out", status);
+        return "resources: {a: {size: " + std::to_string(input.size()) +
+               ", init: {file: in}}, b: {size: 100000, memory: esram}}\nstreams: {" + agent + ": [" + step +
+               ": {name: unpack, from: a, to: b}]}";
+    }
+
+    /// Runs a codec from `input` into 100,000 bytes, which end up in the file `out`.
+    Report coding(const std::string& agent, const std::string& step, const std::string& input) const {
+        return run(coding_scenario(agent, step, input), "--dump b=out");
     }
 
     std::string complaint(const std::string& agent, const std::string& step, const std::string& input) const {
-        return coding(agent, step, input, 3).json["violations"].at(0)["detail"];
+        std::string message = refusal(coding_scenario(agent, step, input));
+        EXPECT_THAT(message, HasSubstr(":3: " + step + " 'unpack' of 'a', from in: "));
+        return message;
     }
 };
 
