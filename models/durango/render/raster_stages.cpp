@@ -102,7 +102,8 @@ void RasterStages::shade_tested(unsigned backend, Time time) {
     while (!testing.empty() && !testing.front()->awaits_test) {
         Fragment& fragment = *testing.pop();
         shading.push(&fragment);
-        pixels_.shade(engine_of(backend, config_), fragment, std::max(time, fragment.scanned_at));
+        fragment.scanned_at = scan_.scan_quads(fragment, std::max(time, fragment.scanned_at));
+        pixels_.shade(engine_of(backend, config_), fragment, fragment.scanned_at);
         vertices_.release(*fragment.batch);
     }
 }
@@ -110,6 +111,10 @@ void RasterStages::shade_tested(unsigned backend, Time time) {
 void RasterStages::output(unsigned backend, Time now) {
     Ring<Fragment*>& queue = backends_[backend].shading;
     while (!queue.empty() && queue.front()->unshaded == 0) {
+        if (queue.front()->scanned_at > now) {
+            alarm_.set(queue.front()->scanned_at);
+            return;
+        }
         Fragment& fragment = *queue.pop();
         if (fragment.tile.state->alpha_to_mask) {
             apply_alpha_to_mask(fragment.tile);

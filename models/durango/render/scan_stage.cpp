@@ -98,7 +98,6 @@ bool ScanStage::next_part(Time now) {
 }
 
 void ScanStage::scan_tile(Time now) {
-    constexpr unsigned quads_per_clock = 4;
     const ActiveDraw& draw = *batch_->draw;
     for (unsigned sample = 0; sample < tile_.samples; ++sample) {
         tile_.coverage[sample] &= (draw.call.state.sample_mask >> sample & 1) != 0 ? whole_tile : 0;
@@ -108,15 +107,21 @@ void ScanStage::scan_tile(Time now) {
     if (draw.call.state.operation != RenderState::Operation::draw) {
         return;
     }
-    const unsigned quads = count_lanes(quads_of(tile_.touched()));
     pixels_.add(draw.who, count_lanes(tile_.touched()));
-    quads_.add(draw.who, quads);
-    const FineTime span = clock_.period() * divide_up(quads, quads_per_clock);
-    const Time start = mean_scan_.occupy(scanned_at_, span / config_.engines);
-    scan_busy_.add(draw.who, start, mean_scan_.free_at());
-    Lane& lane = scan_lanes_[engine_of(pipe_of(tile_.x, tile_.y, config_.backends), config_)];
-    lane.occupy(scanned_at_, span);
-    scanned_at_ = lane.free_at();
+    quads_.add(draw.who, count_lanes(quads_of(tile_.touched())));
+}
+
+Time ScanStage::scan_quads(const Fragment& fragment, Time time) {
+    constexpr unsigned quads_per_clock = 4;
+    if (fragment.tile.state->operation != RenderState::Operation::draw || fragment.tile.touched() == 0) {
+        return time;
+    }
+    const FineTime span = clock_.period() * divide_up(fragment.quads, quads_per_clock);
+    const Time start = mean_scan_.occupy(time, span / config_.engines);
+    scan_busy_.add(fragment.draw().who, start, mean_scan_.free_at());
+    Lane& lane = scan_lanes_[engine_of(fragment.backend, config_)];
+    lane.occupy(time, span);
+    return lane.free_at();
 }
 
 } // namespace durango::detail

@@ -22,6 +22,9 @@ public:
     const ActiveDraw* current_draw(Time now);
     /// Returns false if the current batch has no more. The fragment is one of its batch's `users`.
     bool next_fragment(Fragment& fragment, Time now);
+    /// Takes the time to find a fragment's quads, which a tile that the DB has rejected first is spared.
+    /// Returns when that ends.
+    Time scan_quads(const Fragment& fragment, Time time);
 
 private:
     bool next_part(Time now);
