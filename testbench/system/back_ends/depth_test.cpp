@@ -99,8 +99,7 @@ TEST_F(DepthBlock, CompressionAndTimingChangeNoBit) {
                                             steps + (samples > 1 ? ", flush_gpu_caches: {resource: c}" : ""),
                                             fmt::format("samples: {}", samples)),
                                       options + " --dump z=z --dump c=c");
-            EXPECT_EQ(result["db.planes"] > result["db.compressed_tiles"] - tiles,
-                      keys.empty() && options.empty())
+            EXPECT_EQ(result["db.planes"] > result["db.compressed_tiles"], keys.empty() && options.empty())
                 << format;
             return read("z") + (samples > 1 ? "" : read("c"));
         };
@@ -122,6 +121,19 @@ TEST_F(DepthBlock, StencilKeepsDepthCompressedAndRejectsWholeTiles) {
     EXPECT_EQ(result.of("none", "db.stencil_rejected_tiles"), tiles);
     EXPECT_EQ(result.of("left", "db.stencil_rejected_tiles"), tiles / 2);
     EXPECT_EQ(result.of("left", "db.failed_quads"), 8 * 8);
+}
+
+TEST_F(DepthBlock, AShaderExportsStencilReferencesAndLosesCompression) {
+    write("k.frag", R"(#version 450
+        #extension GL_ARB_shader_stencil_export : require
+        void main() { gl_FragStencilRefARB = int(gl_FragCoord.x) % 2 + 6; })");
+    const Report result = run(
+        scene("format: d24s8",
+              R"(clear: {target: z, stencil: 0}, draw: {depth: z, pixel_kernel: k, stencil: {pass: replace}},
+        draw: {target: c, depth: z, depth_test: always, depth_write: false, stencil: {test: equal, reference: 7}})",
+              "expect: 'index % 2 == 1 ? 0xFFFFFFFF : 0'") +
+        "\nkernels: {k: {source: k.frag}}");
+    EXPECT_EQ(result["db.expanded_tiles"], tiles);
 }
 
 TEST_F(DepthBlock, StencilUpdatesFollowTheirMasksAndTheFace) {

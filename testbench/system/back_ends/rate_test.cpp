@@ -97,8 +97,8 @@ TEST_F(BackEndRates, AFastClearTakesATileAClock) {
             fmt::format("a: {{width: 512, height: 512, format: {0}, metadata: esram}}, b: {{width: 512, "
                         "height: 1024, format: {0}, metadata: esram}}",
                         format);
-        EXPECT_THAT(rate_of(512, resources, "clear: {target: a}, ", "clear: {name: small, target: a}",
-                            "clear: {name: large, target: b}", 1),
+        EXPECT_THAT(rate_of(512, resources, "clear: {target: a}, clear: {target: b}, ",
+                            "clear: {name: small, target: a}", "clear: {name: large, target: b}", 1),
                     within(0.05, tile_each_clock))
             << format;
     }

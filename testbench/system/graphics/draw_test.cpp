@@ -91,7 +91,7 @@ TEST_F(Draws, ExportedDepthAndDiscardDecideWhatShowsAndLoseCompression) {
                   R"(clear: {target: color, color: [0, 0, 0]}, clear: {target: depth, depth: 0.5},
         draw: {name: draw, target: color, depth: depth, pixel_kernel: k})",
                   "[discard: pixel.x % 2, export: {color: [0, 1, 0], depth: 'pixel.y < 30 ? 0.1 : 0.9'}]"));
-    EXPECT_EQ(result.of("draw", "db.expanded_tiles"), 13 * 9);
+    EXPECT_EQ(result.of("draw", "db.expanded_tiles"), 13 * 4); // those in which a depth is written
 }
 
 TEST_F(Draws, StencilCountsAndMasks) {
