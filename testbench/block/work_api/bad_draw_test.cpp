@@ -61,7 +61,7 @@ TEST_F(BadDraw, WithBadStateIsRefusedAndTheNextDrawRuns) {
     expect_refusal("no stencil", [](DrawCall& call) { call.state.stencil = RenderState::Stencil{}; });
     expect_refusal("two colour targets",
                    [](DrawCall& call) { call.state.operation = RenderState::Operation::resolve; });
-    expect_refusal("is unknown", [](DrawCall& call) { call.state.depth_test = static_cast<Comparison>(7); });
+    expect_refusal("is unknown", [](DrawCall& call) { call.state.depth_test = static_cast<Comparison>(8); });
     EXPECT_EQ(pixels_drawn(), 0);
     const DrawCall call = valid_draw();
     run({Packet::Opcode::draw, 0, 0, processor().load(call)});
