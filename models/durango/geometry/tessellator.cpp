@@ -324,9 +324,11 @@ private:
         Strip strip{*this, first.data(), opposite.data()};
         const std::size_t quads = first.size() - 1;
         for (std::size_t quad = 0; quad < quads; ++quad) {
-            if (is_wide || 2 * quad + 1 == quads) {
-                strip.take_quad(is_wide);
-            } else {
+            if (is_wide || quads % 2 == 0) {
+                strip.take_quad(true);
+            } else if (quad == quads / 2) {
+                strip.take_quad(false);
+            } else { // the same diagonal, but Direct3D's reference starts this triangle at the other side
                 strip.take_outer();
                 strip.take_inner();
             }
