@@ -35,10 +35,15 @@ std::map<std::uint32_t, std::uint32_t> config_registers(const ElfFile& elf) {
 } // namespace
 
 std::string link_graphics_stage(WorkFolder& folder, std::string assembly) {
-    // The code's first instructions expect a loader to write the scratch memory's address into them. Here the
-    // first user SGPRs hold it.
-    boost::replace_first(assembly, ", SCRATCH_RSRC_DWORD0\n", ", s0\n");
-    boost::replace_first(assembly, ", SCRATCH_RSRC_DWORD1\n", ", s1\n");
+    // Two instructions expect a loader to write the scratch memory's address into them. Here the first user
+    // SGPRs hold it. LLVM may reuse those even earlier, so the address waits in a register that it never
+    // uses.
+    if (assembly.find(", SCRATCH_RSRC_DWORD0\n") != std::string::npos) {
+        const std::string label = "\n" + std::string(spirv::function_symbol) + ":";
+        boost::replace_first(assembly, label, label + " s_mov_b64 flat_scratch, s[0:1]");
+        boost::replace_first(assembly, ", SCRATCH_RSRC_DWORD0\n", ", flat_scratch_lo\n");
+        boost::replace_first(assembly, ", SCRATCH_RSRC_DWORD1\n", ", flat_scratch_hi\n");
+    }
     // LLVM compiles no graphics stage for HSA, but lld reads only the relocations of an object for HSA.
     boost::replace_last(assembly, "\t.amd_amdgpu_isa ", "; ");
     folder.run(llvm_mc, {"--triple=amdgcn-amd-amdhsa", "--mcpu=bonaire", "--filetype=obj",

@@ -87,7 +87,7 @@ private:
 
 void read_line_table(const ElfFile& elf, isa::CodeObject& code) {
     const auto table = elf.find_section(".debug_line");
-    if (!table) {
+    if (!table || table->empty()) {
         return;
     }
     if (table->size() > largest_line_table.value) {

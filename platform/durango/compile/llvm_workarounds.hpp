@@ -7,7 +7,7 @@
 namespace durango::detail {
 
 /// Part of the cache's keys. Raise it with any change to how IR is rewritten, here or for OpenCL C.
-constexpr const char* ir_changes_version = "9";
+constexpr const char* ir_changes_version = "10";
 
 /// An option for the code generator. The pass moves a use of a loop's counter to after the loop, where the
 /// SGPR has the last value of the whole wave and not that of each thread.

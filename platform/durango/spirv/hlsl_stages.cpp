@@ -145,6 +145,12 @@ private:
                 hull_.patch_function = value.substr(1, value.size() - 2);
             }
         }
+        for (const std::string_view word : tokens_) {
+            if (boost::starts_with(word, "Process") && boost::contains(word, "TessFactors") &&
+                function_named(word) == nullptr) {
+                refuse("the function " + std::string(word));
+            }
+        }
         hull_.entry_patches = take_patches(entry);
         if (const HlslFunction* const function = function_named(hull_.patch_function)) {
             hull_.function_patches = take_patches(*function);

@@ -225,7 +225,11 @@ void StageAbi::export_ports(const std::vector<Port>& ports) {
     }
     export_outputs(outputs);
     if (!outputs.built_ins.empty()) {
-        refuse("the system value " + enumerant_name("BuiltIn", outputs.built_ins.begin()->first) +
+        const std::uint32_t built_in = outputs.built_ins.begin()->first;
+        const auto port = std::find_if(ports.begin(), ports.end(),
+                                       [&](const Port& one) { return one.built_in == built_in; });
+        const std::string& semantic = port->varying.semantic;
+        refuse("the system value " + (semantic.empty() ? enumerant_name("BuiltIn", built_in) : semantic) +
                " as an output of this stage");
     }
 }

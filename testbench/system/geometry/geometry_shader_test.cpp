@@ -9,7 +9,8 @@ kernels:
   gs: {source: a.hlsl, entry: gs}
 )";
 
-constexpr const char* numbered_vertices = "struct V { float n : N; }; V vs(uint n : SV_VertexID) { V v; v.n = n; return v; }\n";
+constexpr const char* numbered_vertices =
+    "struct V { float n : N; }; V vs(uint n : SV_VertexID) { V v; v.n = n; return v; }\n";
 
 /// The first strip is too short for a triangle, and the second ends at the declared number of vertices.
 TEST_F(GeometryStages, InstancesEmitStripsInOrder) {
@@ -36,7 +37,8 @@ resources: {out: {size: 48 KiB}}
 streams:
   graphics:
     - draw: {vertex_kernel: vs, geometry_kernel: gs, geometry: {count: 203, topology: line_strip_adjacency},
-             stream_out: {to: out, outputs: [N]}})", expected);
+             stream_out: {to: out, outputs: [N]}})",
+                                          expected);
     EXPECT_EQ(report["raster.geometry_threads"], 600);
     EXPECT_EQ(report["raster.emitted_vertices"], 600 * 6);
     EXPECT_EQ(report["raster.streamed_bytes"], 600 * 6 * 12);
@@ -69,7 +71,8 @@ streams:
         stream_out:
           - {to: out, bytes: 400, outputs: [N]}
           - {to: out, offset: 400, bytes: 84, outputs: [PAIR], stream: 1}
-          - {to: out, offset: 484, outputs: [N], stream: 1, counter: filled})", expected);
+          - {to: out, offset: 484, outputs: [N], stream: 1, counter: filled})",
+                                          expected);
     EXPECT_EQ(report["raster.streamed_primitives"], 110);
     EXPECT_EQ(report["raster.overflowed_primitives"], 40);
 }
@@ -88,18 +91,51 @@ streams:
                     {1, 2, 3, 2, 4, 3, 1});
 }
 
+/// An array with a variable index is in scratch memory, whose address and offset come beside a stage's own
+/// SGPRs.
+TEST_F(GeometryStages, EachStageHasItsOwnScratchMemory) {
+    write("a.hlsl", R"(
+        struct V { float n : N; };
+        V next(uint n) { float t[40]; for (uint i = 0; i < 40; ++i) t[(i * 7 + n) % 40] = n + i; V v; v.n = t[(n + 7) % 40]; return v; }
+        struct Patch { float factors[2] : SV_TessFactor; };
+        Patch constants() { return (Patch)1; }
+        V vs(uint n : SV_VertexID) { return next(n); }
+        [domain("isoline")] [partitioning("integer")] [outputtopology("point")] [outputcontrolpoints(1)]
+        [patchconstantfunc("constants")] V hs(InputPatch<V, 1> v) { return next(v[0].n); }
+        [domain("isoline")] V ds(const OutputPatch<V, 1> v) { return next(v[0].n); }
+        [maxvertexcount(1)] void gs(point V v[1], inout PointStream<V> s) { s.Append(next(v[0].n)); })");
+    Numbers expected;
+    for (unsigned patch = 0; patch < 200; ++patch) {
+        append(expected, {patch + 4, patch + 4});
+    }
+    expect_streamed(std::string(geometry_kernels) + R"(
+  hs: {source: a.hlsl, entry: hs}
+  ds: {source: a.hlsl, entry: ds}
+resources: {out: {size: 2 KiB}}
+streams:
+  graphics:
+    - draw: {vertex_kernel: vs, hull_kernel: hs, domain_kernel: ds, geometry_kernel: gs,
+             geometry: {count: 200, control_points: 1}, stream_out: {to: out, outputs: [N]}})",
+                    expected);
+}
+
 TEST_F(GeometryStages, BadStreamOutIsRefused) {
-    write("a.hlsl", std::string(numbered_vertices) +
-                        "[maxvertexcount(1025)] void gs(triangle V v[3], inout PointStream<V> s) { s.Append(v[0]); }");
+    write("a.hlsl",
+          std::string(numbered_vertices) +
+              "[maxvertexcount(1025)] void gs(triangle V v[3], inout PointStream<V> s) { s.Append(v[0]); }");
     const auto refusal_of = [&](const std::string& keys) {
         return refusal(std::string(geometry_kernels) + "resources: {out: {size: 1 KiB}}\n" +
                        "streams: {graphics: [draw: {vertex_kernel: vs, " + keys + "}]}");
     };
     using testing::HasSubstr;
-    EXPECT_THAT(refusal_of("stream_out: {to: out, outputs: [M]}"), HasSubstr("no output 'M'; it has SV_Position, N"));
-    EXPECT_THAT(refusal_of("stream_out: {to: out, outputs: [N], stream: 1}"), HasSubstr("stream 1 of the vertex shader"));
-    EXPECT_THAT(refusal_of("stream_out: {to: out, outputs: [N], counter: out}"), HasSubstr("may not overlap"));
-    EXPECT_THAT(refusal_of("geometry_kernel: gs, stream_out: {to: out, outputs: [N]}"), HasSubstr("at most 1,024 numbers"));
+    EXPECT_THAT(refusal_of("stream_out: {to: out, outputs: [M]}"),
+                HasSubstr("no output 'M'; it has SV_Position, N"));
+    EXPECT_THAT(refusal_of("stream_out: {to: out, outputs: [N], stream: 1}"),
+                HasSubstr("stream 1 of the vertex shader"));
+    EXPECT_THAT(refusal_of("stream_out: {to: out, outputs: [N], counter: out}"),
+                HasSubstr("may not overlap"));
+    EXPECT_THAT(refusal_of("geometry_kernel: gs, stream_out: {to: out, outputs: [N]}"),
+                HasSubstr("at most 1,024 numbers"));
 }
 
 } // namespace
