@@ -207,7 +207,7 @@ SpirvSource hlsl_to_spirv(const ShaderSource& source, const BuildOptions& option
         return spirv::rewrite_for_stage(text.bytes, entry, source.stage, source.next_stage);
     });
     spirv::HlslDeclarations declarations = spirv::scan_hlsl(rewritten.text);
-    declarations.hull = rewritten.hull;
+    declarations.tessellation = rewritten.tessellation;
     if (std::any_of(declarations.resources.begin(), declarations.resources.end(),
                     [](const auto& named) { return named.second.is_buffer_array; })) {
         rewritten.text = spirv::rewrite_buffer_arrays(rewritten.text, declarations);

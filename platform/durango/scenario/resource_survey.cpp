@@ -36,7 +36,8 @@ struct UseFinder {
     void note_arguments(std::size_t kernel, const StepArguments& arguments) const {
         for (const auto& [name, extent] : arguments.extents) {
             note(extent.resource, false, false);
-            note(extent.resource, may_write(find_argument(*scenario.kernels[kernel].compiled->entry, name)), false);
+            note(extent.resource, may_write(find_argument(*scenario.kernels[kernel].compiled->entry, name)),
+                 false);
         }
     }
 

@@ -11,8 +11,8 @@
 
 namespace durango::detail::spirv {
 
-/// Of the entry point, if it is a hull shader.
-struct HlslHull {
+/// Of the entry point, if it is a hull or domain shader.
+struct HlslTessellation {
     /// By the index of the parameter: true for an `InputPatch`, and false for an `OutputPatch`.
     using Patches = std::map<std::size_t, bool>;
 
@@ -37,7 +37,7 @@ struct HlslDeclarations {
     /// `patchconstantfunc` or else `domain`. One inside a structure or a namespace has `member`.
     std::map<std::string, std::string> functions;
     std::set<std::string> spellings_of_numthreads; ///< glslang ignores all but the one in lower case
-    HlslHull hull;
+    HlslTessellation tessellation;
 };
 
 /// Words, strings and single signs, without directives.

@@ -41,12 +41,14 @@ public:
             }
             if (stage == isa::Stage::hull) {
                 rewrite_hull(*entry);
+            } else if (stage == isa::Stage::domain) {
+                tessellation_.entry_patches = take_patches(*entry);
             } else if (stage == isa::Stage::geometry) {
                 rewrite_streams(*entry);
             }
         }
         remove_other_stages(entry_name);
-        return {editor_.result(), hull_};
+        return {editor_.result(), tessellation_};
     }
 
 private:
@@ -136,13 +138,13 @@ private:
         for (const auto& [name, span] : entry.attributes) {
             const std::string value = text_of({span.first + 2, span.last - 1});
             if (name == "partitioning" && equal_ignoring_case(value, "\"pow2\"")) {
-                hull_.rounds_to_power_of_two = true;
+                tessellation_.rounds_to_power_of_two = true;
                 editor_.replacement(span.first + 2) = "\"integer\"";
             } else if (name == "maxtessfactor") {
-                hull_.largest_factor = largest_factor_in(value);
+                tessellation_.largest_factor = largest_factor_in(value);
                 editor_.erase(span.first - 1, span.last + 1);
             } else if (name == "patchconstantfunc" && value.size() > 2) {
-                hull_.patch_function = value.substr(1, value.size() - 2);
+                tessellation_.patch_function = value.substr(1, value.size() - 2);
             }
         }
         for (const std::string_view word : tokens_) {
@@ -151,9 +153,9 @@ private:
                 refuse("the function " + std::string(word));
             }
         }
-        hull_.entry_patches = take_patches(entry);
-        if (const HlslFunction* const function = function_named(hull_.patch_function)) {
-            hull_.function_patches = take_patches(*function);
+        tessellation_.entry_patches = take_patches(entry);
+        if (const HlslFunction* const function = function_named(tessellation_.patch_function)) {
+            tessellation_.function_patches = take_patches(*function);
         }
     }
 
@@ -169,8 +171,8 @@ private:
     }
 
     /// glslang passes a patch by a pointer unless it is `const`.
-    HlslHull::Patches take_patches(const HlslFunction& function) {
-        HlslHull::Patches patches;
+    HlslTessellation::Patches take_patches(const HlslFunction& function) {
+        HlslTessellation::Patches patches;
         for (std::size_t index = 0; index < function.parameters.size(); ++index) {
             if (const auto type = find_in(function.parameters[index], {"InputPatch", "OutputPatch"})) {
                 patches[index] = editor_.is(*type, "InputPatch");
@@ -225,7 +227,7 @@ private:
     HlslEditor editor_;
     const std::vector<std::string_view>& tokens_;
     std::vector<HlslFunction> functions_;
-    HlslHull hull_;
+    HlslTessellation tessellation_;
 };
 
 } // namespace

@@ -14,7 +14,7 @@ constexpr std::string_view hidden_semantic = "DURANGO_";
 
 struct HlslStage {
     std::string text;
-    HlslHull hull;
+    HlslTessellation tessellation;
 };
 
 /// `text` is preprocessed. The entry points of other stages are removed, since some crash glslang.

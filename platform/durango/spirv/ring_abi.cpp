@@ -75,7 +75,7 @@ std::optional<Pointer> RingAbi::place_in_record(const Instruction& variable) {
     const Pointer own = is_per_patch ? whole : part_of(whole, *whole.layout->element, 0);
     record->size += round_up(own.layout->size, row_bytes);
     std::vector<RecordPort>& list = is_input ? record_inputs_ : record_outputs_;
-    for (const Port& port : ports_of(own, annotations)) {
+    for (const Port& port : ports_of(is_input, own, annotations)) {
         const std::vector<RecordPort> values = values_of(port, is_per_patch);
         list.insert(list.end(), values.begin(), values.end());
     }

@@ -64,10 +64,19 @@ std::optional<std::uint32_t> StageAbi::built_in_of(const Annotations& annotation
     return annotations.find(spv::DecorationBuiltIn);
 }
 
-std::vector<StageAbi::Port> StageAbi::ports_of(const Pointer& pointer, const Annotations& annotations) {
+/// glslang makes a variable of each element of an array in HLSL, and gives them all the array's semantic.
+std::vector<StageAbi::Port> StageAbi::ports_of(bool is_input, const Pointer& pointer,
+                                               Annotations annotations) {
+    const std::string& name = annotations.name;
+    const bool is_element = t_.options.hlsl && !name.empty() && name.back() == ']';
+    unsigned& earlier = element_ports_[{is_input, name.substr(0, name.find('[', name.rfind('.') + 1))}];
+    if (is_element && earlier > 0) {
+        annotations.semantic = later_semantic(annotations.semantic, earlier);
+    }
     std::vector<Port> ports;
     unsigned location = 0;
     find_ports({pointer}, annotations, location, ports);
+    earlier += is_element ? static_cast<unsigned>(ports.size()) : 0;
     return ports;
 }
 
@@ -139,7 +148,7 @@ void StageAbi::classify_output(Port& port) const {
 }
 
 void StageAbi::connect(bool is_input, const Pointer& pointer, const Annotations& annotations) {
-    for (Port& port : ports_of(pointer, annotations)) {
+    for (Port& port : ports_of(is_input, pointer, annotations)) {
         if (!is_input) {
             classify_output(port);
         }

@@ -70,7 +70,7 @@ protected:
 
     static bool is_input_or_output(const Instruction& variable);
     std::optional<std::uint32_t> built_in_of(const Annotations& annotations) const;
-    std::vector<Port> ports_of(const Pointer& pointer, const Annotations& annotations);
+    std::vector<Port> ports_of(bool is_input, const Pointer& pointer, Annotations annotations);
     std::vector<Port> written_outputs() const;
     Operands words_of(const Pointer& pointer);
     void export_ports(const std::vector<Port>& ports);
@@ -85,6 +85,9 @@ private:
     void find_ports(Port port, const Annotations& annotations, unsigned& location, std::vector<Port>& ports);
     void classify_output(Port& port) const;
     Operands any_system_value(std::uint32_t built_in);
+
+    std::map<std::pair<bool, std::string>, unsigned>
+        element_ports_; // so far, of each array that glslang has split
 };
 
 std::unique_ptr<StageAbi> make_compute_abi(Translation& translation, const EntryDeclaration& declaration);

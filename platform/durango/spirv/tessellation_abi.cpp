@@ -46,6 +46,24 @@ bool take_tessellator_mode(const Instruction& mode, isa::RingInterface& rings) {
     return true;
 }
 
+/// In glslang's HLSL, a generated function calls the source's entry point under such a name.
+bool calls_hlsl_entry(const Translation& t, const Instruction& call) {
+    return t.options.hlsl && t.module.annotations(call.at(0)).name.rfind('@', 0) == 0;
+}
+
+/// glslang passes a private copy of a patch, which a variable index would put into scratch memory. It
+/// declares a variable for each member of a control point, so the record has the structure's layout.
+void pass_patch_in_place(Translation& t, const Record& record, std::vector<Value>& arguments,
+                         std::size_t index) {
+    if (index < arguments.size() && arguments[index].pointer) {
+        Pointer& pointer = *arguments[index].pointer;
+        pointer = point_into(t, record, *pointer.type, 0);
+        if (pointer.layout->stride != record.size) {
+            refuse("an InputPatch or OutputPatch whose type is not that of the control points");
+        }
+    }
+}
+
 class HullAbi final : public RingAbi {
 public:
     explicit HullAbi(Translation& translation)
@@ -63,7 +81,9 @@ public:
                 return t_.ir.load(IrType::i32, output_address(*record, vertex, offset));
             };
             record->store = [this, record](Operand vertex, Operand offset, Operand word) {
-                t_.ir.store(word, output_address(*record, vertex, offset));
+                // glslang stores a nested member to the wrong control point. In HLSL it is always the
+                // thread's own.
+                t_.ir.store(word, output_address(*record, t_.options.hlsl ? point_ : vertex, offset));
             };
         }
     }
@@ -74,24 +94,20 @@ public:
         return ring_signature({factor_offset_}, {primitive_, patch_, point_});
     }
 
-    /// glslang gives HLSL's two functions private copies of the patches, which would end up in scratch
-    /// memory. It also runs the control point function again, on undefined inputs, to make an `OutputPatch`.
+    /// To make an `OutputPatch`, glslang would run the control point function again, on undefined inputs.
     bool prepare_call(const Instruction& call, std::vector<Value>& arguments) override {
         if (!t_.options.hlsl) {
             return true;
         }
         const std::string& name = t_.module.annotations(call.at(0)).name;
-        const bool is_entry = name.rfind('@', 0) == 0;
+        const bool is_entry = calls_hlsl_entry(t_, call);
         if (is_entry && std::exchange(has_called_entry_, true)) {
             return false;
         }
-        const HlslHull& hull = t_.options.hlsl->hull;
+        const HlslTessellation& hull = t_.options.hlsl->tessellation;
         if (is_entry || name.rfind(hull.patch_function + "(", 0) == 0) {
             for (const auto& [index, is_input] : is_entry ? hull.entry_patches : hull.function_patches) {
-                if (index < arguments.size() && arguments[index].pointer) {
-                    Pointer& pointer = *arguments[index].pointer;
-                    pointer = whole_patch(is_input ? inputs_ : points_, *pointer.type);
-                }
+                pass_patch_in_place(t_, is_input ? inputs_ : points_, arguments, index);
             }
         }
         return true;
@@ -151,16 +167,6 @@ private:
         }
     }
 
-    /// glslang declares a variable for each member of a control point, so the record has the structure's
-    /// layout.
-    Pointer whole_patch(const Record& record, const Type& type) {
-        const Pointer pointer = point_into(t_, record, type, 0);
-        if (pointer.layout->stride != record.size) {
-            refuse("an InputPatch or OutputPatch whose type is not that of the control points");
-        }
-        return pointer;
-    }
-
     void copy_to_ring(bool per_patch, Operand start) {
         for (RecordPort port : record_outputs_) {
             if (port.value.is_per_patch == per_patch && port.pointer.is_reached()) {
@@ -190,7 +196,7 @@ private:
     /// Applies HLSL's `maxtessfactor` and `pow2`. A factor that culls its patch stays as it is.
     Operand limited(Operand factor) {
         constexpr std::uint32_t fraction_bits = 0x7FFFFF;
-        const HlslHull hull = t_.options.hlsl ? t_.options.hlsl->hull : HlslHull{};
+        const HlslTessellation hull = t_.options.hlsl ? t_.options.hlsl->tessellation : HlslTessellation{};
         if (hull.largest_factor) {
             factor = select(compare("ogt", factor, *hull.largest_factor), *hull.largest_factor, factor);
         }
@@ -228,6 +234,15 @@ public:
     bool take_mode(const Instruction& mode) override { return take_tessellator_mode(mode, rings_); }
 
     std::string signature() const override { return ring_signature({}, {u_, v_, patch_offset_, primitive_}); }
+
+    bool prepare_call(const Instruction& call, std::vector<Value>& arguments) override {
+        if (calls_hlsl_entry(t_, call)) {
+            for (const auto& patch : t_.options.hlsl->tessellation.entry_patches) {
+                pass_patch_in_place(t_, points_, arguments, patch.first);
+            }
+        }
+        return true;
+    }
 
     void write_outputs() override {
         rings_.vertex_size = points_.size;

@@ -17,20 +17,21 @@ TEST_F(GeometryStages, ValuesPassFromTheVertexToTheDomainShader) {
     write("a.hlsl", R"(
         struct V { float4 unread : UNREAD; uint n : N; float2 pair[2] : PAIR; };
         struct In { float2 pair[2] : PAIR; uint n : N; };
-        struct Point { float4 p : SV_Position; float sum : SUM; };
+        struct Inner { float sum : SUM; };
+        struct Point { float4 p : SV_Position; Inner inner; };
         struct Patch { float factors[2] : SV_TessFactor; float total : TOTAL; };
         V vs(uint n : SV_VertexID) { V v; v.unread = -1; v.n = n; v.pair[0] = 0; v.pair[1] = float2(0, 2 * n); return v; }
         Patch constants(const OutputPatch<Point, 2> points, uint id : SV_PrimitiveID) {
             Patch patch;
             patch.factors[0] = id % 3 == 2 ? 0 : 1;
             patch.factors[1] = 9;
-            patch.total = points[0].sum + points[1].sum;
+            patch.total = points[0].inner.sum + points[1].inner.sum;
             return patch;
         }
         [domain("isoline")] [partitioning("pow2")] [outputtopology("line")] [outputcontrolpoints(2)]
         [patchconstantfunc("constants")] [maxtessfactor(3.0f)]
         Point hs(InputPatch<In, 4> v, uint i : SV_OutputControlPointID) {
-            Point p; p.p = v[i].pair[1].y; p.sum = v[2 * i].n + v[2 * i + 1].n; return p;
+            Point p; p.p = v[i].pair[1].y; p.inner.sum = v[2 * i].n + v[2 * i + 1].n; return p;
         }
         [domain("isoline")]
         float4 ds(Patch patch, float2 uv : SV_DomainLocation, const OutputPatch<Point, 2> points, uint id : SV_PrimitiveID)
@@ -46,11 +47,12 @@ resources: {out: {size: 32 KiB}}
 streams:
   graphics:
     - draw: {vertex_kernel: vs, hull_kernel: hs, domain_kernel: ds, geometry: {count: 1200, control_points: 4},
-             stream_out: {to: out, outputs: [SV_Position]}})", expected);
+             stream_out: {to: out, outputs: [SV_Position]}})",
+                                          expected);
     EXPECT_EQ(report["raster.patches"], 300);
     EXPECT_EQ(report["raster.culled_patches"], 100);
     EXPECT_EQ(report["raster.tessellated_primitives"], 200 * 4);
-    // Four control points of 20 bytes and three patch constants, and then six factors.
+    // For each patch: two control points of 20 bytes, three patch constants, and six factors.
     EXPECT_EQ(report["shader.write_bytes"], 300 * (2 * 20 + 3 * 4 + 6 * 4));
 }
 
@@ -139,16 +141,19 @@ TEST_F(GeometryStages, StagesThatDoNotFitTogetherAreRefused) {
   other_input: {source: a.hlsl, entry: other_input}
   gs: {source: a.hlsl, entry: gs}
 resources: {color: {width: 64, height: 64}}
-streams: {graphics: [draw: {target: color, vertex_kernel: vs, )" + keys + "}]}");
+streams: {graphics: [draw: {target: color, vertex_kernel: vs, )" +
+                       keys + "}]}");
     };
     const std::string patches = "hull_kernel: hs, geometry: {count: 4, control_points: 4}, ";
-    EXPECT_THAT(refusal_of("hull_kernel: hs, domain_kernel: ds"), HasSubstr("patches of 4 control points, but gets 3"));
+    EXPECT_THAT(refusal_of("hull_kernel: hs, domain_kernel: ds"),
+                HasSubstr("patches of 4 control points, but gets 3"));
     EXPECT_THAT(refusal_of(patches + "domain_kernel: other_domain"), HasSubstr("differ in their domain"));
     EXPECT_THAT(refusal_of(patches + "domain_kernel: other_input"),
                 HasSubstr("nothing feeds the domain shader's input 'Y'; the hull shader gives X"));
     EXPECT_THAT(refusal_of(patches + "domain_kernel: ds, geometry_kernel: gs"),
                 HasSubstr("the geometry shader takes lines, but gets triangles"));
-    EXPECT_THAT(refusal_of("geometry: {topology: patch_list}"), HasSubstr("patches need a hull and a domain shader"));
+    EXPECT_THAT(refusal_of("geometry: {topology: patch_list}"),
+                HasSubstr("patches need a hull and a domain shader"));
 }
 
 } // namespace
