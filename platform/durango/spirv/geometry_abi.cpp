@@ -222,7 +222,7 @@ private:
         if (rings_.input_vertices < 1 || rings_.input_vertices > most_input_vertices) {
             refuse("a geometry shader whose input is not a point, a line or a triangle");
         }
-        if (rings_.output_corners > 1 && !streams_.empty() && *streams_.rbegin() > 0) {
+        if (rings_.output_corners > 1 && !streams_.empty() && *streams_.begin() > 0) {
             throw InputError("a geometry shader with several streams must emit points");
         }
         for (const Port& port : outputs_) {
@@ -238,7 +238,7 @@ private:
     Operand places_;
     Label copy_shader_;
     Record inputs_{true};
-    std::set<unsigned> streams_;
+    std::set<unsigned, std::greater<>> streams_;  // stream 0 comes last, so its clip distances are recorded
     std::map<unsigned, Pointer> further_streams_; // HLSL's outputs for them
 };
 

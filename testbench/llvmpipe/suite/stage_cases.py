@@ -99,10 +99,11 @@ def stream_from_geometry_shader(case: Case) -> None:
               stream_out=_stream(case, ["COLOR", "SV_Position"], 1000))
 
 
-@cases("stream_out/after_tessellation", "tri", "quad")
+@cases("stream_out/after_tessellation", "tri", "quad", "isoline")
 def stream_from_tessellation(case: Case, domain: str) -> None:
-    case.draw(patches(case, domain, 2, 6), None, target=None, stream_out=_stream(case, ["SV_Position"], 1500),
-              **tessellation(case, domain, "fractional_odd", "cw"))
+    mesh = patches(case, domain, 2, 14 if domain == "isoline" else 6)
+    case.draw(mesh, None, target=None, stream_out=_stream(case, ["SV_Position"], 1500),
+              **tessellation(case, domain, "fractional_odd", "line" if domain == "isoline" else "cw"))
 
 
 @cases("stream_out/two_streams")
