@@ -44,13 +44,15 @@ class GlbWriter:
 
     def mesh(self, mesh: Mesh, material: int) -> int:
         positions = mesh.positions.astype(np.float32)
+        bounds = {"min": positions.min(0).tolist(), "max": positions.max(0).tolist()}
         attributes = {
-            "POSITION": self.accessor(positions, min=positions.min(0).tolist(), max=positions.max(0).tolist()),
+            "POSITION": self.accessor(positions, **bounds),
             "NORMAL": self.accessor(mesh.normals.astype(np.float32)),
             "TEXCOORD_0": self.accessor(mesh.coordinates.astype(np.float32))}
         if mesh.colors is not None:
             attributes["COLOR_0"] = self.accessor(as_bytes(mesh.colors), normalized=True)
-        indices = self.accessor(mesh.triangles.ravel().astype("uint16" if len(positions) < 65535 else "uint32"))
+        index_type = "uint16" if len(positions) < 65535 else "uint32"
+        indices = self.accessor(mesh.triangles.ravel().astype(index_type))
         return self.add("meshes", primitives=[{"attributes": attributes, "indices": indices,
                                                "material": material}])
 
@@ -62,8 +64,9 @@ class GlbWriter:
         self.triangles += self.parts["accessors"][indices]["count"] // 3
 
     def write(self, path: Path) -> None:
-        text = json.dumps({"asset": {"version": "2.0"}, "buffers": [{"byteLength": len(self.data)}], "scene": 0,
-                           "scenes": [{"nodes": list(range(len(self.parts["nodes"])))}], **self.parts}).encode()
+        scene = {"nodes": list(range(len(self.parts["nodes"])))}
+        text = json.dumps({"asset": {"version": "2.0"}, "buffers": [{"byteLength": len(self.data)}],
+                           "scene": 0, "scenes": [scene], **self.parts}).encode()
         text += b" " * (-len(text) % 4)
         chunks = struct.pack("<I4s", len(text), b"JSON") + text
         chunks += struct.pack("<I4s", len(self.data), b"BIN") + self.data

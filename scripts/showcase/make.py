@@ -1,4 +1,4 @@
-"""make.py FOLDER: writes the showcase's scene there, a round temple in a lake, with its scenario and shaders."""
+"""make.py FOLDER: writes the showcase there: a scene of a temple in a lake, its scenario and its shaders."""
 
 import shutil
 import sys
@@ -60,28 +60,30 @@ def add_temple(glb: GlbWriter, marble: int, gold: int) -> None:
     one_column = glb.mesh(column(), marble)
     for index in range(12):
         glb.node(one_column, on_circle(COLUMN_RING_RADIUS, 30 * index + 12, FLOOR_HEIGHT), turn=index)
-    beam = [(0, 1.3), (3.6, 0.9), (3.6, 0), (4.55, 0), (4.55, 0.4), (4.62, 0.4), (4.62, 0.5), (4.5, 0.5), (4.5, 1),
-            (4.95, 1.15), (4.95, 1.35), (4.3, 1.45), (4.3, 1.75), (3.9, 1.75)]
+    beam = [(0, 1.3), (3.6, 0.9), (3.6, 0), (4.55, 0), (4.55, 0.4), (4.62, 0.4), (4.62, 0.5), (4.5, 0.5),
+            (4.5, 1), (4.95, 1.15), (4.95, 1.35), (4.3, 1.45), (4.3, 1.75), (3.9, 1.75)]
     blocks = [moved(lathe(with_edges([(0.1, 0.55), (0.13, 1.05)]), 4), on_circle(4.53, 6 * index, 0))
               for index in range(60)]
     roof = (0, FLOOR_HEIGHT + COLUMN_HEIGHT, 0)
     glb.node(glb.mesh(merged([lathe(with_edges(beam), 96, repeats=8)] + blocks), marble), roof)
     ribs = 1 + 0.025 * (np.arange(145) % 6 == 0)
     dome = lathe(arc((0, 1.75), (4, 3), (0, 90), 20), 144, ribs, repeats=4)
-    glb.node(glb.mesh(dome, material(glb, roughness=0.45, colors=glb.texture("copper", textures.copper()))), roof)
+    copper = material(glb, roughness=0.45, colors=glb.texture("copper", textures.copper()))
+    glb.node(glb.mesh(dome, copper), roof)
     finial = np.concatenate([np.array([[0.55, 4.7], [0.12, 5]]), arc((0, 5.3), (0.3, 0.3), (-65, 75), 10),
                              np.array([[0, 6.4]])])
     glb.node(glb.mesh(lathe(finial, 24), gold), roof)
 
 
 def pedestal() -> Mesh:
-    return lathe(with_edges([(0.55, 0), (0.55, 0.15), (0.4, 0.25), (0.36, 1), (0.5, 1.1), (0.5, 1.2), (0, 1.2)]), 32)
+    corners = [(0.55, 0), (0.55, 0.15), (0.4, 0.25), (0.36, 1), (0.5, 1.1), (0.5, 1.2), (0, 1.2)]
+    return lathe(with_edges(corners), 32)
 
 
 def add_sculpture(glb: GlbWriter, marble: int, gold: int) -> None:
     angle = np.linspace(0, 2 * np.pi, 301)
     radius = 1 + 0.42 * np.cos(3 * angle)
-    knot = np.stack([radius * np.sin(2 * angle), -radius * np.cos(2 * angle), 0.5 * np.sin(3 * angle)], axis=1)
+    knot = np.stack([radius * np.sin(2 * angle), -radius * np.cos(2 * angle), 0.5 * np.sin(3 * angle)], 1)
     glb.node(glb.mesh(pedestal(), marble), (0, FLOOR_HEIGHT, 0), 1.1)
     glb.node(glb.mesh(tube(knot, 0.24, 16), gold), (0, FLOOR_HEIGHT + 2.95, 0), turn=0.5)
 
@@ -89,7 +91,8 @@ def add_sculpture(glb: GlbWriter, marble: int, gold: int) -> None:
 def add_terrace(glb: GlbWriter, marble: int) -> None:
     paving = textured(glb, "paving", textures.paving(), 0.5)
     glb.node(glb.mesh(disc(TERRACE_RADIUS - 0.6, TERRACE_HEIGHT, 5), paving))
-    wall = [(0.9, -2.5), (0.9, 0.15), (0.45, 0.15), (0.45, 0.55), (0, 0.55), (0, 1.05), (-0.6, 1.05), (-0.6, 0.9)]
+    wall = [(0.9, -2.5), (0.9, 0.15), (0.45, 0.15), (0.45, 0.55), (0, 0.55), (0, 1.05), (-0.6, 1.05),
+            (-0.6, 0.9)]
     glb.node(glb.mesh(lathe(with_edges(wall) + (TERRACE_RADIUS, 0), 128, repeats=16), marble))
     stand = glb.mesh(pedestal(), marble)
     globe = lathe(arc((0, 1.9), (0.72, 0.72), (-90, 90), 21), 40)
@@ -121,7 +124,8 @@ def land() -> tuple[Array, Mesh]:
 def cypress(rings: int, sides: int) -> Mesh:
     rise = np.linspace(0, 1, rings)
     lumps = 1 + 0.1 * textures.noise(12, 1, 32)[:rings, np.arange(sides + 1) % sides]
-    return lathe(np.stack([1.9 * rise ** 0.35 * (1 - rise) ** 0.8, 9 * rise], axis=1), sides, lumps, repeats=2)
+    profile = np.stack([1.9 * rise ** 0.35 * (1 - rise) ** 0.8, 9 * rise], axis=1)
+    return lathe(profile, sides, lumps, repeats=2)
 
 
 def add_landscape(glb: GlbWriter) -> None:
@@ -134,8 +138,7 @@ def add_landscape(glb: GlbWriter) -> None:
     random = np.random.default_rng(13)
     shore = points[(points[..., 1] > 0.9) & (points[..., 1] < 9) & (points[..., 2] < 0)]
     tree = cypress(10, 8)
-    forest = [moved(Mesh(tree.positions * random.uniform(0.55, 1.15), tree.normals, tree.coordinates, tree.triangles),
-                    place) for place in random.choice(shore, 150, replace=False)]
+    forest = [moved(tree, place, random.uniform(0.55, 1.15)) for place in random.choice(shore, 150, False)]
     glb.node(glb.mesh(merged(forest), leaves))
     water = material(glb, (0.01, 0.09, 0.1, 0.8), 0.12, alphaMode="BLEND",
                      normalTexture=glb.texture("ripples", textures.ripples()))

@@ -77,8 +77,8 @@ def tube(path: Array, radius: float, sides: int) -> Mesh:
     return from_grid(points, np.zeros(points.shape[:2] + (2,)), is_closed=True)
 
 
-def moved(mesh: Mesh, offset: Sequence[float]) -> Mesh:
-    return Mesh(mesh.positions + np.array(offset), mesh.normals, mesh.coordinates, mesh.triangles)
+def moved(mesh: Mesh, offset: Sequence[float], scale: float = 1) -> Mesh:
+    return Mesh(mesh.positions * scale + np.array(offset), mesh.normals, mesh.coordinates, mesh.triangles)
 
 
 def merged(meshes: Sequence[Mesh]) -> Mesh:

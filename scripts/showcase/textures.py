@@ -46,7 +46,8 @@ def paving() -> tuple[Array, Array]:
 def ground() -> tuple[Array, Array]:
     """Grey, for the colours of the vertices to tint, and its normals."""
     grain = noise(6, 1.1, least_frequency=3)
-    return mix((0.6, 0.6, 0.6), (1, 1, 1), 0.6 + 0.2 * grain), normals_of(3 * noise(7, 1.6, least_frequency=4))
+    bumps = noise(7, 1.6, least_frequency=4)
+    return mix((0.6, 0.6, 0.6), (1, 1, 1), 0.6 + 0.2 * grain), normals_of(3 * bumps)
 
 
 def leaves() -> tuple[Array, Array]:
