@@ -4,12 +4,10 @@ cbuffer Light { float4x4 world_to_shadow; float3 to_sun; float3 camera_position;
 Texture2D<float> shadow_map;
 SamplerComparisonState shadow_test;
 
-static const float3 sun_color = float3(2.5, 1.85, 1.2);
+static const float3 sun_color = float3(2.7, 2.1, 1.45);
 
 float3 sky(float3 direction) {
-    float low = exp2(-6 * abs(direction.y));
-    float3 horizon = lerp(float3(0.62, 0.6, 0.66), float3(1.3, 0.8, 0.42), saturate(0.6 + 0.6 * dot(direction, to_sun)));
-    return lerp(float3(0.04, 0.14, 0.42), horizon, low);
+    return lerp(float3(0.03, 0.15, 0.55), float3(0.75, 0.85, 0.95), exp2(-8 * abs(direction.y)));
 }
 
 // From 0 in shadow to 1. The shadow map covers only the temple and the water around it.
@@ -40,7 +38,7 @@ Shading shade(float3 position, float3 normal, float3 to_eye, float3 reflectance,
 
     Shading result;
     result.fresnel = pow(1 - saturate(dot(normal, to_eye)), 5) * (1 - roughness) * (1 - roughness);
-    result.irradiance = sun + lerp(float3(0.2, 0.15, 0.11), float3(0.2, 0.28, 0.44), 0.5 + 0.5 * normal.y);
+    result.irradiance = sun + lerp(float3(0.17, 0.12, 0.08), float3(0.14, 0.22, 0.38), 0.5 + 0.5 * normal.y);
     result.reflected = sun * highlight * reflectance + surroundings * lerp(reflectance, 1, result.fresnel);
     return result;
 }

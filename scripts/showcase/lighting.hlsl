@@ -9,12 +9,12 @@ Texture2D<float> depth;
 RWTexture2D<float4> radiance;
 
 float3 cloudy_sky(float3 direction) {
-    float2 at = direction.xz / (direction.y + 0.12);
+    float2 at = 1.7 * direction.xz / (direction.y + 0.15);
     at += 0.45 * sin(1.7 * at.yx + float2(1, 4));
     at += 0.16 * sin(4.3 * at.yx);
     at += 0.06 * sin(11 * at.yx);
-    float cloud = smoothstep(0.2, 1.6, sin(1.1 * at.x + 2) + sin(2.3 * at.y + 0.7 * at.x)) * saturate(6 * direction.y);
-    return lerp(sky(direction), float3(1.15, 0.9, 0.75), 0.6 * cloud);
+    float cloud = smoothstep(0.4, 1.9, sin(1.1 * at.x + 2) + sin(2.3 * at.y + 0.7 * at.x)) * saturate(6 * direction.y);
+    return lerp(sky(direction), float3(1.5, 1.35, 1.2), 0.6 * cloud);
 }
 
 [numthreads(8, 8, 1)]
@@ -35,5 +35,5 @@ void main(uint2 pixel : SV_DispatchThreadID) {
     float metallic = material[pixel].x;
     Shading light = shade(position, normal, -ray, lerp(0.04, color, metallic), material[pixel].y);
     float haze = 1 - exp2(-0.0022 * max(distance(position, camera_position) - 30, 0));
-    radiance[pixel] = float4(lerp(color * (1 - 0.85 * metallic) * light.irradiance + light.reflected, float3(0.5, 0.52, 0.62), haze), 1);
+    radiance[pixel] = float4(lerp(color * (1 - 0.85 * metallic) * light.irradiance + light.reflected, float3(0.36, 0.5, 0.72), haze), 1);
 }

@@ -59,7 +59,7 @@ def add_temple(glb: GlbWriter, marble: int, gold: int) -> None:
     glb.node(glb.mesh(lathe(with_edges(steps + [(0, FLOOR_HEIGHT)]), 96, repeats=8), marble))
     one_column = glb.mesh(column(), marble)
     for index in range(12):
-        glb.node(one_column, on_circle(COLUMN_RING_RADIUS, 30 * index + 12, FLOOR_HEIGHT), turn=index)
+        glb.node(one_column, on_circle(COLUMN_RING_RADIUS, 30 * index + 10.6, FLOOR_HEIGHT), turn=index)
     beam = [(0, 1.3), (3.6, 0.9), (3.6, 0), (4.55, 0), (4.55, 0.4), (4.62, 0.4), (4.62, 0.5), (4.5, 0.5),
             (4.5, 1), (4.95, 1.15), (4.95, 1.35), (4.3, 1.45), (4.3, 1.75), (3.9, 1.75)]
     blocks = [moved(lathe(with_edges([(0.1, 0.55), (0.13, 1.05)]), 4), on_circle(4.53, 6 * index, 0))
@@ -91,13 +91,13 @@ def add_sculpture(glb: GlbWriter, marble: int, gold: int) -> None:
 def add_terrace(glb: GlbWriter, marble: int) -> None:
     paving = textured(glb, "paving", textures.paving(), 0.5)
     glb.node(glb.mesh(disc(TERRACE_RADIUS - 0.6, TERRACE_HEIGHT, 5), paving))
-    wall = [(0.9, -2.5), (0.9, 0.15), (0.45, 0.15), (0.45, 0.55), (0, 0.55), (0, 1.05), (-0.6, 1.05),
+    wall = [(0.9, -2.1), (0.9, 0.15), (0.45, 0.15), (0.45, 0.55), (0, 0.55), (0, 1.05), (-0.6, 1.05),
             (-0.6, 0.9)]
     glb.node(glb.mesh(lathe(with_edges(wall) + (TERRACE_RADIUS, 0), 128, repeats=16), marble))
     stand = glb.mesh(pedestal(), marble)
     globe = lathe(arc((0, 1.9), (0.72, 0.72), (-90, 90), 21), 40)
-    tints = [(0.9, 0.05, 0.03), (0.02, 0.25, 0.9), (0.95, 0.45, 0.02), (0.03, 0.7, 0.3)]
-    globes = [glb.mesh(globe, material(glb, tint + (0.55,), 0.15, alphaMode="BLEND")) for tint in tints]
+    tints = [(0.6, 0.02, 0.01), (0.01, 0.12, 0.6), (0.7, 0.3, 0.01), (0.01, 0.4, 0.15)]
+    globes = [glb.mesh(globe, material(glb, tint + (0.75,), 0.15, alphaMode="BLEND")) for tint in tints]
     for index in range(8):
         place = on_circle(9.2, 45 * index + 5, TERRACE_HEIGHT)
         glb.node(stand, place)
@@ -113,8 +113,8 @@ def land() -> tuple[Array, Mesh]:
     heights = np.clip(inland / 9, -2, 1.5) + np.clip(inland / 260, 0, 1) ** 1.5 * (48 + 17 * hills)
     points = np.stack([x, heights, z], axis=-1)
     mesh = from_grid(points, points[..., ::2] / 14, is_closed=True)
-    colors = textures.mix((0.13, 0.24, 0.04, 1), (0.36, 0.36, 0.09, 1), 0.5 + 0.3 * hills.ravel())
-    for color, share in [((0.4, 0.35, 0.3, 1), (0.88 - mesh.normals[:, 1]) * 9),
+    colors = textures.mix((0.06, 0.16, 0.02, 1), (0.26, 0.28, 0.05, 1), 0.5 + 0.3 * hills.ravel())
+    for color, share in [((0.27, 0.23, 0.2, 1), (0.88 - mesh.normals[:, 1]) * 9),
                          ((0.62, 0.52, 0.34, 1), 2 - 3 * heights.ravel())]:
         colors += (np.array(color) - colors) * np.clip(share, 0, 1)[:, None]
     mesh.colors = colors
@@ -133,14 +133,14 @@ def add_landscape(glb: GlbWriter) -> None:
     glb.node(glb.mesh(mesh, textured(glb, "ground", textures.ground(), 0.95)))
     leaves = textured(glb, "leaves", textures.leaves(), 0.9)
     near_tree = glb.mesh(cypress(32, 24), leaves)
-    for degrees, scale in [(118, 0.72), (162, 0.85), (252, 0.8), (297, 0.6)]:
+    for degrees, scale in [(118, 0.72), (162, 0.85), (252, 0.8), (297, 0.7)]:
         glb.node(near_tree, on_circle(9, degrees, TERRACE_HEIGHT), scale, turn=degrees)
     random = np.random.default_rng(13)
     shore = points[(points[..., 1] > 0.9) & (points[..., 1] < 9) & (points[..., 2] < 0)]
     tree = cypress(10, 8)
     forest = [moved(tree, place, random.uniform(0.55, 1.15)) for place in random.choice(shore, 150, False)]
     glb.node(glb.mesh(merged(forest), leaves))
-    water = material(glb, (0.01, 0.09, 0.1, 0.8), 0.12, alphaMode="BLEND",
+    water = material(glb, (0.004, 0.06, 0.09, 0.93), 0.12, alphaMode="BLEND",
                      normalTexture=glb.texture("ripples", textures.ripples()))
     # Its centre is behind the globes, so that sorting draws it first.
     glb.node(glb.mesh(disc(130, 0, 16), water), (0, 0, -25))

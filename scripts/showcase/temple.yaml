@@ -33,7 +33,7 @@ streams:
         name: shadows
         depth: shadow_map
         geometry: {file: temple.glb, alpha_mode: opaque}
-        camera: &sun {eye: [-48, 27, 24], look_at: [0, 3, 0], orthographic: 34, aspect: 1, near: 30, far: 110}
+        camera: &sun {eye: [-36, 30, 40], look_at: [0, 3, 0], orthographic: 34, aspect: 1, near: 30, far: 110}
         cull: back
         depth_bias: {constant: 40, slope: 3}
         vertex_kernel: shadow_vertex
@@ -45,7 +45,7 @@ streams:
         target: [albedo, normals, material]
         depth: depth
         geometry: {file: temple.glb, alpha_mode: opaque, sort: front_to_back}
-        camera: &view {eye: &eye [11, 5.2, 22.5], look_at: [-1.5, 5.6, 0], fov: 42, aspect: "${width} / ${height}", near: 1, far: 600}
+        camera: &view {eye: &eye [12, 6, 25], look_at: [-2.5, 4.7, 0], fov: 42, aspect: "${width} / ${height}", near: 1, far: 600}
         cull: back
         vertex_kernel: scene_vertex
         pixel_kernel: g_buffer_pixel
@@ -65,7 +65,7 @@ streams:
           size: ["${width}", "${height}"]
           clip_to_world: {inverse_camera: *view}
           camera_position: *eye
-          to_sun: &to_sun [-0.8165, 0.4082, 0.4082]
+          to_sun: &to_sun [-0.598, 0.448, 0.664]
           world_to_shadow: {camera: *sun}
           shadow_map: shadow_map
           shadow_test: &shadow_test {filter: bilinear, address: clamp, compare: less_equal}
@@ -85,5 +85,5 @@ streams:
         args: {filtering: *filtering, to_sun: *to_sun, world_to_shadow: {camera: *sun}, shadow_map: shadow_map, shadow_test: *shadow_test}
     - flush_gpu_caches: {name: transparency, resource: radiance}
 
-    - draw: {name: tone_mapping, target: picture, pixel_kernel: tone_mapping, args: {radiance: radiance, exposure: 0.9}}
+    - draw: {name: tone_mapping, target: picture, pixel_kernel: tone_mapping, args: {radiance: radiance, exposure: 0.8}}
     - flush_gpu_caches: {name: tone_mapping, resource: picture}

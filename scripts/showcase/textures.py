@@ -56,8 +56,8 @@ def leaves() -> tuple[Array, Array]:
 
 
 def copper() -> Array:
-    return mix((0.22, 0.5, 0.46), (0.45, 0.68, 0.58), 0.5 + 0.25 * noise(9, 1.3, least_frequency=3))
+    return mix((0.25, 0.47, 0.44), (0.4, 0.6, 0.53), 0.5 + 0.25 * noise(9, 1.3, least_frequency=3))
 
 
 def ripples() -> Array:
-    return normals_of(0.9 * noise(10, 2.6, least_frequency=6))
+    return normals_of(0.5 * noise(10, 2.6, least_frequency=6))
