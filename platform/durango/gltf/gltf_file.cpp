@@ -2,6 +2,7 @@
 
 #include <durango/core/names.hpp>
 #include <durango/core/quantity.hpp>
+#include <durango/gltf/json_check.hpp>
 #include <durango/input/input_file.hpp>
 
 #include <algorithm>
@@ -11,8 +12,6 @@ namespace durango::detail {
 namespace {
 
 constexpr Bytes largest_scene = mebibytes(512);
-constexpr int deepest_json = 64;
-constexpr std::size_t longest_library_message = 300;
 constexpr std::string_view known_extension = "KHR_mesh_quantization";
 
 /// Gives tinygltf the files of a scene.
@@ -24,22 +23,11 @@ struct SceneFiles {
         std::string bytes = read_whole_file(path, largest_scene);
         total += Bytes{bytes.size()};
         if (total > largest_scene) {
-            throw InputError(path, "with it, the scene is larger than the limit of " + to_text(largest_scene));
+            throw InputError(path,
+                             "with it, the scene is larger than the limit of " + to_text(largest_scene));
         }
         paths.push_back(path);
         return bytes;
-    }
-
-    /// tinygltf takes a plus in a URI for a space, as if it were a web form's.
-    std::string read_named(const std::string& path) {
-        std::filesystem::path with_plus = path;
-        std::string name = with_plus.filename();
-        std::replace(name.begin(), name.end(), ' ', '+');
-        with_plus.replace_filename(name);
-        std::error_code ignored;
-        const bool has_plus =
-            !std::filesystem::exists(path, ignored) && std::filesystem::exists(with_plus, ignored);
-        return read(has_plus ? with_plus.string() : path);
     }
 
     /// Every file is said to exist, or tinygltf would look for it in the current folder too.
@@ -48,7 +36,7 @@ struct SceneFiles {
                 [](const std::string& path, void* /*files*/) { return path; },
                 [](std::vector<unsigned char>* into, std::string* /*error*/, const std::string& path,
                    void* files) {
-                    const std::string bytes = static_cast<SceneFiles*>(files)->read_named(path);
+                    const std::string bytes = static_cast<SceneFiles*>(files)->read(path);
                     into->assign(bytes.begin(), bytes.end());
                     return true;
                 },
@@ -65,60 +53,45 @@ bool keep_image(tinygltf::Image* image, int /*index*/, std::string* /*error*/, s
     return true;
 }
 
-/// tinygltf recurses for each level. It looks no further than the end of the first value.
-void check_nesting(std::string_view json) {
-    int depth = 0;
-    bool is_in_string = false;
-    for (std::size_t at = 0; at < json.size(); ++at) {
-        if (json[at] == '"') {
-            is_in_string = !is_in_string;
-        } else if (is_in_string) {
-            at += json[at] == '\\' ? 1U : 0U;
-        } else if ((json[at] == '[' || json[at] == '{') && ++depth > deepest_json) {
-            throw InputError("its JSON is nested deeper than the limit of " + std::to_string(deepest_json));
-        } else if ((json[at] == ']' || json[at] == '}') && --depth == 0) {
-            return;
-        }
-    }
-}
-
-/// After its 12 bytes of header, each chunk has its length and its type. tinygltf lets the second one pass
-/// the file's end. Returns the rest of the file from the JSON on.
-std::string_view check_chunks(std::string_view file) {
+/// A binary file has a magic word, its version and its length. Then each chunk has its length and its type,
+/// and the first holds the JSON.
+std::string with_checked_json(std::string file) {
+    constexpr std::size_t length_at = 8;
     constexpr std::size_t first_chunk = 12;
     constexpr std::size_t chunk_header = 8;
-    std::size_t at = first_chunk;
-    for (unsigned chunk = 0; chunk < 2 && at + chunk_header <= file.size(); ++chunk) {
+    const auto length_of = [&](std::size_t chunk) {
         std::uint32_t length = 0;
-        std::memcpy(&length, &file[at], sizeof(length));
-        at += chunk_header + length;
-    }
-    if (at > file.size() || at == first_chunk) {
-        throw InputError("it is cut short: a chunk passes its end");
-    }
-    return file.substr(first_chunk + chunk_header);
-}
-
-/// The errors that tinygltf reports and then goes on from, without those for what glTF allows.
-std::string first_real_error(const std::string& errors) {
-    for (std::size_t at = 0; at < errors.size();) {
-        const std::string line = errors.substr(at, errors.find('\n', at) - at);
-        if (line.find("inverseBindMatrices") == std::string::npos) {
-            return line;
+        file.copy(reinterpret_cast<char*>(&length), sizeof(length), std::min(chunk, file.size()));
+        if (chunk + chunk_header + length > file.size()) {
+            throw InputError("it is cut short: a chunk passes its end");
         }
-        at += line.size() + 1;
+        return length;
+    };
+    const auto put = [&](std::size_t at, std::size_t length) {
+        const auto word = static_cast<std::uint32_t>(length);
+        std::memcpy(&file[at], &word, sizeof(word));
+    };
+    const std::size_t text = first_chunk + chunk_header;
+    const std::size_t length = length_of(first_chunk);
+    if (text + length < file.size()) {
+        length_of(text + length);
     }
-    return "";
+    std::string json = checked_json(std::string_view(file).substr(text, length));
+    json.resize(divide_up(json.size(), sizeof(std::uint32_t)) * sizeof(std::uint32_t), ' ');
+    file.replace(text, length, json);
+    put(first_chunk, json.size());
+    put(length_at, file.size());
+    return file;
 }
 
 } // namespace
 
 GltfFile::GltfFile(const std::filesystem::path& file) {
     SceneFiles reader{files};
-    const std::string bytes = reader.read(file);
+    std::string bytes = reader.read(file);
     at_place(file, [&] {
         const bool is_binary = bytes.rfind("glTF", 0) == 0;
-        check_nesting(is_binary ? check_chunks(bytes) : bytes);
+        bytes = is_binary ? with_checked_json(std::move(bytes)) : checked_json(bytes);
         tinygltf::TinyGLTF parser;
         parser.SetFsCallbacks(reader.callbacks());
         parser.SetImageLoader(keep_image, nullptr);
@@ -127,12 +100,12 @@ GltfFile::GltfFile(const std::filesystem::path& file) {
         const auto size = static_cast<unsigned>(bytes.size());
         bool is_parsed = false;
         try {
-            is_parsed = is_binary
-                            ? parser.LoadBinaryFromMemory(&model, &errors, &warnings,
-                                                          reinterpret_cast<const unsigned char*>(bytes.data()),
-                                                          size, file.parent_path())
-                            : parser.LoadASCIIFromString(&model, &errors, &warnings, bytes.data(), size,
-                                                         file.parent_path());
+            is_parsed =
+                is_binary ? parser.LoadBinaryFromMemory(&model, &errors, &warnings,
+                                                        reinterpret_cast<const unsigned char*>(bytes.data()),
+                                                        size, file.parent_path())
+                          : parser.LoadASCIIFromString(&model, &errors, &warnings, bytes.data(), size,
+                                                       file.parent_path());
         } catch (const std::out_of_range&) {
             errors = "a buffer is empty";
         }
@@ -142,8 +115,9 @@ GltfFile::GltfFile(const std::filesystem::path& file) {
                                  ", which is not supported");
             }
         }
-        if (const std::string error = first_real_error(errors); !is_parsed || !error.empty()) {
-            throw InputError("it is not valid glTF: " + error.substr(0, longest_library_message));
+        if (!is_parsed || !errors.empty()) {
+            throw InputError("it is not valid glTF: " +
+                             errors.substr(0, std::min(errors.find('\n'), longest_library_message)));
         }
         if (model.asset.version.rfind("2.", 0) != 0) {
             throw InputError("its version is " + in_quotes(model.asset.version) + "; expected glTF 2");

@@ -44,9 +44,6 @@ Scene::Texture texture_of(const tinygltf::Model& model, const Use& use) {
     if (use.index == no_index) {
         return texture;
     }
-    if (use.texCoord < 0) {
-        throw InputError(part_name("texCoord", use.texCoord) + " is out of range");
-    }
     texture.tex_coord = static_cast<unsigned>(use.texCoord);
     const tinygltf::Texture& part = part_at(model.textures, use.index, "texture");
     at_place(part_name("texture", use.index), [&] {
@@ -87,9 +84,11 @@ Scene::Material material_of(const tinygltf::Model& model, const tinygltf::Materi
 void read_materials(const GltfFile& file, Scene& scene) {
     for (const tinygltf::Image& image : file.model.images) {
         const std::size_t index = scene.images.size();
-        const std::string name = !image.name.empty() ? image.name : std::filesystem::path(image.uri).stem().string();
-        scene.images.push_back({name.empty() ? "image" + std::to_string(index) : name,
-                                std::string(at_place(part_name("image", index), [&] { return file.bytes_of(image); }))});
+        const std::string name =
+            !image.name.empty() ? image.name : std::filesystem::path(image.uri).stem().string();
+        scene.images.push_back(
+            {name.empty() ? "image" + std::to_string(index) : name,
+             std::string(at_place(part_name("image", index), [&] { return file.bytes_of(image); }))});
     }
     for (const tinygltf::Material& material : file.model.materials) {
         scene.materials.push_back(at_place(part_name("material", scene.materials.size()),

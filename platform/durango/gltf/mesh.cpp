@@ -6,10 +6,9 @@ namespace durango::detail {
 namespace {
 
 /// By glTF's mode. A loop is a strip that returns to its first vertex.
-constexpr std::array topologies_of_modes{Topology::point_list,     Topology::line_list,
-                                         Topology::line_strip,     Topology::line_strip,
-                                         Topology::triangle_list,  Topology::triangle_strip,
-                                         Topology::triangle_fan};
+constexpr std::array topologies_of_modes{
+    Topology::point_list,    Topology::line_list,      Topology::line_strip,  Topology::line_strip,
+    Topology::triangle_list, Topology::triangle_strip, Topology::triangle_fan};
 
 std::pair<unsigned, unsigned> components_allowed(const std::string& attribute) {
     for (const auto& [start, least, most] :
@@ -41,7 +40,7 @@ glm::dvec3 unit_or(const glm::dvec3& vector, const glm::dvec3& otherwise) {
 } // namespace
 
 Mesh::Mesh(const tinygltf::Primitive& primitive, Accessors& accessors) : accessors_(accessors) {
-    if (primitive.mode < 0 || static_cast<std::size_t>(primitive.mode) >= topologies_of_modes.size()) {
+    if (static_cast<std::size_t>(primitive.mode) >= topologies_of_modes.size()) {
         throw InputError("glTF has no mode " + std::to_string(primitive.mode));
     }
     topology = topologies_of_modes[static_cast<std::size_t>(primitive.mode)];
@@ -75,7 +74,8 @@ Mesh::Mesh(const tinygltf::Primitive& primitive, Accessors& accessors) : accesso
 
 Elements& Mesh::add(const std::string& attribute, unsigned components, std::size_t count) {
     accessors_.reserve(count * components);
-    const auto added = std::make_shared<Elements>(Elements{components, std::vector<float>(count * components)});
+    const auto added =
+        std::make_shared<Elements>(Elements{components, std::vector<float>(count * components)});
     attributes[attribute] = added;
     return *added;
 }
@@ -133,7 +133,8 @@ void Mesh::skin(const std::vector<glm::dmat4>& joints) {
             for (unsigned part = 0; part < numbers->components; ++part) {
                 const double joint = std::fmax(-1, std::fmin((*numbers)[index][part], INT32_MAX));
                 const double weight = (*weights)[index][part];
-                sum += weight == 0 ? glm::dmat4(0) : weight * part_at(joints, static_cast<int>(joint), "joint");
+                sum +=
+                    weight == 0 ? glm::dmat4(0) : weight * part_at(joints, static_cast<int>(joint), "joint");
             }
         }
         return sum;

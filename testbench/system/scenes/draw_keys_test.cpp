@@ -16,12 +16,15 @@ float4 paint() : SV_Target { return tint * scale; }
 float4 unlinked(float4 fog : FOG) : SV_Target { return fog; })");
     }
 
-    /// The draw is at line 14. `out` has a word for each of 64 pixels, and `second` the same.
-    static std::string drawing(const std::string& keys, const std::string& expected = "0", const std::string& second = "0") {
+    /// The draw is at line 14. `out` and `second` have a word for each pixel, in rows of 64.
+    static std::string drawing(const std::string& keys, const std::string& expected = "0",
+                               const std::string& second = "0") {
         return R"(
 resources:
-  out: {width: 64, height: 1, tiling: linear, expect: ")" + expected + R"("}
-  second: {width: 64, height: 1, tiling: linear, expect: ")" + second + R"("}
+  out: {width: 64, height: 8, tiling: linear, expect: ")" +
+               expected + R"("}
+  second: {width: 64, height: 8, tiling: linear, expect: ")" +
+               second + R"("}
   corners: {init: {floats: [[9, 9], [-4, -4], [-3, -4], [-4, 4], [-3, 4]]}}
   shifts: {init: {shorts: [0, 0, 0x4000, 0, 0x7FFF, 0]}}
   order: {init: {words: [7, 2, 3, 4, 5]}}
@@ -31,31 +34,36 @@ kernels:
   unlinked: {source: quad.hlsl, entry: unlinked}
 streams:
   graphics:
-    - draw: {)" + keys + R"(}
+    - draw: {)" +
+               keys + R"(}
     - flush_gpu_caches)";
     }
 
     static constexpr const char* quads =
         "target: out, vertex_kernel: place, pixel_kernel: paint, args: {tint: [4, 0, 0, 0], scale: 1 / 4}, "
-        "attributes: {position0: corners, SHIFT: {from: shifts, format: rg16_snorm, step_rate: 1}}, indices: order, "
-        "geometry: {topology: triangle_strip, count: 4, first: 1, base_vertex: -1, instances: 2, first_instance: 1}";
+        "attributes: {position0: corners, SHIFT: {from: shifts, format: rg16_snorm, step_rate: 1}}, indices: "
+        "order, "
+        "geometry: {topology: triangle_strip, count: 4, first: 1, base_vertex: -1, instances: 2, "
+        "first_instance: 1}";
 };
 
 TEST_F(DrawKeys, FetchInstancedVerticesAndShareArguments) {
     // Each instance is 8 pixels wide. The second and the third are shifted by 16 and by 32.
-    run(drawing(quads, "index / 8 == 2 || index / 8 == 4 ? 255 : 0"));
+    run(drawing(quads, "index / 8 % 8 == 2 || index / 8 % 8 == 4 ? 255 : 0"));
     run(drawing(quads + std::string(", front: clockwise, cull: back")));
-    run(drawing(quads + std::string(", viewport: {x: 32, width: 32}, scissor: {x: 42, width: 7}"),
-                "index == 42 || index == 43 || index == 48 ? 255 : 0"));
+    run(drawing(
+        quads + std::string(", viewport: {x: 32, width: 32}, scissor: {x: 42, width: 7, y: 1, height: 1}"),
+        "index == 64 + 42 || index == 64 + 43 || index == 64 + 48 ? 255 : 0"));
 }
 
 TEST_F(DrawKeys, RunACompiledPixelShaderOrRasterStateInScreenSpace) {
     run(drawing("target: out, pixel_kernel: paint, args: {tint: [0, 1, 0, 0], scale: 1}", "0xFF00"));
-    run(drawing("target: out, color: [1, 0, 0, 0], scissor: {width: 3}", "index < 3 ? 255 : 0"));
+    run(drawing("target: out, color: [1, 0, 0, 0], scissor: {width: 3}", "index % 64 < 3 ? 255 : 0"));
 }
 
 TEST_F(DrawKeys, BlendEachTargetItsOwnWay) {
-    run(drawing("target: [out, second], color: [1, 1, 1, 0.2], blend_constant: [0.4, 0.8, 0, 1], write_mask: [rgba, gb], "
+    run(drawing("target: [out, second], color: [1, 1, 1, 0.2], blend_constant: [0.4, 0.8, 0, 1], write_mask: "
+                "[rgba, gb], "
                 "blend: [{source: constant, alpha: {source: one}}, alpha]",
                 "0x3300CC66", "0x00333300"));
 }
@@ -83,16 +91,20 @@ TEST_F(DrawKeys, NameTheLineOfAMistakeBeforeTheRun) {
              {"target: out, args: {a: 1}", "needs a kernel with a 'source'"},
              {"target: out, blend: [add, add]", "or a list of 1"},
              {"target: out, blend: {source: source_colour}", "source_color"}}) {
-        EXPECT_THAT(refusal(drawing(keys), "--dry-run"), testing::AllOf(testing::HasSubstr("yaml:14: "), testing::HasSubstr(cause)));
+        EXPECT_THAT(refusal(drawing(keys), "--dry-run"),
+                    testing::AllOf(testing::HasSubstr("yaml:14: "), testing::HasSubstr(cause)));
     }
 }
 
 TEST_F(DrawKeys, ListsOfNumbersFillBuffers) {
     const std::string streams = "}\nstreams: {graphics: [barrier]}";
     run("resources: {a: {init: {bytes: [1, [2, -1], 4, 5]}, expect: {words: [0x04FF0201, 2 + 3]}}, "
-        "b: {size: 8, init: {floats: [1 / 2]}, expect: {shorts: [0, 0x3F00]}}" + streams);
-    EXPECT_THAT(refusal("resources: {a: {init: {shorts: [65536]}}" + streams), testing::HasSubstr("fits 16 bits"));
-    EXPECT_THAT(refusal("resources: {a: {size: 4, init: {words: [1, 2]}}" + streams), testing::HasSubstr("they take 8 B"));
+        "b: {size: 8, init: {floats: [1 / 2]}, expect: {shorts: [0, 0x3F00]}}" +
+        streams);
+    EXPECT_THAT(refusal("resources: {a: {init: {shorts: [65536]}}" + streams),
+                testing::HasSubstr("fits 16 bits"));
+    EXPECT_THAT(refusal("resources: {a: {size: 4, init: {words: [1, 2]}}" + streams),
+                testing::HasSubstr("they take 8 B"));
 }
 
 } // namespace

@@ -12,14 +12,15 @@ using Gltf = SceneFixture;
 using testing::HasSubstr;
 
 TEST_F(Gltf, GivesMissingAttributesAndMaterialsTheirDefaults) {
-    for (const auto& [shown, expected] : std::map<Shown, Pixel>{{position, {-0.625, 0.375, 0, 1}},
-                                                                {normal, {0, 0, 1, 1}},
-                                                                {tangent, {1, 0, 0, 1}},
-                                                                {coordinates, {0, 0, 0, 1}},
-                                                                {color, {1, 1, 1, 1}},
-                                                                {base_color, {1, 1, 1, 1}},
-                                                                {normal_map, {128 / 255.F, 128 / 255.F, 1, 1}},
-                                                                {factors, {0, 1, 0, 1}}}) {
+    for (const auto& [shown, expected] :
+         std::map<Shown, Pixel>{{position, {-0.625, 0.375, 0, 1}},
+                                {normal, {0, 0, 1, 1}},
+                                {tangent, {1, 0, 0, 1}},
+                                {coordinates, {0, 0, 0, 1}},
+                                {color, {1, 1, 1, 1}},
+                                {base_color, {1, 1, 1, 1}},
+                                {normal_map, {128 / 255.F, 128 / 255.F, 1, 1}},
+                                {factors, {0, 1, 0, 1}}}) {
         draw(shown);
         EXPECT_THAT(pixel(1, 2), is_pixel(expected)) << shown;
         EXPECT_EQ(covered(), 64);
@@ -34,7 +35,8 @@ TEST_F(Gltf, ScalesThenRotatesThenTranslatesBelowTheParentsMatrix) {
     draw(position);
     EXPECT_EQ(coverage(), "........"
                           "....####"
-                          "....####" + std::string(40, '.'));
+                          "....####" +
+                              std::string(40, '.'));
     EXPECT_THAT(pixel(4, 1), is_pixel({0.125, 0.625, 2, 1}));
     draw(normal);
     EXPECT_THAT(pixel(4, 1), is_pixel({0, 4, 0, 1}));
@@ -53,9 +55,10 @@ TEST_F(Gltf, CullsBackFacesUnlessTheyAreMirroredOrDoubleSided) {
 }
 
 TEST_F(Gltf, DrawsStripsAndFansWithAnyIndicesOrNone) {
-    const std::vector<Json> cases{{{"mode", 5}},
-                                  {{"mode", 6}, {"indices", accessor<std::uint8_t>("SCALAR", {0, 1, 3, 2})}},
-                                  {{"mode", 5}, {"indices", accessor<std::uint32_t>("SCALAR", {2, 0, 3, 1})}}};
+    const std::vector<Json> cases{
+        {{"mode", 5}},
+        {{"mode", 6}, {"indices", accessor<std::uint8_t>("SCALAR", {0, 1, 3, 2})}},
+        {{"mode", 5}, {"indices", accessor<std::uint32_t>("SCALAR", {2, 0, 3, 1})}}};
     for (const bool has_normals : {false, true}) {
         if (has_normals) {
             attribute("NORMAL") = accessor<float>("VEC3", {0, 0, 1, 0, 0, 1, 0, 0, 1, 0, 0, 1});
@@ -85,8 +88,17 @@ TEST_F(Gltf, ReadsNormalisedAndInterleavedAttributes) {
     // Each vertex has a colour of three bytes, a byte of padding, and two coordinates of 16 bits.
     const std::size_t both = view(std::vector<std::uint64_t>(4, 0x3333'FFFF'00'FF3300));
     gltf["bufferViews"][both]["byteStride"] = 8;
-    attribute("COLOR_0") = add("accessors", {{"bufferView", both}, {"componentType", 5121}, {"normalized", true}, {"count", 4}, {"type", "VEC3"}});
-    attribute("TEXCOORD_0") = add("accessors", {{"bufferView", both}, {"byteOffset", 4}, {"componentType", 5123}, {"normalized", true}, {"count", 4}, {"type", "VEC2"}});
+    attribute("COLOR_0") = add("accessors", {{"bufferView", both},
+                                             {"componentType", 5121},
+                                             {"normalized", true},
+                                             {"count", 4},
+                                             {"type", "VEC3"}});
+    attribute("TEXCOORD_0") = add("accessors", {{"bufferView", both},
+                                                {"byteOffset", 4},
+                                                {"componentType", 5123},
+                                                {"normalized", true},
+                                                {"count", 4},
+                                                {"type", "VEC2"}});
     attribute("NORMAL") = accessor<std::int16_t>("VEC3", std::vector<std::int16_t>(12, -32768), true);
     attribute("TANGENT") = accessor<std::int8_t>("VEC4", std::vector<std::int8_t>(16, -127), true);
     attribute("POSITION") = accessor<std::int8_t>("VEC3", {-1, -1, 2, 1, -1, 2, -1, 1, 2, 1, 1, 2});
@@ -105,24 +117,30 @@ TEST_F(Gltf, AddsSparseMorphTargetsByTheNodesWeights) {
     const Json sparse{{"count", 2},
                       {"indices", {{"bufferView", view<std::uint8_t>({1, 3})}, {"componentType", 5121}}},
                       {"values", {{"bufferView", view<float>({-2, 0, 0, -2, 0, 0})}}}};
-    const std::size_t moves = add("accessors", {{"componentType", 5126}, {"count", 4}, {"type", "VEC3"}, {"sparse", sparse}});
+    const std::size_t moves =
+        add("accessors", {{"componentType", 5126}, {"count", 4}, {"type", "VEC3"}, {"sparse", sparse}});
     primitive()["targets"][0]["POSITION"] = moves;
     gltf["meshes"][0]["weights"] = Json::array({0.5});
     draw(position);
     EXPECT_EQ(covered(), 32);
+    gltf["nodes"][0]["mesh"] = 0.0;
     gltf["nodes"][0]["weights"] = Json::array({0.25});
     draw(position);
     EXPECT_EQ(covered(), 48);
 }
 
 TEST_F(Gltf, SkinsByTheJointsAndNotByTheMeshsNode) {
-    // The right corners follow the second joint with half their weight. It is 2 to the left of where it was bound.
-    gltf["nodes"] = Json::parse(R"([{"mesh": 0, "skin": 0, "translation": [9, 9, 9]}, {}, {"translation": [1, 0, 0]}])");
-    add("skins", {{"joints", {1, 2}},
-                  {"inverseBindMatrices", accessor<float>("MAT4", {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1,
-                                                                   1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, -3, 0, 0, 1})}});
+    // The right corners follow the second joint with half their weight. It is 2 to the left of where it was
+    // bound.
+    gltf["nodes"] =
+        Json::parse(R"([{"mesh": 0, "skin": 0, "translation": [9, 9, 9]}, {}, {"translation": [1, 0, 0]}])");
+    add("skins",
+        {{"joints", {1, 2}},
+         {"inverseBindMatrices", accessor<float>("MAT4", {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0,  0, 0, 0, 1, 1,
+                                                          0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, -3, 0, 0, 1})}});
     attribute("JOINTS_0") = accessor<std::uint8_t>("VEC4", {0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0});
-    attribute("WEIGHTS_0") = accessor<float>("VEC4", {1, 0, 0, 0, 0.5, 0.5, 0, 0, 1, 0, 0, 0, 0.5, 0.5, 0, 0});
+    attribute("WEIGHTS_0") =
+        accessor<float>("VEC4", {1, 0, 0, 0, 0.5, 0.5, 0, 0, 1, 0, 0, 0, 0.5, 0.5, 0, 0});
     draw(position);
     EXPECT_EQ(coverage().substr(0, 8), "####....");
     EXPECT_EQ(covered(), 32);
@@ -132,7 +150,8 @@ TEST_F(Gltf, BindsTheMaterialWithColoursInSrgbAndNormalsAsTheyAre) {
     Json& material = add_textured_material();
     material.update(Json::parse(R"({"normalTexture": {"index": 0}, "alphaMode": "MASK", "alphaCutoff": 0.3,
                                     "emissiveFactor": [0, 0.1, 0]})"));
-    material["pbrMetallicRoughness"].update({{"baseColorFactor", {1, 0.5, 0, 1}}, {"roughnessFactor", 0.2}, {"metallicFactor", 0.4}});
+    material["pbrMetallicRoughness"].update(
+        {{"baseColorFactor", {1, 0.5, 0, 1}}, {"roughnessFactor", 0.2}, {"metallicFactor", 0.4}});
     const float grey = 128 / 255.F;
     const float linear = std::pow((grey + 0.055F) / 1.055F, 2.4F);
     draw(base_color);
@@ -164,14 +183,16 @@ TEST_F(Gltf, ComputesTangentsFromTheCoordinatesThatTheTexturesName) {
 TEST_F(Gltf, ReadsABinaryFileWithItsPicture) {
     add_textured_material();
     const std::string png = png_of({255, 0, 0, 255});
-    gltf["images"][0] = {{"bufferView", view(std::vector(png.begin(), png.end()))}, {"mimeType", "image/png"}};
+    gltf["images"][0] = {{"bufferView", view(std::vector(png.begin(), png.end()))},
+                         {"mimeType", "image/png"}};
     gltf["buffers"][0]["byteLength"] = buffer.size();
     const auto with_length = [](const std::string& bytes, std::size_t length) {
         return std::string(reinterpret_cast<const char*>(&length), 4) + bytes;
     };
     std::string text = gltf.dump();
     text.append(-text.size() % 4, ' ');
-    const std::string chunks = with_length("JSON" + text, text.size()) + with_length(std::string("BIN\0", 4) + buffer, buffer.size());
+    const std::string chunks = with_length("JSON" + text, text.size()) +
+                               with_length(std::string("BIN\0", 4) + buffer, buffer.size());
     const std::string file = "glTF" + with_length(with_length(chunks, chunks.size() + 12), 2);
     write("scene.glb", file);
     geometry = "file: scene.glb";
@@ -214,7 +235,8 @@ TEST_F(Gltf, IsOneStepWhoseResourcesCanBePlaced) {
     EXPECT_EQ(result.json.at("steps").size(), 1);
     EXPECT_GT(result.of("scene", "esram.read_bytes"), 0);
     EXPECT_GT(result.json.at("kernels").at("vertex").at("lines").size(), 0);
-    EXPECT_THAT(result.json.at("warnings").dump(), HasSubstr("without these extensions: KHR_materials_sheen"));
+    EXPECT_THAT(result.json.at("warnings").dump(),
+                HasSubstr("without these extensions: KHR_materials_sheen"));
     resources = ", scene/vertex: {memory: esram}";
     EXPECT_THAT(refusal_of_scene(), testing::ContainsRegex(":[0-9]: .*'scene/vertex'.*scene/vertices"));
 }
@@ -227,7 +249,9 @@ TEST_F(Gltf, NamesWhatIsWrongWithAFile) {
         {"/scenes/0/nodes/0", 1, "scene 0: node 1 is out of range; the file has 1"},
         {"/scenes/0/nodes/1", 0, "node 0 as a child or twice"},
         {"/nodes/0/children/0", 0, "node 0 is in or below a cycle"},
-        {"/nodes/0/children/0", -2, "node -2 is out of range"},
+        {"/nodes/0/children/0", -1, "nodes[0].children[0]: -1 is out of range"},
+        {"/nodes/0/mesh", 1ULL << 32, "nodes[0].mesh: 4294967296 is out of range"},
+        {"/nodes/0/mesh", "0", "nodes[0].mesh: expected a whole number"},
         {"/nodes/0/mesh", 1, "node 0: mesh 1 is out of range"},
         {"/nodes/0/skin", 0, "skin 0 is out of range"},
         {"/nodes/0/scale", {1, 1}, "expected 3 numbers in its scale"},
@@ -238,10 +262,10 @@ TEST_F(Gltf, NamesWhatIsWrongWithAFile) {
         {"/meshes/0/primitives/0/indices", 0, "accessor 0: expected indices"},
         {"/meshes/0/primitives/0/attributes/NORMAL", 9, "NORMAL: accessor 9 is out of range"},
         {"/meshes/0/primitives/0/attributes/NORMAL", 2, "2 components; expected 3"},
-        {"/meshes/0/primitives/0/attributes", 1, "not valid glTF"},
+        {"/meshes/0/primitives/0", Json::object(), "not valid glTF"},
         {"/accessors/2/count", 3, "TEXCOORD_0: it has 3 elements, but POSITION has 4"},
         {"/accessors/0/count", 5, "5 elements pass the end of buffer view 0"},
-        {"/accessors/0/count", 1ULL << 62, "larger than the limit of 1 GiB"},
+        {"/accessors/0/count", 1 << 30, "larger than the limit of 1 GiB"},
         {"/accessors/1/bufferView", 0, "is out of range; it has 4 vertices"},
         {"/accessors/0/bufferView", 9, "buffer view 9 is out of range"},
         {"/bufferViews/0/buffer", 1, "buffer 1 is out of range"},
@@ -251,13 +275,16 @@ TEST_F(Gltf, NamesWhatIsWrongWithAFile) {
         {"/textures/0/sampler", 1, "sampler 1 is out of range"},
         {"/images/0/uri", "lost.png", "lost.png"},
         {"/images/0/uri", "show.hlsl", "image 0, 'show'"},
-        {"/extensionsRequired/0", "KHR_draco_mesh_compression", "requires the extension 'KHR_draco_mesh_compression'"},
+        {"/extensionsRequired/0", "KHR_draco_mesh_compression",
+         "requires the extension 'KHR_draco_mesh_compression'"},
         {"/asset/version", "1.0", "expected glTF 2"},
-        {"/extras", Json::parse(std::string(64, '[') + std::string(64, ']')), "deeper than the limit of 64"}};
+        {"/unknown", Json::parse(std::string(64, '[') + std::string(64, ']')),
+         "deeper than the limit of 64"}};
     for (const auto& [where, value, cause] : cases) {
         gltf = good;
         gltf[Json::json_pointer(where)] = value;
-        EXPECT_THAT(refusal_of_scene(), testing::AllOf(testing::ContainsRegex("yaml:[0-9]+: scene.gltf"), HasSubstr(cause)));
+        EXPECT_THAT(refusal_of_scene(),
+                    testing::AllOf(testing::ContainsRegex("yaml:[0-9]+: scene.gltf"), HasSubstr(cause)));
     }
     geometry = "file: lost.glb";
     EXPECT_THAT(refusal_of_scene(), HasSubstr("lost.glb"));
