@@ -44,9 +44,13 @@ struct SceneFiles {
     }
 };
 
-/// tinygltf has not checked the range of a picture in a buffer view, so that is left where it is.
+/// tinygltf has not checked the range of a picture in a buffer view, so that is left where it is. A
+/// URI is replaced by the path that it names.
 bool keep_image(tinygltf::Image* image, int /*index*/, std::string* /*error*/, std::string* /*warning*/,
-                int /*width*/, int /*height*/, const unsigned char* bytes, int size, void* /*user*/) {
+                int /*width*/, int /*height*/, const unsigned char* bytes, int size, void* files) {
+    if (!image->uri.empty()) {
+        image->uri = static_cast<SceneFiles*>(files)->paths.back();
+    }
     if (image->bufferView == no_index) {
         image->image.assign(bytes, bytes + size);
     }
@@ -94,7 +98,7 @@ GltfFile::GltfFile(const std::filesystem::path& file) {
         bytes = is_binary ? with_checked_json(std::move(bytes)) : checked_json(bytes);
         tinygltf::TinyGLTF parser;
         parser.SetFsCallbacks(reader.callbacks());
-        parser.SetImageLoader(keep_image, nullptr);
+        parser.SetImageLoader(keep_image, &reader);
         std::string errors;
         std::string warnings;
         const auto size = static_cast<unsigned>(bytes.size());

@@ -227,11 +227,10 @@ TEST_F(Gltf, IsOneStepWhoseResourcesCanBePlaced) {
     write_scene();
     resources = ", scene/vertices: {memory: esram}";
     const Report result = run(scenario(base_color));
-    std::vector<std::string> names;
-    for (const Json& resource : result.json.at("resources")) {
-        names.push_back(resource.at("name"));
-    }
-    EXPECT_THAT(names, testing::IsSupersetOf({"scene/vertices", "scene/flat", "scene/grey and+white"}));
+    ASSERT_EQ(durango("run test.yaml --html report.html").status, 0);
+    EXPECT_THAT(read("report.html"),
+                testing::AllOf(HasSubstr("\"scene/indices\""), HasSubstr("\"scene/flat\""),
+                               HasSubstr("\"scene/grey and+white\"")));
     EXPECT_EQ(result.json.at("steps").size(), 1);
     EXPECT_GT(result.of("scene", "esram.read_bytes"), 0);
     EXPECT_GT(result.json.at("kernels").at("vertex").at("lines").size(), 0);
