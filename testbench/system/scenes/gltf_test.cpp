@@ -229,7 +229,7 @@ TEST_F(Gltf, IsOneStepWhoseResourcesCanBePlaced) {
     const Report result = run(scenario(base_color));
     ASSERT_EQ(durango("run test.yaml --html report.html").status, 0);
     EXPECT_THAT(read("report.html"),
-                testing::AllOf(HasSubstr("\"scene/indices\""), HasSubstr("\"scene/flat\""),
+                testing::AllOf(HasSubstr("\"scene/vertices\""), HasSubstr("\"scene/flat\""),
                                HasSubstr("\"scene/grey and+white\"")));
     EXPECT_EQ(result.json.at("steps").size(), 1);
     EXPECT_GT(result.of("scene", "esram.read_bytes"), 0);
