@@ -9,7 +9,8 @@ SIZE = 512
 
 def noise(seed: int, falloff: float, size: int = SIZE, least_frequency: float = 1) -> Array:
     """With a mean of 0 and a deviation of 1. Amplitudes go with the frequency to the power of -`falloff`."""
-    frequencies = np.hypot(*np.meshgrid(np.fft.fftfreq(size) * size, np.fft.fftfreq(size) * size))
+    along = np.fft.fftfreq(size, 1 / size)
+    frequencies = np.hypot(along, along[:, None])
     weights = (frequencies >= least_frequency) / np.maximum(frequencies, 1) ** falloff
     white = np.random.default_rng(seed).standard_normal((size, size))
     values: Array = np.fft.ifft2(np.fft.fft2(white) * weights).real
@@ -17,7 +18,7 @@ def noise(seed: int, falloff: float, size: int = SIZE, least_frequency: float = 
 
 
 def mix(first: tuple[float, ...], second: tuple[float, ...], share: Array) -> Array:
-    colors: Array = np.array(first) + (np.array(second) - first) * np.clip(share, 0, 1)[..., None]
+    colors: Array = np.array(first, float) + np.subtract(second, first) * np.clip(share, 0, 1)[..., None]
     return colors
 
 

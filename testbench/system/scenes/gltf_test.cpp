@@ -240,6 +240,53 @@ TEST_F(Gltf, IsOneStepWhoseResourcesCanBePlaced) {
     EXPECT_THAT(refusal_of_scene(), testing::ContainsRegex(":[0-9]: .*'scene/vertex'.*scene/vertices"));
 }
 
+TEST_F(Gltf, BindsGlslInputsByNameAndItsTexturesWithTheirSamplers) {
+    add_textured_material();
+    write_scene();
+    write("show.vert", R"(#version 450
+layout(binding = 0) uniform Node { mat4 world; } node;
+layout(location = 0) in vec3 position;
+layout(location = 1) in vec2 texcoord_0;
+layout(location = 0) out vec2 uv;
+void main() { gl_Position = node.world * vec4(position, 1); uv = texcoord_0; })");
+    write("show.frag", R"(#version 450
+layout(binding = 1) uniform sampler2D base_color_texture;
+layout(location = 0) in vec2 uv;
+layout(location = 0) out vec4 color;
+void main() { color = texture(base_color_texture, uv).aaaa; })");
+    run(R"(
+resources: {out: {width: 64, height: 8, tiling: linear, expect: "index % 64 < 32 ? 0x80808080 : 0xFFFFFFFF"}}
+kernels: {vertex: {source: show.vert}, pixel: {source: show.frag}}
+streams: {graphics: [draw: {target: out, vertex_kernel: vertex, pixel_kernel: pixel, geometry: {file: scene.gltf}}, flush_gpu_caches]})");
+}
+
+TEST_F(Gltf, FeedsOneVertexShaderToThePixelAndTheHullStage) {
+    write_scene();
+    write("patch.hlsl", R"(
+float4x4 world;
+struct Point { float4 at : SV_Position; };
+struct Factors { float edges[3] : SV_TessFactor; float inside : SV_InsideTessFactor; };
+Point vertex(float3 position : POSITION) { Point result = {mul(world, float4(position, 1))}; return result; }
+Factors factors() { Factors result = {{3, 3, 3}, 3}; return result; }
+[domain("tri")] [partitioning("integer")] [outputtopology("triangle_cw")] [outputcontrolpoints(3)] [patchconstantfunc("factors")]
+Point hull(InputPatch<Point, 3> patch, uint index : SV_OutputControlPointID) { return patch[index]; }
+[domain("tri")] Point domain(Factors unused, float3 share : SV_DomainLocation, const OutputPatch<Point, 3> patch) {
+    Point result = {share.x * patch[0].at + share.y * patch[1].at + share.z * patch[2].at};
+    return result;
+})");
+    const Report result = run(R"(
+resources: {out: {width: 64, height: 64, expect: 0xFFFF}}
+kernels: {vertex: {source: patch.hlsl, entry: vertex}, hull: {source: patch.hlsl, entry: hull}, domain: {source: patch.hlsl, entry: domain}}
+streams:
+  graphics:
+    - draw: {target: out, color: [1, 0, 0, 0], vertex_kernel: vertex, geometry: {file: scene.gltf}}
+    - draw: {target: out, color: [0, 1, 0, 0], vertex_kernel: vertex, geometry: {file: scene.gltf}, blend: add,
+             hull_kernel: hull, domain_kernel: domain}
+    - flush_gpu_caches)");
+    EXPECT_TRUE(result.json.at("kernels").contains("vertex"));
+    EXPECT_TRUE(result.json.at("kernels").contains("vertex@vertex_before_hull"));
+}
+
 TEST_F(Gltf, NamesWhatIsWrongWithAFile) {
     add_textured_material();
     const Json good = gltf;
