@@ -1,45 +1,20 @@
 """Binds a step's `args` to what an OpenGL program declares."""
-import functools
 import re
 from typing import Any
 
 import numpy as np
 from OpenGL import GL
-from OpenGL.GL.ARB.texture_filter_anisotropic import GL_TEXTURE_MAX_ANISOTROPY
 
 from .keys import Keys, Unsupported
 from .program import Member, Program
-from .raster_state import COMPARISONS
 from .resources import Buffer, Resources, Surface, flatten
+from .samplers import make_sampler, take_anisotropy
 
-FILTERS = {"point": (GL.GL_NEAREST, GL.GL_NEAREST_MIPMAP_NEAREST),
-           "bilinear": (GL.GL_LINEAR, GL.GL_LINEAR_MIPMAP_NEAREST),
-           **dict.fromkeys(["linear", "trilinear", "anisotropic"],
-                           (GL.GL_LINEAR, GL.GL_LINEAR_MIPMAP_LINEAR))}
-ADDRESS_MODES = {"wrap": GL.GL_REPEAT, "clamp": GL.GL_CLAMP_TO_EDGE, "mirror": GL.GL_MIRRORED_REPEAT,
-                 "mirror_once": GL.GL_MIRROR_CLAMP_TO_EDGE, "border": GL.GL_CLAMP_TO_BORDER}
 _TEXTURE_KINDS = {"2D": GL.GL_TEXTURE_2D, "2DArray": GL.GL_TEXTURE_2D_ARRAY, "3D": GL.GL_TEXTURE_3D,
                   "Cube": GL.GL_TEXTURE_CUBE_MAP, "CubeArray": GL.GL_TEXTURE_CUBE_MAP_ARRAY,
                   "2DMS": GL.GL_TEXTURE_2D_MULTISAMPLE}
 # SPIRV-Cross joins HLSL's textures and samplers, under both of their names.
 _COMBINED, _NO_SAMPLER = "SPIRV_Cross_Combined", "SPIRV_Cross_DummySampler"
-
-
-@functools.cache
-def _sampler(**given: Any) -> int:
-    sampler = int(GL.glGenSamplers(1))
-    with Keys("a sampler", given) as keys:
-        magnify, minify = keys.choose("filter", FILTERS, "point")
-        settings = {GL.GL_TEXTURE_MAG_FILTER: magnify, GL.GL_TEXTURE_MIN_FILTER: minify,
-                    GL_TEXTURE_MAX_ANISOTROPY: keys.take("anisotropy", 1)}
-        settings |= dict.fromkeys([GL.GL_TEXTURE_WRAP_S, GL.GL_TEXTURE_WRAP_T, GL.GL_TEXTURE_WRAP_R],
-                                  keys.choose("address", ADDRESS_MODES, "wrap"))
-        if "compare" in keys:
-            settings |= {GL.GL_TEXTURE_COMPARE_MODE: GL.GL_COMPARE_REF_TO_TEXTURE,
-                         GL.GL_TEXTURE_COMPARE_FUNC: keys.choose("compare", COMPARISONS)}
-    for name, value in settings.items():
-        GL.glSamplerParameteri(sampler, name, value)
-    return sampler
 
 
 def _pack(member: Member, value: Any, is_hlsl: bool, block: bytearray) -> None:
@@ -59,6 +34,7 @@ class Binding:
     def __init__(self, program: Program, args: dict[str, Any], resources: Resources):
         self._program, self._args, self._resources = program, args, resources
         self._constants: list[Buffer] = []
+        self._samplers: list[int] = []
 
     def __enter__(self) -> None:
         GL.glUseProgram(self._program.handle)
@@ -69,6 +45,7 @@ class Binding:
 
     def __exit__(self, *_: Any) -> None:
         self._constants.clear()
+        GL.glDeleteSamplers(len(self._samplers), self._samplers)
 
     def _bind_constants(self) -> None:
         for index, (size, members) in enumerate(self._program.constant_buffers):
@@ -90,13 +67,17 @@ class Binding:
             name = self._args[instance if instance in self._args else block]
             GL.glBindBufferBase(GL.GL_SHADER_STORAGE_BUFFER, unit, self._resources.buffers[name].handle)
 
-    def _surface(self, name: str) -> tuple[Surface, int, int]:
-        """With the first mip that the argument chooses, and the count."""
+    def _view(self, name: str, kind: int) -> tuple[int, int]:
+        """The texture that an argument chooses, and its format."""
         given = self._args[name]
         with Keys(f"the argument {name}", given if isinstance(given, dict) else {"resource": given}) as keys:
             resource = keys.take("resource")
             surface = resource if isinstance(resource, Surface) else self._resources.surfaces[resource]
-            return (surface, keys.take("mip"), 1) if "mip" in keys else (surface, 0, surface.mips)
+            first_mip, mips = (keys.take("mip"), 1) if "mip" in keys else (0, surface.mips)
+            view = surface.view(kind, first_mip, mips, keys.take("layer", 0))
+            part = GL.GL_STENCIL_INDEX if keys.take("stencil", False) else GL.GL_DEPTH_COMPONENT
+        GL.glTextureParameteri(view, GL.GL_DEPTH_STENCIL_TEXTURE_MODE, part)
+        return view, surface.format.internal
 
     def _bind_textures(self) -> None:
         for unit, (kind, name) in enumerate(self._program.textures):
@@ -105,17 +86,18 @@ class Binding:
                 texture, sampler = next((first, second) for first in self._args
                                         for second in [*self._args, _NO_SAMPLER]
                                         if name == _COMBINED + first + second)
-            surface, first_mip, mips = self._surface(texture)
-            GL.glBindTextureUnit(unit, surface.view(_TEXTURE_KINDS[kind], first_mip, mips))
+            GL.glBindTextureUnit(unit, self._view(texture, _TEXTURE_KINDS[kind])[0])
             settings = dict(self._args.get(sampler, {}))
-            if (ratio := GL.glGetUniformLocation(self._program.handle, name + "_anisotropy")) >= 0:
-                GL.glUniform1f(ratio, settings.pop("anisotropy", 1))  # a correction does the filtering
-            GL.glBindSampler(unit, _sampler(**settings))
+            anisotropy = take_anisotropy(settings)
+            # With this uniform, a correction does the anisotropic filtering.
+            corrected = GL.glGetUniformLocation(self._program.handle, name + "_anisotropy")
+            GL.glUniform1f(corrected, anisotropy)
+            self._samplers.append(make_sampler(settings, anisotropy if corrected < 0 else 1))
+            GL.glBindSampler(unit, self._samplers[-1])
             GL.glUniform1i(GL.glGetUniformLocation(self._program.handle, name), unit)
 
     def _bind_images(self) -> None:
         for unit, name in enumerate(self._program.images):
-            surface, mip, _ = self._surface(name)
-            GL.glBindImageTexture(unit, surface.view(GL.GL_TEXTURE_2D, mip, 1), 0, False, 0, GL.GL_READ_WRITE,
-                                  surface.format.internal)
+            view, format = self._view(name, GL.GL_TEXTURE_2D)
+            GL.glBindImageTexture(unit, view, 0, False, 0, GL.GL_READ_WRITE, format)
             GL.glUniform1i(GL.glGetUniformLocation(self._program.handle, name), unit)

@@ -23,6 +23,27 @@ vec4 exact_textureGrad(sampler2D image, vec2 at, vec2 across, vec2 down) {
     return textureLod(image, at, log2(max(length(across * size), length(down * size))));
 }
 
+// llvmpipe gives each pixel of a cube a level of its own, from the derivatives of its direction. GCN's shaders
+// project the directions first, and its texture unit gives a quad one level, from their steps on one face.
+float cube_level(vec3 direction, float size) {
+    const vec2 is_odd = mod(floor(gl_FragCoord.xy), 2.0);
+    const vec3 left = direction - is_odd.x * dFdxFine(direction);
+    const vec3 first = left - is_odd.y * dFdyFine(left);
+    const vec3 lengths = abs(first);
+    const vec3 outward = sign(first) * step(max(lengths.yzx, lengths.zxy), lengths);
+    const mat3 quad = mat3(first, first + COARSE_x(direction), first + COARSE_y(direction));
+    const vec3 heights = max(outward * quad, 1e-9);
+    const vec3 start = first / heights.x;
+    return log2(size / 2.0 * max(distance(start, quad[1] / heights.y), distance(start, quad[2] / heights.z)));
+}
+
+#define CUBE_TEXTURE(Sampler, Place)                                                     \
+    vec4 cube_texture(Sampler image, Place at) {                                         \
+        return textureLod(image, at, cube_level(at.xyz, textureSize(image, 0).x));       \
+    }
+CUBE_TEXTURE(samplerCube, vec3)
+CUBE_TEXTURE(samplerCubeArray, vec4)
+
 // llvmpipe's anisotropic filter is a Gaussian ellipse in one mip. This has the ellipse and the level of
 // section 7.18.11 of Direct3D 11.3's functional specification, and averages trilinear probes along its axis.
 vec4 probed_texture(float anisotropy, sampler2D image, vec2 at, float bias) {

@@ -1,13 +1,14 @@
-"""Shader code that takes back five shortcuts of llvmpipe's, where they leave Direct3D's formulas.
+"""Shader code that removes known causes of differences from llvmpipe's side.
 
-A comparison with and without a correction shows how many of the differing pixels that shortcut explains.
+A comparison with and without a correction shows how many of the differing pixels its cause explains.
 """
 import re
 from pathlib import Path
 
 from .glsl_text import at_each_vertex, declare, last_vertex_stage
 
-CORRECTIONS = frozenset(["logarithm", "anisotropy", "coarse_derivatives", "off_centre", "noperspective"])
+CORRECTIONS = frozenset(["logarithm", "anisotropy", "cube_level", "coarse_derivatives", "off_centre",
+                         "noperspective"])
 _FUNCTIONS = Path(__file__).with_name("corrections.glsl").read_text()
 
 
@@ -17,6 +18,9 @@ def _correct_calls(text: str, corrections: frozenset[str]) -> str:
         for name in re.findall(r"uniform sampler2D (\w+);", text):
             corrected = corrected.replace(f"texture({name}, ", f"probed_texture({name}_anisotropy, {name}, ")
             corrected = corrected.replace(f" {name};", f" {name};\nuniform float {name}_anisotropy;")
+    if "cube_level" in corrections:
+        for name in re.findall(r"uniform samplerCube\w* (\w+);", text):
+            corrected = corrected.replace(f"texture({name}, ", f"cube_texture({name}, ")
     if "logarithm" in corrections:
         corrected = re.sub(r"\b(texture|textureGrad)\(", r"exact_\1(", corrected)
     if "coarse_derivatives" in corrections:

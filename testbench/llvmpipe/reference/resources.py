@@ -37,7 +37,7 @@ class Surface:
     def __init__(self, picture: Picture, mips: int = 1, samples: int = 1):
         self.picture, self.format, self.samples = picture, picture.format, samples
         self.mips = max(mips, len(picture.mips))
-        self._views: dict[tuple[int, int, int], int] = {}
+        self._views: dict[tuple[int, ...], int] = {}
         kind = (GL.GL_TEXTURE_2D_MULTISAMPLE_ARRAY if samples > 1 else
                 GL.GL_TEXTURE_3D if picture.is_volume else GL.GL_TEXTURE_2D_ARRAY)
         self.handle = GL.glGenTextures(1)
@@ -66,14 +66,14 @@ class Surface:
         else:
             GL_4_5.glTextureSubImage3D(*place, format.layout, format.component, self.picture.mips[mip])
 
-    def view(self, kind: int, first_mip: int, mips: int) -> int:
-        key = (kind, first_mip, mips)
+    def view(self, kind: int, first_mip: int, mips: int, first_layer: int) -> int:
+        key = (kind, first_mip, mips, first_layer)
         if key not in self._views:
             is_array = kind in (GL.GL_TEXTURE_2D_ARRAY, GL.GL_TEXTURE_CUBE_MAP_ARRAY)
-            layers = self.picture.layers if is_array else 6 if kind == GL.GL_TEXTURE_CUBE_MAP else 1
+            faces = 6 if kind == GL.GL_TEXTURE_CUBE_MAP else 1
             self._views[key] = GL.glGenTextures(1)
-            GL.glTextureView(self._views[key], kind, self.handle, self.format.internal, first_mip, mips, 0,
-                             layers)
+            GL.glTextureView(self._views[key], kind, self.handle, self.format.internal, first_mip, mips,
+                             first_layer, self.picture.layers - first_layer if is_array else faces)
         return self._views[key]
 
     def read(self) -> bytes:

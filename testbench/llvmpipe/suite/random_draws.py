@@ -4,10 +4,10 @@ Each is one draw onto a backdrop. The case's name seeds all of its choices.
 """
 from typing import Any
 
-from reference.arguments import ADDRESS_MODES
 from reference.blend_state import FACTORS, NAMED_BLENDS, OPERATIONS
 from reference.formats import FORMATS
 from reference.raster_state import COMPARISONS, STENCIL_UPDATES
+from reference.samplers import ADDRESS_MODES
 
 from . import meshes, stage_cases
 from .case import Case

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from reference.arguments import ADDRESS_MODES
 from reference.formats import FORMATS
 from reference.raster_state import COMPARISONS
+from reference.samplers import ADDRESS_MODES, BORDERS
 
 from . import meshes
 from .case import EDGE, Case, cases
@@ -57,6 +57,14 @@ def address(case: Case, mode: str, filter: str) -> None:
     _sample(case, "sampled", {"filter": filter, "address": mode}, meshes.textured(case.random, 3))
 
 
+@cases("address/by_axis", *BORDERS)
+def address_by_axis(case: Case, border: str) -> None:
+    mesh = meshes.grid(case.random, 4)
+    mesh.uvs = mesh.uvs * 2 - 0.5
+    sampler = {"filter": "linear", "address": ["mirror", "border", "clamp"], "border": border}
+    _sample(case, "from_volume", sampler, mesh)
+
+
 @cases("shape", *itertools.product(SHAPES, ["point", "linear"], ["one_mip", "mips"]))
 def shape(case: Case, entry: str, filter: str, mips: str) -> None:
     is_flat = entry in ("sampled", "from_array")
@@ -82,6 +90,18 @@ def with_gradients(case: Case, filter: str) -> None:
             gradients=[0.09, 0.05, -0.02, 0.04])
 
 
+@cases("mips/limited")
+def limited_level(case: Case) -> None:
+    sampler = {"filter": "trilinear", "min_lod": 1.25, "max_lod": 1.75}
+    _sample(case, "sampled", sampler, meshes.textured(case.random, 5, w=(0.5, 3)), has_mips=True)
+
+
+@cases("mips/sampler_bias")
+def sampler_bias(case: Case) -> None:
+    sampler = {"filter": "trilinear", "bias": -0.75}
+    _sample(case, "at_level", sampler, meshes.textured(case.random, 2), has_mips=True, lod=2)
+
+
 @cases("mips/odd_size")
 def odd_size(case: Case) -> None:
     texture = case.texture(random_picture(case.random, size=(75, 22, 1), has_mips=True))
@@ -105,6 +125,23 @@ def variant(case: Case, entry: str) -> None:
 def dimensions(case: Case, mip: int) -> None:
     texture = case.texture(random_picture(case.random, size=(40, 12, 5), has_mips=True))
     _draw(case, "dimensions", {"layers": texture, "lod": mip}, meshes.grid(case.random, 2))
+
+
+@cases("texture/part", "from_array", "from_cube", "sampled")
+def part(case: Case, entry: str) -> None:
+    """One mip of the later layers."""
+    texture = case.texture(random_picture(case.random, size=(32, 32, 12), has_mips=True))
+    args = {SHAPES[entry][0]: {"resource": texture, "mip": 1, "layer": 6}, "filtering": {"filter": "linear"}}
+    _draw(case, entry, args | shown_range("rgba8"), meshes.grid(case.random, 3))
+
+
+@cases("texture/stencil", "d24s8", "d32fs8")
+def stencil(case: Case, format: str) -> None:
+    depth = case.depth(format)
+    case.backdrop(pixel=None, target=None, depth=depth, stencil={"pass": "decrement_wrap"})
+    case.steps.append({"flush_gpu_caches": {"resource": depth}})
+    _draw(case, "loaded_unsigned", {"unsigned_plane": {"resource": depth, "stencil": True}, "lod": 0},
+          meshes.fullscreen(np.ones(4)), target=case.target("r8ui"))
 
 
 def _compare(case: Case, entry: str, sampler: dict[str, Any], format: str = "d32f") -> None:
