@@ -10,7 +10,8 @@ from reference.formats import Array
 from .case import Output
 from .renderers import Pictures
 
-TOLERANCE = 2 / 255
+# Anything else may differ by 2 / 255. In 8 bits, SNORM spreads its 255 values from -1 to 1.
+TOLERANCES = {"uint": 0, "sint": 0, "snorm": 2 / 127}
 GOAL = 0.995
 
 
@@ -39,8 +40,7 @@ class Agreement:
 
 
 def _differs(output: Output, first: Array, second: Array) -> Array:
-    """Integers must be equal. The small term lets exactly two steps of 8 bits pass."""
-    tolerance = 0 if output.format.is_integer else TOLERANCE + 1e-9
+    tolerance = TOLERANCES.get(output.format.kind, 2 / 255) + 1e-9  # so that exactly two steps pass
     return np.asarray(~np.isclose(first, second, rtol=0, atol=tolerance, equal_nan=True).all(axis=2))
 
 
