@@ -88,6 +88,9 @@ void RasterStages::send(TileInitiatorPort& port, Fragment& fragment, Time time) 
 
 void RasterStages::on_tested(Fragment& fragment, Time time) {
     if (!std::exchange(fragment.awaits_test, false)) {
+        if (--backends_[fragment.backend].late_tests == 0) {
+            alarm_.set(time);
+        }
         write_color(fragment, time);
         return;
     }
@@ -98,10 +101,10 @@ void RasterStages::on_tested(Fragment& fragment, Time time) {
 }
 
 void RasterStages::shade_tested(unsigned backend, Time time) {
-    auto& [testing, shading] = backends_[backend];
+    Ring<Fragment*>& testing = backends_[backend].testing;
     while (!testing.empty() && !testing.front()->awaits_test) {
         Fragment& fragment = *testing.pop();
-        shading.push(&fragment);
+        backends_[backend].shading.push(&fragment);
         fragment.scanned_at = scan_.scan_quads(fragment, std::max(time, fragment.scanned_at));
         pixels_.shade(engine_of(backend, config_), fragment, fragment.scanned_at);
         vertices_.release(*fragment.batch);
@@ -115,16 +118,20 @@ void RasterStages::output(unsigned backend, Time now) {
             alarm_.set(queue.front()->scanned_at);
             return;
         }
+        const bool tests_late = TestOrder::tests_late(queue.front()->draw());
+        if (!tests_late && backends_[backend].late_tests != 0) {
+            return; // it would reach the CB ahead of an earlier draw's fragments
+        }
         Fragment& fragment = *queue.pop();
         if (fragment.tile.state->alpha_to_mask) {
             apply_alpha_to_mask(fragment.tile);
         }
-        const bool tests_late = TestOrder::tests_late(fragment.draw());
         if (tests_late) {
             order_.end_late_test();
             alarm_.set(now); // a later draw may be waiting for this
         }
         if (tests_late && fragment.tile.touched() != 0) {
+            ++backends_[backend].late_tests;
             send(block_.to_depth[backend], fragment, now);
         } else {
             write_color(fragment, now);

@@ -17,6 +17,7 @@ private:
     struct Backend {
         Ring<Fragment*> testing; // from the oldest that awaits its early test
         Ring<Fragment*> shading;
+        unsigned late_tests = 0; // fragments that have left `shading` for the DB
     };
 
     void advance();

@@ -43,6 +43,14 @@ def depth_export(case: Case, pixel: str, format: str) -> None:
     case.draw(meshes.triangles(case.random, 20), pixel, depth=case.depth(format))
 
 
+@cases("pixel/order_after_late_test")
+def order_after_late_test(case: Case) -> None:
+    """A draw without a depth target must not overtake one whose pixels still await their test."""
+    target = case.target()
+    case.draw(meshes.triangles(case.random, 20), "own_depth", target=target, depth=case.depth())
+    case.draw(meshes.triangles(case.random, 6), target=target, blend="alpha")
+
+
 @cases("pixel", "counting", "counting_early")
 def counting(case: Case, pixel: str) -> None:
     """Helper lanes must not count, and hidden pixels count only under the late depth test."""
