@@ -1,6 +1,7 @@
 """Checks that shaders read random BC blocks of every mode exactly as Pillow and Mesa decode them."""
 import argparse
 import io
+import os
 import re
 import subprocess
 import sys
@@ -13,12 +14,11 @@ import yaml
 from numpy.random import Generator
 from PIL import Image
 
-from reference.context import open_context
 from reference.formats import FORMATS, Array, Format
 from reference.picture import Picture, write_dds
 
 # `reference` must choose OpenGL's platform first.
-from OpenGL import GL
+from OpenGL import EGL, GL
 from OpenGL.raw.GL.VERSION.GL_1_3 import glCompressedTexImage2D
 
 WIDTH = 128
@@ -61,9 +61,17 @@ def by_pillow(picture: Picture) -> Array:
     return np.asarray(Image.open(io.BytesIO(file)), int).reshape(picture.height, picture.width, -1)
 
 
+def open_softpipe() -> None:
+    """Its decoders are Mesa's plain ones. llvmpipe only approximates the weights of signed BC4 and BC5."""
+    os.environ["GALLIUM_DRIVER"] = "softpipe"
+    display = EGL.eglGetDisplay(EGL.EGL_DEFAULT_DISPLAY)
+    EGL.eglInitialize(display, None, None)
+    EGL.eglBindAPI(EGL.EGL_OPENGL_API)
+    EGL.eglMakeCurrent(display, None, None, EGL.eglCreateContext(display, None, None, None))
+
+
 def by_mesa(picture: Picture) -> Array:
     """For BC6H and the signed formats, which Pillow narrows."""
-    open_context()
     GL.glBindTexture(GL.GL_TEXTURE_2D, GL.glGenTextures(1))
     glCompressedTexImage2D(GL.GL_TEXTURE_2D, 0, picture.format.internal, picture.width, picture.height, 0,
                            len(picture.mips[0]), picture.mips[0])
@@ -102,6 +110,7 @@ def main() -> int:
     count = WIDTH * height // 16
     pictures = [Picture(WIDTH, height, format, mips=[random_blocks(random, format, count)])
                 for format in FORMATS.values() if format.kind == "blocks"]
+    open_softpipe()
     failures = 0
     with tempfile.TemporaryDirectory() as folder:
         for picture, texels in zip(pictures, by_durango(options.program, pictures, Path(folder))):

@@ -1,7 +1,7 @@
 version: 1
 name: texel-rates
-description: The peak rate of each kind of fetch. There are 32 waves for each CU, and slower kinds fetch less often.
-vars: {cus: 12, count: 192}
+description: The peak rate of each kind of fetch. Each CU gets as many waves as its TA can queue; slower kinds fetch less often.
+vars: {cus: 12, count: 256}
 
 resources:
   rgba8: {width: 16, height: 16, format: rgba8, mips: all}
@@ -26,35 +26,35 @@ kernels:
 
 streams:
   compute0:
-    - dispatch: {name: rgba8, kernel: sampled, groups: "32 * ${cus}", isolate: true,
+    - dispatch: {name: rgba8, kernel: sampled, groups: "24 * ${cus}", isolate: true,
         args: {plane: rgba8, filtering: {filter: linear}, stretch: [1, 1], count: "${count}", never: never}}
-    - dispatch: {name: rgba8_srgb, kernel: sampled, groups: "32 * ${cus}", isolate: true,
+    - dispatch: {name: rgba8_srgb, kernel: sampled, groups: "24 * ${cus}", isolate: true,
         args: {plane: rgba8_srgb, filtering: {filter: linear}, stretch: [1, 1], count: "${count}", never: never}}
-    - dispatch: {name: bc1, kernel: sampled, groups: "32 * ${cus}", isolate: true,
+    - dispatch: {name: bc1, kernel: sampled, groups: "24 * ${cus}", isolate: true,
         args: {plane: bc1, filtering: {filter: linear}, stretch: [1, 1], count: "${count}", never: never}}
-    - dispatch: {name: bc7, kernel: sampled, groups: "32 * ${cus}", isolate: true,
+    - dispatch: {name: bc7, kernel: sampled, groups: "24 * ${cus}", isolate: true,
         args: {plane: bc7, filtering: {filter: linear}, stretch: [1, 1], count: "${count}", never: never}}
-    - dispatch: {name: rgba16f, kernel: sampled, groups: "32 * ${cus}", isolate: true,
+    - dispatch: {name: rgba16f, kernel: sampled, groups: "24 * ${cus}", isolate: true,
         args: {plane: rgba16f, filtering: {filter: linear}, stretch: [1, 1], count: "${count} / 2", never: never}}
-    - dispatch: {name: bc6h, kernel: sampled, groups: "32 * ${cus}", isolate: true,
+    - dispatch: {name: bc6h, kernel: sampled, groups: "24 * ${cus}", isolate: true,
         args: {plane: bc6h, filtering: {filter: linear}, stretch: [1, 1], count: "${count} / 2", never: never}}
-    - dispatch: {name: rgba32f, kernel: sampled, groups: "32 * ${cus}", isolate: true,
+    - dispatch: {name: rgba32f, kernel: sampled, groups: "24 * ${cus}", isolate: true,
         args: {plane: rgba32f, filtering: {filter: linear}, stretch: [1, 1], count: "${count} / 4", never: never}}
-    - dispatch: {name: point, kernel: sampled, groups: "32 * ${cus}", isolate: true,
+    - dispatch: {name: point, kernel: sampled, groups: "24 * ${cus}", isolate: true,
         args: {plane: rgba32f, filtering: {filter: point}, stretch: [1, 1], count: "${count}", never: never}}
-    - dispatch: {name: load, kernel: loaded, groups: "32 * ${cus}", isolate: true,
+    - dispatch: {name: load, kernel: loaded, groups: "24 * ${cus}", isolate: true,
         args: {plane: rgba32f, stretch: [1, 1], count: "${count}", never: never}}
-    - dispatch: {name: gather, kernel: gathered, groups: "32 * ${cus}", isolate: true,
+    - dispatch: {name: gather, kernel: gathered, groups: "24 * ${cus}", isolate: true,
         args: {plane: rgba8, filtering: {filter: linear}, stretch: [1, 1], count: "${count}", never: never}}
-    - dispatch: {name: comparison, kernel: compared, groups: "32 * ${cus}", isolate: true,
+    - dispatch: {name: comparison, kernel: compared, groups: "24 * ${cus}", isolate: true,
         args: {depths: d32f, comparing: {filter: linear, compare: less}, stretch: [1, 1], count: "${count}", never: never}}
-    - dispatch: {name: buffer, kernel: from_buffer, groups: "32 * ${cus}", isolate: true,
+    - dispatch: {name: buffer, kernel: from_buffer, groups: "24 * ${cus}", isolate: true,
         args: {elements: {resource: elements, format: rgba8}, stretch: [1, 1], count: "${count}", never: never}}
-    - dispatch: {name: trilinear, kernel: sampled, groups: "32 * ${cus}", isolate: true,
+    - dispatch: {name: trilinear, kernel: sampled, groups: "24 * ${cus}", isolate: true,
         args: {plane: rgba8, filtering: {filter: linear}, stretch: [1.25, 1.25], count: "${count} / 2", never: never}}
-    - dispatch: {name: volume, kernel: from_volume, groups: "32 * ${cus}", isolate: true,
+    - dispatch: {name: volume, kernel: from_volume, groups: "24 * ${cus}", isolate: true,
         args: {volume: volume, filtering: {filter: linear}, stretch: [1, 1], count: "${count} / 2", never: never}}
-    - dispatch: {name: anisotropic_4, kernel: sampled, groups: "32 * ${cus}", isolate: true,
+    - dispatch: {name: anisotropic_4, kernel: sampled, groups: "24 * ${cus}", isolate: true,
         args: {plane: rgba8, filtering: {filter: anisotropic}, stretch: [4, 1], count: "${count} / 4", never: never}}
-    - dispatch: {name: anisotropic_16, kernel: sampled, groups: "32 * ${cus}", isolate: true,
+    - dispatch: {name: anisotropic_16, kernel: sampled, groups: "24 * ${cus}", isolate: true,
         args: {plane: rgba8, filtering: {filter: anisotropic}, stretch: [20, 1.25], count: "${count} / 32", never: never}}
