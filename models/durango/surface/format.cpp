@@ -2,6 +2,7 @@
 
 #include <durango/core/bit_cast.hpp>
 #include <durango/surface/blocks.hpp>
+#include <durango/surface/halves.hpp>
 #include <durango/surface/hardware_format.hpp>
 
 #include <algorithm>
@@ -13,48 +14,30 @@ namespace {
 
 using Encoding = Format::Encoding;
 
-/// Floats of 16, 11 and 10 bits have five bits of exponent, and only the first has a sign.
-constexpr unsigned mantissa_shift(unsigned bits) {
-    return 23 - (bits == 16 ? 10 : bits - 5);
-}
-
+/// Floats of 11 and 10 bits are halves without the sign and the lowest bits.
 float decode_real(std::uint32_t raw, unsigned bits) {
     if (bits == 32) {
         return detail::bit_cast<float>(raw);
     }
-    constexpr std::uint32_t infinity = 0x7F800000;
-    const std::uint32_t widened = (raw & 0x7FFF) << mantissa_shift(bits);
-    const float size = widened >> 23 == 31 ? detail::bit_cast<float>(widened | infinity)
-                                           : detail::bit_cast<float>(widened) * 0x1p112F;
-    return raw >> 15 != 0 ? -size : size;
+    const std::uint64_t half = bits == 16 ? raw : raw << (15 - bits);
+    return detail::decode_halves(reinterpret_cast<const std::uint8_t*>(&half))[0];
 }
 
-/// Halves round to nearest even, and the smaller floats towards zero.
+/// Floats of 11 and 10 bits round towards zero.
 std::uint32_t encode_real(float value, unsigned bits) {
     const auto given = detail::bit_cast<std::uint32_t>(value);
-    if (bits == 32) {
-        return given;
+    if (bits >= 16) {
+        return bits == 32 ? given : detail::encode_halves(detail::ColorVector{value})[0];
     }
-    const unsigned shift = mantissa_shift(bits);
-    const std::uint32_t infinity = 31U << (23 - shift);
-    if (std::isnan(value)) {
-        return infinity | 1U << (22 - shift);
+    const unsigned fraction_bits = bits - 5;
+    const std::uint32_t infinity = 31U << fraction_bits;
+    if (!(value >= 0x1p-14F)) {
+        return std::isnan(value) ? infinity | 1U << (fraction_bits - 1)
+                                 : static_cast<std::uint32_t>(std::max(value, 0.0F) *
+                                                              static_cast<float>(0x4000 << fraction_bits));
     }
-    if (bits != 16 && std::signbit(value)) {
-        return 0;
-    }
-    const std::uint32_t sign = given >> 31 << 15;
-    if (std::isinf(value)) {
-        return sign | infinity;
-    }
-    constexpr std::uint32_t least_normal = 113; // the exponent of 2^-14
-    const std::uint32_t exponent = given >> 23 & 0xFF;
-    const std::uint32_t size =
-        (std::max(exponent, least_normal) - least_normal + 1) << 23 | (given & 0x7FFFFF);
-    const unsigned dropped = std::min(shift + least_normal - std::min(exponent, least_normal), 31U);
-    const std::uint32_t rounding = bits == 16 ? (1U << (dropped - 1)) - 1 + (size >> dropped & 1) : 0;
-    // As in Direct3D, a finite value that is too large becomes the largest finite one.
-    return sign | std::min((size + rounding) >> dropped, infinity - 1);
+    return std::isinf(value) ? infinity
+                             : std::min((given - (112U << 23)) >> (23 - fraction_bits), infinity - 1);
 }
 
 /// Three fractions of nine bits, and their exponent with a bias of 15.
@@ -217,10 +200,7 @@ Color Format::decode(const std::uint8_t* pixel) const {
                 unorm_bytes[pixel[3]]};
     }
     if (channels[3].bits == 16 && encoding == Encoding::real) {
-        std::array<std::uint16_t, 4> halves{};
-        std::memcpy(halves.data(), pixel, sizeof(halves));
-        return {decode_real(halves[0], 16), decode_real(halves[1], 16), decode_real(halves[2], 16),
-                decode_real(halves[3], 16)};
+        return detail::bit_cast<Color>(detail::decode_halves(pixel));
     }
     if (packing != detail::Packing::separate) {
         return encoding == Encoding::blocks ? detail::decode_block(*this, pixel)[0]
@@ -236,10 +216,8 @@ Color Format::decode(const std::uint8_t* pixel) const {
 
 void Format::encode(const Color& color, std::uint8_t* pixel) const {
     if (channels[3].bits == 16 && encoding == Encoding::real) {
-        std::array<std::uint16_t, 4> halves{};
-        std::transform(color.begin(), color.end(), halves.begin(),
-                       [](float value) { return static_cast<std::uint16_t>(encode_real(value, 16)); });
-        std::memcpy(pixel, halves.data(), sizeof(halves));
+        const detail::HalfVector halves = detail::encode_halves(detail::bit_cast<detail::ColorVector>(color));
+        std::memcpy(pixel, &halves, sizeof(halves));
         return;
     }
     if (packing != detail::Packing::separate) {

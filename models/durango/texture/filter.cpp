@@ -15,26 +15,23 @@ bool passes_comparison(Sampler::Compare compare, float reference, float texel) {
     return (static_cast<unsigned>(compare) & outcome) == outcome;
 }
 
-/// A colour in one of the host's vector registers.
-using ColorVector = float __attribute__((vector_size(sizeof(Color))));
-
 /// A texel without weight has no effect, even if it is a NaN. Rounding never takes the result outside the
 /// range of the texels, so an area of one colour keeps it exactly.
 template <class Reader>
-Color weighted_sum(const Tap* first, const Tap* end, Reader& read) {
+ColorVector weighted_sum(const Tap* first, const Tap* end, Reader& read) {
     ColorVector sum{};
     ColorVector least = sum + HUGE_VALF;
     ColorVector greatest = -least;
     for (const Tap* tap = first; tap != end; ++tap) {
         if (tap->weight != 0) {
-            const auto texel = bit_cast<ColorVector>(read(tap->place));
+            const ColorVector texel = read(tap->place);
             sum += texel * tap->weight;
-            least = texel < least ? texel : least;
-            greatest = texel > greatest ? texel : greatest;
+            least = least < texel ? least : texel;
+            greatest = greatest > texel ? greatest : texel;
         }
     }
     sum = sum < least ? least : sum;
-    return bit_cast<Color>(sum > greatest ? greatest : sum);
+    return sum > greatest ? greatest : sum;
 }
 
 class TexelFilter {
@@ -57,7 +54,9 @@ public:
     ChannelWords filter(unsigned lane) {
         const Tap* const end = tap_ + pieces_.tap_counts[lane];
         const Tap* const first = std::exchange(tap_, end);
-        const auto read = [&](std::uint32_t place) { return texel_at(place, lane); };
+        const auto read = [&](std::uint32_t place) {
+            return only_decodes_ ? decoder_(place) : checked_texel(place, lane);
+        };
         if (request_.operation == ImageRequest::Operation::gather) {
             ChannelWords four{};
             for (unsigned index = 0; index < four.size(); ++index) {
@@ -73,29 +72,27 @@ public:
     }
 
 private:
-    ChannelWords swizzled(const Color& stored) const {
+    ChannelWords swizzled(ColorVector stored) const {
         const auto words = bit_cast<ChannelWords>(stored);
         return swizzles_ ? apply_swizzle(words, request_.view.swizzle, has_integers_) : words;
     }
 
     /// A missing alpha is 1, as in any other texel.
-    Color fixed_texel(Sampler::Border kind) const {
+    ColorVector fixed_texel(Sampler::Border kind) const {
         const float one = has_integers_ ? bit_cast<float>(1U) : 1;
         const float color = kind == Sampler::Border::opaque_white ? one : 0;
-        return {color, color, color,
-                kind == Sampler::Border::transparent_black && format_.channels[3].bits != 0 ? 0 : one};
+        return ColorVector{color, color, color,
+                           kind == Sampler::Border::transparent_black && format_.channels[3].bits != 0 ? 0
+                                                                                                       : one};
     }
 
-    Color texel_at(std::uint32_t place, unsigned lane) {
-        if (only_decodes_) {
-            return decoder_(place);
-        }
+    [[gnu::noinline]] ColorVector checked_texel(std::uint32_t place, unsigned lane) {
         const bool is_unmapped =
             place != Tap::border && pieces_.all[place / texels_per_block / line_size].unmapped;
         access_.unmapped |= is_unmapped ? LaneMask{1} << lane : 0;
-        const Color texel = place == Tap::border ? fixed_texel(request_.sampler.border)
-                            : is_unmapped        ? fixed_texel(Sampler::Border::transparent_black)
-                                                 : decoder_(place);
+        const ColorVector texel = place == Tap::border ? fixed_texel(request_.sampler.border)
+                                  : is_unmapped        ? fixed_texel(Sampler::Border::transparent_black)
+                                                       : decoder_(place);
         if (!request_.compares) {
             return texel;
         }
@@ -103,7 +100,7 @@ private:
         const float reference =
             format_.encoding == Format::Encoding::unorm ? std::clamp(given, 0.0F, 1.0F) : given;
         const float result = passes_comparison(request_.sampler.compare, reference, texel[0]) ? 1 : 0;
-        return {result, result, result, result};
+        return ColorVector{result, result, result, result};
     }
 
     const Pieces& pieces_;
@@ -119,7 +116,7 @@ private:
 
 } // namespace
 
-void filter_texels(const Pieces& pieces, LaneAccess& access) {
+[[gnu::flatten]] void filter_texels(const Pieces& pieces, LaneAccess& access) {
     if (pieces.taps.empty()) {
         return;
     }

@@ -35,15 +35,18 @@ public:
         if (line_of(address) != line_) {
             go_to(line_of(address));
         }
-        pieces_[index_].bytes |= element_ << offset_in_line(address);
-        return index_ * line_size + offset_in_line(address);
+        *bytes_ |= element_ << offset_in_line(address);
+        return offset_ + offset_in_line(address);
+    }
+    std::array<std::uint32_t, 4> add(const std::array<std::uint64_t, 4>& addresses) {
+        return {add(addresses[0]), add(addresses[1]), add(addresses[2]), add(addresses[3])};
     }
 
 private:
     static constexpr std::uint16_t vacant = 0xFFFF;
     static constexpr std::uint64_t no_line = ~std::uint64_t{0};
 
-    void go_to(std::uint64_t line) {
+    [[gnu::noinline]] void go_to(std::uint64_t line) {
         auto slot = static_cast<unsigned>(line * 0x9E3779B97F4A7C15 >> 44) & slot_mask_;
         while (slots_[slot] != vacant && pieces_[slots_[slot]].address != line) {
             slot = (slot + 1) & slot_mask_;
@@ -54,9 +57,11 @@ private:
             pieces_.push_back({line, slots_[slot], line_size, beat_});
         }
         line_ = line;
-        index_ = slots_[slot];
-        if (is_new || last_beats_[index_] != beat_) {
-            last_beats_[index_] = beat_;
+        const unsigned index = slots_[slot];
+        bytes_ = &pieces_[index].bytes;
+        offset_ = index * line_size;
+        if (is_new || last_beats_[index] != beat_) {
+            last_beats_[index] = beat_;
             ++in_bank_[line / line_size % tag_banks];
         }
     }
@@ -66,7 +71,8 @@ private:
     unsigned slot_mask_;
     std::uint8_t beat_ = 0;
     std::uint64_t line_ = no_line; // of the last element
-    unsigned index_ = 0;           // of its piece
+    ByteMask* bytes_ = nullptr;    // of that line's piece
+    std::uint32_t offset_ = 0;     // of that line in `Pieces::texels`
     std::array<std::uint16_t, tag_banks> in_bank_{};
     // A hash table of the pieces' indices, and the last beat that used each piece. Only the part that a fetch
     // needs is initialised.

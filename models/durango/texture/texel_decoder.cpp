@@ -24,17 +24,24 @@ constexpr unsigned decoded_block_bits = 10;
 } // namespace
 
 TexelDecoder::TexelDecoder(const Format& format, const Pieces& pieces, bool keeps_integers)
-    : format_(format), texels_(pieces.texels.data()), keeps_integers_(keeps_integers) {
+    : format_(format), texels_(pieces.texels.data()) {
     static const std::array<float, 256> unorm = values_of_bytes("rgba8");
     static const std::array<float, 256> srgb = values_of_bytes("rgba8_srgb");
     if (format.channels[0].shift == 0 && format.channels[3].bits == 8 &&
         (format.encoding == Format::Encoding::unorm || format.encoding == Format::Encoding::srgb)) {
         colors_ = (format.encoding == Format::Encoding::srgb ? srgb : unorm).data();
         alphas_ = unorm.data();
+        way_ = Way::bytes;
+    } else if (format.channels[3].bits == 16 && format.encoding == Format::Encoding::real) {
+        way_ = Way::halves;
+    } else if (format.block_shift() != 0) {
+        way_ = Way::blocks;
+    } else if (keeps_integers) {
+        way_ = Way::integers;
     }
 }
 
-const BlockTexels& TexelDecoder::decoded(const std::uint8_t* block) const {
+[[gnu::noinline]] const BlockTexels& TexelDecoder::decoded(const std::uint8_t* block) const {
     // Entries are found by the block's bits, so none is ever stale.
     static std::array<DecodedBlock, 1U << decoded_block_bits> known{};
     std::array<std::uint64_t, 2> bits{};

@@ -4,6 +4,7 @@
 
 #include <durango/core/bit_cast.hpp>
 #include <durango/surface/blocks.hpp>
+#include <durango/surface/halves.hpp>
 #include <durango/surface/hardware_format.hpp>
 #include <durango/texture/pieces.hpp>
 
@@ -15,29 +16,36 @@ public:
     TexelDecoder(const Format& format, const Pieces& pieces, bool keeps_integers);
 
     /// `place` is a tap's.
-    Color operator()(std::uint32_t place) {
+    ColorVector operator()(std::uint32_t place) {
         const std::uint8_t* const bytes = texels_ + place / texels_per_block;
-        if (colors_ != nullptr) {
-            return {colors_[bytes[0]], colors_[bytes[1]], colors_[bytes[2]], alphas_[bytes[3]]};
+        if (way_ == Way::bytes) {
+            return ColorVector{colors_[bytes[0]], colors_[bytes[1]], colors_[bytes[2]], alphas_[bytes[3]]};
         }
-        if (format_.block_shift() == 0) {
-            return keeps_integers_ ? bit_cast<Color>(decode_words(format_, bytes)) : format_.decode(bytes);
+        if (way_ == Way::halves) {
+            return decode_halves(bytes);
+        }
+        if (way_ != Way::blocks) {
+            return way_ == Way::integers ? bit_cast<ColorVector>(decode_words(format_, bytes))
+                                         : bit_cast<ColorVector>(format_.decode(bytes));
         }
         if (bytes != last_block_) {
             last_block_ = bytes;
             last_texels_ = &decoded(bytes);
         }
-        return (*last_texels_)[place % texels_per_block];
+        return bit_cast<ColorVector>((*last_texels_)[place % texels_per_block]);
     }
 
 private:
+    /// The first three are fast paths: four bytes in order, four halves, and compressed blocks.
+    enum class Way { bytes, halves, blocks, integers, other };
+
     /// The result lasts until the next call.
     const BlockTexels& decoded(const std::uint8_t* block) const;
 
     const Format& format_;
     const std::uint8_t* texels_;
-    bool keeps_integers_;
-    const float* colors_ = nullptr; // the value of each byte, if the format is four of them in order
+    Way way_ = Way::other;
+    const float* colors_ = nullptr; // the value of each byte
     const float* alphas_ = nullptr;
     const std::uint8_t* last_block_ = nullptr;
     const BlockTexels* last_texels_ = nullptr;
