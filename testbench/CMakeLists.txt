@@ -108,6 +108,9 @@ add_test(NAME soak.scenarios_without_flushes
 set_tests_properties(soak.scenarios_without_flushes PROPERTIES PASS_REGULAR_EXPRESSION "shrunk: wrong byte"
     ENVIRONMENT TMPDIR=${CMAKE_CURRENT_BINARY_DIR})
 
+add_test(NAME reference.blocks
+    COMMAND /usr/bin/python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/llvmpipe/blocks.py --program $<TARGET_FILE:durango> --blocks 4096)
+
 find_package(OpenCL REQUIRED)
 durango_driver(durango_kernel_soak kernel_soak)
 target_link_libraries(durango_kernel_soak PRIVATE OpenCL::OpenCL)

@@ -79,13 +79,31 @@ const std::array<float, 512>& srgb_table() {
     return table;
 }
 
+/// Limited to the range from 0 to 1. A NaN gives 0.
+float unit_of(float value) {
+    return value > 0 ? std::min(value, 1.0F) : 0;
+}
+
+std::uint32_t encode_unorm(float value, std::uint32_t largest) {
+    return static_cast<std::uint32_t>(double{unit_of(value)} * largest + 0.5);
+}
+
 std::uint32_t encode_srgb(float value) {
+    // A step is smaller than any two codes are apart, so a value has its step's code or the next.
+    constexpr unsigned steps = 4096;
     const std::array<float, 512>& table = srgb_table();
-    std::uint32_t code = 0;
-    for (std::uint32_t step = 128; step > 0; step /= 2) {
-        code += value >= table[2 * (code + step) - 1] ? step : 0;
-    }
-    return code;
+    static const auto codes = [&table] {
+        std::array<std::uint8_t, steps + 1> all{};
+        for (unsigned step = 1; step <= steps; ++step) {
+            const std::size_t before = all[step - 1];
+            all[step] = static_cast<std::uint8_t>(
+                before + (static_cast<float>(step) / steps >= table[2 * before + 1] ? 1 : 0));
+        }
+        return all;
+    }();
+    const float unit = unit_of(value);
+    const std::size_t code = codes[static_cast<std::size_t>(unit * steps)];
+    return static_cast<std::uint32_t>(code + (unit >= table[2 * code + 1] ? 1 : 0));
 }
 
 constexpr std::array<float, 256> unorm_bytes = [] {
@@ -161,13 +179,11 @@ float decode_channel(Encoding encoding, std::uint32_t raw, unsigned bits) {
 }
 
 std::uint32_t encode_channel(Encoding encoding, float value, unsigned bits) {
-    const float unit = value > 0 ? std::min(value, 1.0F) : 0;
     switch (encoding) {
     case Encoding::unorm:
-        return static_cast<std::uint32_t>(
-            static_cast<std::uint64_t>(double{unit} * 2 * largest_in(bits) + 1) / 2);
+        return encode_unorm(value, largest_in(bits));
     case Encoding::srgb:
-        return encode_srgb(unit);
+        return encode_srgb(value);
     case Encoding::real:
         return encode_real(value, bits);
     case Encoding::snorm:
@@ -180,6 +196,34 @@ std::uint32_t encode_channel(Encoding encoding, float value, unsigned bits) {
 /// Alpha is always linear.
 Encoding encoding_of(const Format& format, unsigned channel) {
     return format.encoding == Encoding::srgb && channel == 3 ? Encoding::unorm : format.encoding;
+}
+
+// These two are not inlined, so that the fast paths before them need no stack frame.
+
+[[gnu::noinline]] Color decode_any(const Format& format, const std::uint8_t* pixel) {
+    if (format.packing != detail::Packing::separate) {
+        return format.block_shift() != 0 ? detail::decode_block(format, pixel)[0]
+                                         : decode_shared_exponent(pixel);
+    }
+    Color color{0, 0, 0, 1};
+    const detail::ChannelWords raw = split_pixel(format, pixel);
+    for (unsigned index = 0; index < 4 && format.channels[index].bits != 0; ++index) {
+        color[index] = decode_channel(encoding_of(format, index), raw[index], format.channels[index].bits);
+    }
+    return color;
+}
+
+[[gnu::noinline]] void encode_any(const Format& format, const Color& color, std::uint8_t* pixel) {
+    if (format.packing != detail::Packing::separate) {
+        format.block_shift() != 0 ? detail::encode_block(format, &color, 1, pixel)
+                                  : encode_shared_exponent(color, pixel);
+        return;
+    }
+    detail::ChannelWords raw{};
+    for (unsigned index = 0; index < 4 && format.channels[index].bits != 0; ++index) {
+        raw[index] = encode_channel(encoding_of(format, index), color[index], format.channels[index].bits);
+    }
+    join_pixel(format, raw, pixel);
 }
 
 } // namespace
@@ -202,16 +246,7 @@ Color Format::decode(const std::uint8_t* pixel) const {
     if (channels[3].bits == 16 && encoding == Encoding::real) {
         return detail::bit_cast<Color>(detail::decode_halves(pixel));
     }
-    if (packing != detail::Packing::separate) {
-        return encoding == Encoding::blocks ? detail::decode_block(*this, pixel)[0]
-                                            : decode_shared_exponent(pixel);
-    }
-    Color color{0, 0, 0, 1};
-    const detail::ChannelWords raw = split_pixel(*this, pixel);
-    for (unsigned index = 0; index < 4 && channels[index].bits != 0; ++index) {
-        color[index] = decode_channel(encoding_of(*this, index), raw[index], channels[index].bits);
-    }
-    return color;
+    return decode_any(*this, pixel);
 }
 
 void Format::encode(const Color& color, std::uint8_t* pixel) const {
@@ -220,16 +255,15 @@ void Format::encode(const Color& color, std::uint8_t* pixel) const {
         std::memcpy(pixel, &halves, sizeof(halves));
         return;
     }
-    if (packing != detail::Packing::separate) {
-        encoding == Encoding::blocks ? detail::encode_block(*this, &color, 1, pixel)
-                                     : encode_shared_exponent(color, pixel);
+    if (channels[3].bits == 8 && (encoding == Encoding::unorm || encoding == Encoding::srgb)) {
+        for (unsigned index = 0; index < 4; ++index) {
+            pixel[channels[index].shift / 8] = static_cast<std::uint8_t>(
+                encoding_of(*this, index) == Encoding::srgb ? encode_srgb(color[index])
+                                                            : encode_unorm(color[index], UINT8_MAX));
+        }
         return;
     }
-    detail::ChannelWords raw{};
-    for (unsigned index = 0; index < 4 && channels[index].bits != 0; ++index) {
-        raw[index] = encode_channel(encoding_of(*this, index), color[index], channels[index].bits);
-    }
-    join_pixel(*this, raw, pixel);
+    encode_any(*this, color, pixel);
 }
 
 bool detail::has_integers(const Format& format) {

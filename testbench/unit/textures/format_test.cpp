@@ -76,6 +76,14 @@ TEST(SmallFloats, ShareAnExponent) {
     EXPECT_EQ(word_of("rgb9e5", {0x1p-24F}), 1U);
 }
 
+TEST(Formats, SrgbRoundsToTheNearestCode) {
+    for (unsigned step = 0; step <= 20'000; ++step) {
+        const float light = static_cast<float>(step) / 20'000;
+        const double ideal = light <= 0.0031308 ? light * 12.92 : 1.055 * std::pow(light, 1 / 2.4) - 0.055;
+        ASSERT_NEAR(word_of("rgba8_srgb", {light}), 255 * ideal, 0.5001) << light;
+    }
+}
+
 TEST(Formats, PackTheirChannelsAsDxgiDoes) {
     EXPECT_EQ(word_of("b5g5r5a1", {1, 0, 1.0F / 31, 1}), 0xFC01U);
     EXPECT_EQ(word_of("b4g4r4a4", {0.2F, 0.4F, 0.6F, 0.8F}), 0xC369U);
