@@ -172,8 +172,10 @@ void read_legacy_layers(const DdsHeader& header, Picture& picture) {
 }
 
 std::string text_of_four_cc(std::uint32_t code) {
-    return code <= UINT8_MAX ? std::to_string(code)
-                             : in_quotes(std::string(reinterpret_cast<const char*>(&code), sizeof(code)));
+    const std::string letters(reinterpret_cast<const char*>(&code), sizeof(code));
+    const bool is_text =
+        std::all_of(letters.begin(), letters.end(), [](char one) { return one >= ' ' && one <= '~'; });
+    return is_text ? in_quotes(letters) : std::to_string(code);
 }
 
 } // namespace
@@ -185,11 +187,15 @@ Picture decode_dds(std::string_view file) {
         throw InputError("the DDS picture's header is damaged: it has a wrong size, or more than 16 mips");
     }
     Picture picture{header.width, header.height};
-    read_legacy_layers(header, picture);
+    const bool has_four_cc = (header.format_flags & dds_flag::four_cc) != 0;
+    const bool is_dx10 = has_four_cc && header.four_cc == four_cc_of("DX10");
+    if (!is_dx10) {
+        read_legacy_layers(header, picture);
+    }
     std::optional<MaskedTexels> masked;
-    if ((header.format_flags & dds_flag::four_cc) == 0) {
+    if (!has_four_cc) {
         picture.format = masked.emplace(masks_of(header)).named_format();
-    } else if (header.four_cc == four_cc_of("DX10")) {
+    } else if (is_dx10) {
         const auto more = take_header<Dx10Header>(file);
         picture.is_volume = more.dimension == dds_flag::dx10_volume_dimension;
         const unsigned faces = (more.flags & dds_flag::dx10_cube) != 0 ? cube_faces : 1;
