@@ -85,7 +85,8 @@ float unit_of(float value) {
 }
 
 std::uint32_t encode_unorm(float value, std::uint32_t largest) {
-    return static_cast<std::uint32_t>(double{unit_of(value)} * largest + 0.5);
+    return static_cast<std::uint32_t>(static_cast<std::uint64_t>(double{unit_of(value)} * 2 * largest + 1) /
+                                      2);
 }
 
 std::uint32_t encode_srgb(float value) {

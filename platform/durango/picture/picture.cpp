@@ -85,9 +85,9 @@ void Picture::take_rows(std::string_view bytes, unsigned mip_count) {
 }
 
 Picture decode_picture(std::string_view file) {
-    for (const auto& [signature, decode] : {std::pair{std::string_view("\x89PNG"), decode_png},
-                                            std::pair{std::string_view("\xFF\xD8"), decode_jpeg},
-                                            std::pair{std::string_view("DDS "), decode_dds}}) {
+    for (const auto& [signature, decode] : {std::pair{std::string_view("\x89PNG"), &decode_png},
+                                            std::pair{std::string_view("\xFF\xD8"), &decode_jpeg},
+                                            std::pair{std::string_view("DDS "), &decode_dds}}) {
         if (file.substr(0, signature.size()) == signature) {
             return decode(file);
         }
