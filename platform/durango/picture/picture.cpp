@@ -5,6 +5,7 @@
 #include <durango/picture/decoders.hpp>
 #include <durango/surface/image_view.hpp>
 
+#include <algorithm>
 #include <cstring>
 
 namespace durango::detail {
