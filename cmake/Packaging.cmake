@@ -34,6 +34,6 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 string(JOIN ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS pkg-config libsystemc-dev libyaml-cpp-dev libboost-program-options-dev
-    nlohmann-json3-dev libfmt-dev libarchive-dev zlib1g-dev libturbojpeg0-dev libpng-dev libelf-dev libdw-dev nettle-dev libtinygltf-dev libglm-dev ocl-icd-libopencl1
+    nlohmann-json3-dev libfmt-dev libarchive-dev zlib1g-dev libzstd-dev libturbojpeg0-dev libpng-dev libelf-dev libdw-dev nettle-dev libtinygltf-dev libglm-dev ocl-icd-libopencl1
     clang-15 llvm-15 lld-15 rocm-device-libs glslang-tools spirv-tools)
 include(CPack)

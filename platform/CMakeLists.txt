@@ -8,7 +8,8 @@ target_compile_definitions(durango_platform PRIVATE DURANGO_VERSION="${PROJECT_V
 target_link_libraries(durango_platform
     PUBLIC Durango::models
     PRIVATE Boost::program_options fmt::fmt LibArchive::LibArchive nlohmann_json::nlohmann_json PNG::PNG yaml-cpp
-        PkgConfig::DurangoElf PkgConfig::DurangoGltf PkgConfig::DurangoHash PkgConfig::DurangoJpeg)
+        PkgConfig::DurangoElf PkgConfig::DurangoGltf PkgConfig::DurangoHash PkgConfig::DurangoJpeg
+        PkgConfig::DurangoZstd ZLIB::ZLIB)
 
 add_executable(durango durango/cli/main.cpp)
 add_executable(Durango::durango ALIAS durango)

@@ -10,7 +10,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
         libboost-program-options-dev nlohmann-json3-dev libfmt-dev libarchive-dev zlib1g-dev
         libturbojpeg0-dev libpng-dev libelf-dev libdw-dev nettle-dev ocl-icd-opencl-dev opencl-clhpp-headers
         clang-15 llvm-15 lld-15 rocm-device-libs glslang-tools spirv-tools spirv-headers
-        libtinygltf-dev libglm-dev)
+        libtinygltf-dev libglm-dev libzstd-dev)
     test_packages=(libgtest-dev libgmock-dev libsystemc-doc libxml2-utils chromium gtkwave slurmctld slurmd
         slurm-client iproute2 pocl-opencl-icd python3-opengl python3-numpy python3-yaml python3-pil libegl1
         libopengl0 libgl1-mesa-dri spirv-cross)

@@ -9,7 +9,7 @@
 namespace durango {
 
 constexpr unsigned line_size = 64;
-/// Consecutive stripes of this size go to consecutive memory channels.
+/// Consecutive stripes of this size go to consecutive L2 slices and, by default, memory channels.
 constexpr unsigned stripe_size = 256;
 
 using LineData = std::array<std::uint8_t, line_size>;

@@ -29,7 +29,7 @@ Link::Link(sc_core::sc_object& owner, Statistics& statistics, Shape shape,
                 [this](Transaction& request, Time time) { take(request, time); },
                 [this](Transaction& access) {
                     if (outputs_.size() > 1) {
-                        clip_direct_access(access, stripe_size);
+                        clip_direct_access(access, shape_.stripe);
                     }
                     return output_for(access).debug(access);
                 },

@@ -25,12 +25,13 @@ public:
         std::optional<unsigned> output_depth; ///< requests that may wait for one output
         std::optional<Peak> peak;
         ArbiterFactory arbiter = priority_round_robin();
+        std::uint64_t stripe = stripe_size; ///< an aligned span of this size has one route
 
         /// One request per clock, and `width` bytes per clock in each direction.
         static Shape full_duplex(const Clock& clock, Bytes width);
     };
 
-    /// Picks the output for an address. It must be the same for a whole stripe.
+    /// Picks the output for an address.
     using Route = std::function<std::size_t(std::uint64_t)>;
 
     Link(sc_core::sc_object& owner, Statistics& statistics, Shape shape,

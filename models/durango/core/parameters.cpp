@@ -48,6 +48,13 @@ struct Kind<Bandwidth> {
     static constexpr auto parse = parse_bandwidth;
 };
 
+template <>
+struct Kind<DataRate> {
+    static constexpr const char* unit = "T/s";
+    static double number(DataRate field) { return field.transfers_per_second; }
+    static constexpr auto parse = parse_data_rate;
+};
+
 std::string to_text(unsigned count) {
     return std::to_string(count);
 }
@@ -100,6 +107,7 @@ template void Parameters::add(const std::string&, Frequency&, Range<Frequency>, 
                               const std::string&);
 template void Parameters::add(const std::string&, Bandwidth&, Range<Bandwidth>, Provenance,
                               const std::string&);
+template void Parameters::add(const std::string&, DataRate&, Range<DataRate>, Provenance, const std::string&);
 
 void Parameters::add(const std::string& name, bool& field, Provenance provenance,
                      const std::string& description) {

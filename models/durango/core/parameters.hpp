@@ -25,7 +25,7 @@ enum class Provenance {
 std::string to_text(Provenance provenance);
 
 struct Parameter {
-    /// Numbers are in base units: bytes, hertz, cycles, bytes a second.
+    /// Numbers are in base units: bytes, hertz, cycles, bytes or transfers a second.
     using Value = std::variant<bool, std::uint64_t, double, std::string>;
 
     std::string name;
@@ -55,7 +55,7 @@ Range<Field> powers_of_two(Field min, Field max) {
 /// Refers to the fields that it was given, so it must not outlive them.
 class Parameters {
 public:
-    /// For `unsigned`, `Bytes`, `Cycles`, `Frequency` and `Bandwidth` fields.
+    /// For `unsigned`, `Bytes`, `Cycles`, `Frequency`, `Bandwidth` and `DataRate` fields.
     template <class Field>
     void add(const std::string& name, Field& field, Range<Field> range, Provenance provenance,
              const std::string& description);

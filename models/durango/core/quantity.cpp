@@ -28,6 +28,7 @@ const Units frequencies{{"Hz", 1}, {"kHz", 1e3L}, {"MHz", 1e6L}, {"GHz", 1e9L}};
 const Units rates{{"B/s", 1}, {"KB/s", 1e3L}, {"MB/s", 1e6L}, {"GB/s", 1e9L}, {"TB/s", 1e12L}};
 const Units other_rates{{"", 1},         {"KBps", 1e3L},  {"MBps", 1e6L}, {"GBps", 1e9L},
                         {"KiB/s", kibi}, {"MiB/s", mebi}, {"GiB/s", gibi}};
+const Units data_rates{{"T/s", 1}, {"MT/s", 1e6L}};
 const Units durations{{"fs", 1e-15L}, {"ps", 1e-12L}, {"ns", 1e-9L}, {"us", 1e-6L}, {"ms", 1e-3L}, {"s", 1}};
 const Units other_durations{{"\u00b5s", 1e-6L}, {"\u03bcs", 1e-6L}, {"sec", 1}};
 const Units no_unit{{"", 1}};
@@ -200,6 +201,11 @@ Bandwidth parse_bandwidth(std::string_view text) {
     return {static_cast<double>(quantity.amount(rates, other_rates))};
 }
 
+DataRate parse_data_rate(std::string_view text) {
+    const QuantityText quantity(text, "a data rate such as 2133 MT/s or 5.5 GT/s");
+    return {static_cast<double>(quantity.amount(data_rates, {{"", 1}, {"GT/s", 1e9L}}))};
+}
+
 Duration parse_duration(std::string_view text) {
     const QuantityText quantity(text, "a time such as 200 ns, 10 us or 1 ms");
     if (quantity.in(no_unit) == 0.0L) {
@@ -222,6 +228,10 @@ std::string to_text(Frequency frequency) {
 
 std::string to_text(Bandwidth rate) {
     return in_best_unit(rate.bytes_per_second, rates);
+}
+
+std::string to_text(DataRate rate) {
+    return in_best_unit(rate.transfers_per_second, data_rates);
 }
 
 std::string to_text(Duration span) {

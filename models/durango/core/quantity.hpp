@@ -27,6 +27,9 @@ Frequency parse_frequency(std::string_view text);
 /// KB/s, MB/s and GB/s are decimal. A bare number is in bytes a second.
 Bandwidth parse_bandwidth(std::string_view text);
 
+/// In MT/s or GT/s. A bare number is in transfers a second.
+DataRate parse_data_rate(std::string_view text);
+
 /// Needs a unit, unless it is zero.
 Duration parse_duration(std::string_view text);
 
@@ -34,6 +37,7 @@ std::string to_text(Bytes size);
 std::string to_text(Cycles count);
 std::string to_text(Frequency frequency);
 std::string to_text(Bandwidth rate);
+std::string to_text(DataRate rate);
 std::string to_text(Duration span);
 
 } // namespace durango

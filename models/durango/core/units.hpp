@@ -53,6 +53,11 @@ struct Bandwidth {
     double bytes_per_second = 0;
 };
 
+/// Of one pin of a bus.
+struct DataRate {
+    double transfers_per_second = 0;
+};
+
 /// A span of time that does not depend on the kernel's resolution, for configurations.
 struct Duration {
     double seconds = 0;

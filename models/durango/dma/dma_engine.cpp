@@ -22,6 +22,8 @@ DmaEngine::DmaEngine(const sc_core::sc_module_name& name, const Config& config)
     : Block(name), config_(checked(config)), clock_(config.clock), statistics_("dma", clock_),
       traffic_(statistics_),
       read_latency_(statistics_, "read_latency_ns", "From a read's issue to its response"),
+      write_latency_(statistics_, "write_latency_ns",
+                     "From a write's issue to its response, when it is visible"),
       codec_busy_(statistics_, "codec", Cause::Role::busy, "A DMA engine encodes or decodes"),
       alarm_(*this, [this] { advance(); }),
       responses_(*this, [this](Transaction* response, Time time) { on_response(*response, time); }) {
@@ -153,6 +155,7 @@ void DmaEngine::on_response(Transaction& response, Time time) {
     traffic_.add(response.attributes(), response.is_write(), count_bytes(response.data_mask()));
     if (response.is_write()) {
         --writes_in_flight_;
+        write_latency_.add(response.attributes(), time - response.hop().accepted);
     } else {
         Batch& batch = *static_cast<Batch*>(response.hop().context);
         if (response.is_response_ok()) { // the bytes of a failed read stay zero

@@ -85,6 +85,7 @@ private:
     Statistics statistics_;
     detail::TrafficMeter traffic_;
     Latency read_latency_;
+    Latency write_latency_;
     Cause codec_busy_;
     Alarm alarm_;
     detail::DelayLine<Transaction*> responses_;

@@ -35,14 +35,17 @@ public:
     explicit AddressMap(const DramGeometry& geometry);
 
     DramLocation locate(std::uint64_t address) const {
-        const std::uint64_t below = address & ((std::uint64_t{1} << bank_shift_) - 1);
-        const std::uint64_t in_bank = (address >> (bank_shift_ + bank_bits_) << bank_shift_) | below;
-        const auto row = static_cast<std::uint32_t>(in_bank >> row_shift_);
+        const auto row = static_cast<std::uint32_t>(offset_in_bank(address) >> row_shift_);
         auto bank = static_cast<unsigned>(address >> bank_shift_);
         for (std::uint32_t rest = hashed_ ? row : 0; rest != 0; rest >>= bank_bits_) {
             bank ^= rest;
         }
         return {bank & ((1U << bank_bits_) - 1), row};
+    }
+
+    std::uint64_t offset_in_bank(std::uint64_t address) const {
+        const std::uint64_t below = address & ((std::uint64_t{1} << bank_shift_) - 1);
+        return (address >> (bank_shift_ + bank_bits_) << bank_shift_) | below;
     }
 
 private:

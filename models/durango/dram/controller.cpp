@@ -28,6 +28,12 @@ void DramController::add(const QueuedRequest& request) {
     plan_.reset();
 }
 
+void DramController::catch_up(Cycles now) {
+    if (queue_.empty()) {
+        refresh_until(now);
+    }
+}
+
 Cycles DramController::next_step() {
     return queue_.empty() ? Cycles::max() : std::max(now_, std::min(plan().cycle, refresh_due_));
 }

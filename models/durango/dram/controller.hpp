@@ -24,12 +24,16 @@ public:
     DramController(const DramTiming& timing, const DramPolicy& policy, unsigned banks);
 
     void listen(DramCommandListener* listener) { listener_ = listener; }
+    DramCommandListener* listener() const { return listener_; }
 
     bool has_room(bool write) const { return queue_.has_room(write); }
     void add(const QueuedRequest& request);
 
     /// The next cycle in which `step` has work: `Cycles::max()` if there are no requests.
     Cycles next_step();
+
+    /// If there are no requests, issues the refreshes that are due.
+    void catch_up(Cycles now);
 
     /// Issues the command that is due at `now`, if any.
     std::optional<Burst> step(Cycles now);

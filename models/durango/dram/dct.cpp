@@ -8,9 +8,27 @@ namespace durango {
 
 using Burst = detail::DramController::Burst;
 
+Dct::Config Dct::Config::at_data_rate() const {
+    Config actual = *this;
+    if (data_rate.transfers_per_second != 0) {
+        actual.clock.hertz = data_rate.transfers_per_second * static_cast<double>(timing.burst.value) /
+                             DramTiming::transfers_per_burst;
+        actual.timing = timing.rescaled(actual.clock.hertz / clock.hertz);
+        actual.data_rate = {};
+    }
+    return actual;
+}
+
+Bandwidth Dct::Config::peak() const {
+    return {at_data_rate().clock.hertz * static_cast<double>(geometry.burst_size().value) /
+            static_cast<double>(timing.burst.value)};
+}
+
 void Dct::Config::declare(Parameters& parameters) {
     parameters.add("dram.clock", clock, {Frequency{1e6}, Frequency{1e10}}, Provenance::vendor,
-                   "Command clock; timings stay the same in clocks when it changes");
+                   "Command clock that the timings count in, so they change with it in nanoseconds");
+    parameters.add("dram.data_rate", data_rate, {DataRate{0}, DataRate{1e11}}, Provenance::vendor,
+                   "Runs DRAM at this rate, with the same timings in nanoseconds; 0 runs it at dram.clock");
     geometry.declare(parameters);
     timing.declare(parameters);
     policy.declare(parameters);
@@ -46,18 +64,20 @@ void Dct::Config::validate() const {
         throw InputError("dram.trefi is " + std::to_string(timing.trefi.value) + "; expected more than " +
                          std::to_string(needed.value) + ", to close the rows, refresh and serve a request");
     }
+    if (data_rate.transfers_per_second != 0) {
+        at_place("at a dram.data_rate of " + to_text(data_rate), [this] { validated(at_data_rate()); });
+    }
 }
 
 Dct::Dct(const sc_core::sc_module_name& name, const Config& config)
-    : Block(name), inputs("inputs", config.inputs), config_(checked(config)), clock_(config.clock),
-      interleave_(config.channels), address_map_(config.geometry),
-      controller_(config.timing, config.policy, config.geometry.banks), array_(Holder::dram, config.channel),
-      statistics_(clock_, config.peak(), config.timing.trefi), alarm_(*this, [this] { step(); }),
+    : Block(name), inputs("inputs", config.inputs), config_(validated(config).at_data_rate()),
+      clock_(config_.clock), interleave_(config.channels, config.interleave), address_map_(config.geometry),
+      controller_(config_.timing, config.policy, config.geometry.banks), array_(Holder::dram, config.channel),
+      statistics_(clock_, config_.peak(), config_.timing.trefi), alarm_(*this, [this] { step(); }),
       arbiter_(*this, detail::ends_of(inputs), config.arbiter, detail::InputArbiter::Pace::when_due,
                {[this](const Transaction& request) { return admission(request); },
                 [this](Transaction& request, Time time) { take(request, time); },
                 [this](Transaction& access) { return debug(access); }}) {
-    config.validate();
     for (TargetPort& input : inputs) {
         input.set_granule(static_cast<unsigned>(config.geometry.burst_size().value));
     }
@@ -118,18 +138,30 @@ void Dct::complete(const Burst& burst) {
     Transaction& request = *static_cast<Transaction*>(burst.request.context);
     const Time data_end = clock_.time_of(burst.data_end);
     array_.access(request, local(request.get_address()), alarm_.now());
+    if (DramCommandListener* listener = controller_.listener()) {
+        report_burst(*listener, local(request.get_address()));
+    }
     count(burst, request, data_end);
     request.respond(request.attributes().encrypted ? clock_.time_of(burst.data_end + config_.cipher_latency)
                                                    : data_end,
                     tlm::TLM_OK_RESPONSE);
 }
 
+void Dct::report_burst(DramCommandListener& listener, std::uint64_t address) const {
+    const DramGeometry& geometry = config_.geometry;
+    const Bytes size = geometry.burst_size();
+    const std::uint64_t first = address - address % size.value;
+    const std::uint64_t in_row = address_map_.offset_in_bank(first) % geometry.row_size.value;
+    LineData data{};
+    array_.storage().read(first, data.data(), first_bytes(static_cast<unsigned>(size.value)));
+    listener.on_burst(static_cast<std::uint32_t>(in_row / geometry.bus_width.value), data.data(), size);
+}
+
 void Dct::count(const Burst& burst, const Transaction& request, Time data_end) {
     const Attributes& who = request.attributes();
     statistics_.traffic.add(who, request.is_write(), request.get_data_length());
-    if (request.is_read()) {
-        statistics_.read_latency.add(who, data_end - request.hop().accepted);
-    }
+    (request.is_read() ? statistics_.read_latency : statistics_.write_latency)
+        .add(who, data_end - request.hop().accepted);
     if (burst.request.activates > 0) {
         statistics_.activates.add(who, burst.request.activates);
     }
@@ -155,7 +187,7 @@ bool Dct::debug(const Transaction& access) {
         return false;
     }
     if (config_.channels > 1) {
-        detail::clip_direct_access(access, stripe_size);
+        detail::clip_direct_access(access, interleave_.contiguous());
     }
     array_.debug(access, local(access.get_address()));
     return true;

@@ -34,11 +34,14 @@ public:
         /// The controller serves one channel of an interleaved address space, and refuses the rest.
         unsigned channels = 1;
         unsigned channel = 0;
+        Bytes interleave{stripe_size};
 
-        Bandwidth peak() const {
-            return {clock.hertz * static_cast<double>(geometry.burst_size().value) /
-                    static_cast<double>(timing.burst.value)};
-        }
+        /// Unless it is zero, DRAM runs at this rate, with the times that `timing` means at `clock`.
+        DataRate data_rate;
+
+        /// The same controller, with the clock and the timing that `data_rate` gives.
+        Config at_data_rate() const;
+        Bandwidth peak() const;
         void declare(Parameters& parameters);
 
         /// Throws `InputError` if parameters contradict each other.
@@ -52,6 +55,9 @@ public:
     const Statistics& statistics() const { return statistics_; }
     void observe(Observer* observer) { array_.observe(observer); }
     void listen(DramCommandListener* listener) { controller_.listen(listener); }
+    /// An idle controller issues its refreshes when the next request arrives. This issues those that are due
+    /// at `now`, so that the listener has every command up to the end of a run.
+    void catch_up(Time now) { controller_.catch_up(clock_.cycle_at(now)); }
 
 private:
     friend class detail::BulkAccess;
@@ -63,6 +69,7 @@ private:
     void step();
     void schedule_step();
     void complete(const detail::DramController::Burst& burst);
+    void report_burst(DramCommandListener& listener, std::uint64_t address) const;
     void count(const detail::DramController::Burst& burst, const Transaction& request, Time data_end);
     bool debug(const Transaction& access);
 

@@ -9,6 +9,7 @@ using Role = Cause::Role;
 DctStatistics::DctStatistics(const Clock& clock, Bandwidth peak, Cycles refresh_interval)
     : Statistics("dram", clock), traffic(*this, Peak{peak, peak, true}),
       read_latency(*this, "read_latency_ns", "From a controller's accepting a read to its last data beat"),
+      write_latency(*this, "write_latency_ns", "From a controller's accepting a write to its last data beat"),
       row_hits(*this, "row_hits", "", "Bursts that found their row open"),
       row_misses(*this, "row_misses", "", "Bursts that found their bank closed"),
       row_conflicts(*this, "row_conflicts", "", "Bursts that had to close another row"),

@@ -12,6 +12,7 @@ struct DctStatistics : Statistics {
 
     TrafficMeter traffic;
     Latency read_latency;
+    Latency write_latency;
     Counter row_hits;
     Counter row_misses;
     Counter row_conflicts;

@@ -19,7 +19,7 @@ void Esram::Config::declare(Parameters& parameters) {
     parameters.add("esram.size", size, {Bytes{0}, gibibytes(4)}, Provenance::vendor, "Capacity");
     parameters.add("esram.channels", channels, {1, 64}, Provenance::vendor, "Channels, 256 bytes apart");
     parameters.add("esram.width", width, powers_of_two(Bytes{1}, Bytes{64}), Provenance::vendor,
-                   "Data that a channel's read or write path moves in a GPU clock");
+                   "Data that a channel's read or write path moves in a clock");
     parameters.add("esram.modules", modules, {1, 256}, Provenance::vendor,
                    "Modules in a channel; each either reads or writes");
     parameters.add("esram.module_interleave", module_interleave, powers_of_two(Bytes{64}, gibibytes(1)),
@@ -27,7 +27,7 @@ void Esram::Config::declare(Parameters& parameters) {
     parameters.add("esram.write_period", write_period, {0, 1024}, Provenance::vendor,
                    "One cycle in this many moves no write data; 0 for none");
     parameters.add("esram.latency", latency, {Cycles{0}, Cycles{10'000}}, Provenance::assumed,
-                   "GPU clocks from the end of a transfer to its response");
+                   "ESRAM clocks from the end of a transfer to its response");
     parameters.add("esram.queue_depth", queue_depth, {1, 1024}, Provenance::assumed,
                    "Requests that a channel holds until they have been transferred");
 }

@@ -11,6 +11,7 @@ detail::Link::Shape shape_of(const Hub::Config& config, const Clock& clock) {
     shape.latency = config.latency;
     shape.credits = config.credits;
     shape.arbiter = config.arbiter;
+    shape.stripe = Interleave(config.channels, config.interleave).contiguous();
     return shape;
 }
 
@@ -28,6 +29,6 @@ Hub::Hub(const sc_core::sc_module_name& name, const Config& config)
     : Block(name), from_clients("from_clients", config.clients), to_channels("to_channels", config.channels),
       statistics_("hub", Clock(config.clock)),
       link_(*this, statistics_, shape_of(checked(config), statistics_.clock()), detail::ends_of(from_clients),
-            detail::outputs_of(to_channels), Interleave(config.channels)) {}
+            detail::outputs_of(to_channels), Interleave(config.channels, config.interleave)) {}
 
 } // namespace durango

@@ -21,6 +21,7 @@ public:
 
         unsigned clients = 1;
         unsigned channels = 4;
+        Bytes interleave{stripe_size};
 
         void declare(Parameters& parameters);
     };

@@ -2,7 +2,29 @@
 
 #include <durango/core/parameters.hpp>
 
+#include <algorithm>
+#include <cmath>
+
 namespace durango {
+
+DramTiming DramTiming::rescaled(double ratio) const {
+    constexpr double rounding_error = 1e-6; // so that an exact multiple keeps its value
+    const auto at_least = [ratio](Cycles time) {
+        const double clocks = std::ceil(static_cast<double>(time.value) * ratio - rounding_error);
+        return Cycles{static_cast<std::uint64_t>(std::max(clocks, 1.0))};
+    };
+    DramTiming scaled = *this;
+    for (Cycles* time : {&scaled.cl, &scaled.cwl, &scaled.trcd, &scaled.trp, &scaled.tras, &scaled.trc,
+                         &scaled.trtp, &scaled.twtr, &scaled.twr, &scaled.trrd, &scaled.tfaw, &scaled.trfc}) {
+        *time = at_least(*time);
+    }
+    scaled.trefi =
+        Cycles{static_cast<std::uint64_t>(static_cast<double>(trefi.value) * ratio + rounding_error)};
+    if (write_head_start < trcd) {
+        scaled.write_head_start = scaled.trcd - at_least(activate_to_access(true));
+    }
+    return scaled;
+}
 
 void DramTiming::declare(Parameters& parameters) {
     // These are the part's limits. What the console programs is unpublished.

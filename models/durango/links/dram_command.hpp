@@ -36,6 +36,10 @@ struct DramTiming {
 
     Cycles activate_to_access(bool write) const { return write ? trcd - write_head_start : trcd; }
 
+    /// The same times, in a clock that is `ratio` times as fast. Least times are rounded up, and `trefi`
+    /// down. What follows from the length of a burst stays the same in clocks.
+    DramTiming rescaled(double ratio) const;
+
     void declare(Parameters& parameters);
 };
 
@@ -54,6 +58,10 @@ class DramCommandListener {
 public:
     virtual ~DramCommandListener() = default;
     virtual void on_command(const DramCommand& command) = 0;
+
+    /// Follows each read or write command, with its column and the bytes of its burst as DRAM then holds
+    /// them.
+    virtual void on_burst(std::uint32_t /*column*/, const std::uint8_t* /*data*/, Bytes /*size*/) {}
 
     /// `count` refreshes at equal intervals, with no other command between them. An idle hour has hundreds of
     /// millions, so a listener may want to take them at once.

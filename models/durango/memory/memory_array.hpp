@@ -33,6 +33,8 @@ public:
                          request.line(), request.line_mask(), time, request.attributes());
     }
 
+    const Storage& storage() const { return storage_; }
+
 private:
     EventReporter reporter_;
     Storage storage_;

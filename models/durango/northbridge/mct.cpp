@@ -49,7 +49,7 @@ void Mct::Config::declare(Parameters& parameters) {
 Mct::Mct(const sc_core::sc_module_name& name, const Config& config)
     : Block(name), inputs("inputs", config.inputs), from_cpu("from_cpu", config.cpu_modules),
       probes("probes", config.cpu_modules), to_dct("to_dct", config.channels), config_(checked(config)),
-      clock_(config.clock), interleave_(config.channels),
+      clock_(config.clock), interleave_(config.channels, config.interleave),
       coherent_byte_time_(clock_.resolution().per_byte(config.coherent_bandwidth)),
       statistics_("mct", clock_), traffic_(statistics_),
       probe_count_(statistics_, "probes", "", "Probes sent to CPU modules"),
@@ -275,7 +275,7 @@ void Mct::apply_debug_access(Job& job, const Transaction& access) {
 
 bool Mct::debug(Transaction& access) {
     if (config_.channels > 1) {
-        detail::clip_direct_access(access, stripe_size);
+        detail::clip_direct_access(access, interleave_.contiguous());
     }
     if (!dct_for(access).debug(access)) {
         return false;

@@ -31,6 +31,7 @@ public:
         unsigned inputs = 1;
         unsigned cpu_modules = 2;
         unsigned channels = 4;
+        Bytes interleave{stripe_size};
 
         void declare(Parameters& parameters);
     };

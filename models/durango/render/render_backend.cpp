@@ -29,6 +29,16 @@ void RenderBackend::Config::declare(Parameters& parameters) {
                    "Plane equations that a compressed depth tile can hold");
 }
 
+/// Its stripes and the channel's each repeat, so they meet if they overlap modulo the periods' common
+/// divisor.
+bool RenderBackend::Config::owns(unsigned channel) const {
+    const std::uint64_t period = std::gcd(std::uint64_t{backends} * stripe_size, channels * interleave.value);
+    const std::uint64_t own = std::uint64_t{instance} * stripe_size % period;
+    const std::uint64_t channels_own = channel * interleave.value % period;
+    return (channels_own + period - own) % period < stripe_size ||
+           (own + period - channels_own) % period < interleave.value;
+}
+
 template <class Unit>
 std::unique_ptr<detail::TileUnit> RenderBackend::make_unit(Bytes cache_size, Holder holder,
                                                            TargetEnd& input) {
@@ -52,8 +62,8 @@ RenderBackend::RenderBackend(const sc_core::sc_module_name& name, const Config& 
                   flush_ = {range, who.job, std::move(done)};
                   flush_alarm_.set(Time{});
               }),
-      config_(checked(config)), interleave_(config.channels), statistics_("rb", Clock(config.clock)),
-      traffic_(statistics_),
+      config_(checked(config)), interleave_(config.channels, config.interleave),
+      statistics_("rb", Clock(config.clock)), traffic_(statistics_),
       hub_reads_(statistics_, "hub_reads", "", "Read transactions that had to go through the hub"),
       hub_writes_(statistics_, "hub_writes", "", "Write transactions that had to go through the hub"),
       hub_bytes_(statistics_, "hub_bytes", "B", "Their bytes"),
@@ -100,7 +110,7 @@ void RenderBackend::send(Transaction& request, Time time) {
             request.get_address() / smallest_hub_transaction * smallest_hub_transaction;
         size = request.beats(Bytes{smallest_hub_transaction}) * smallest_hub_transaction;
         HubTransaction& last = last_on_hub_[request.is_write() ? 1 : 0];
-        if (last.time != time || last.end != first || first % stripe_size == 0) {
+        if (last.time != time || last.end != first || first % interleave_.contiguous() == 0) {
             (request.is_write() ? hub_writes_ : hub_reads_).add(request.attributes());
         }
         last = {first + size, time};

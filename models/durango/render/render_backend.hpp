@@ -36,7 +36,10 @@ public:
         unsigned backends = 4;
         unsigned channels = 4;
         unsigned depth_planes = 8;
+        Bytes interleave{stripe_size}; ///< of the channels
 
+        /// Whether 2D tiling puts any of this back end's pixels into a channel.
+        bool owns(unsigned channel) const;
         void declare(Parameters& parameters);
     };
 
@@ -49,12 +52,7 @@ public:
     RenderBackend(const sc_core::sc_module_name& name, const Config& config);
     ~RenderBackend() override;
 
-    /// Whether 2D tiling puts any of this back end's pixels into a channel.
-    bool owns(unsigned channel) const {
-        return (channel + config_.backends - config_.instance) %
-                   std::gcd(config_.backends, config_.channels) ==
-               0;
-    }
+    bool owns(unsigned channel) const { return config_.owns(channel); }
 
     void flush() override;
     /// Copies the bytes that are newer than memory's into a debug read.

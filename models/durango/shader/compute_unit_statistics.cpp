@@ -5,6 +5,7 @@ namespace durango::detail {
 ShaderStatistics::ShaderStatistics(const Clock& clock, std::size_t slots)
     : Statistics("shader", clock), traffic(*this),
       read_latency(*this, "read_latency_ns", "From the issue of a vector load to its data"),
+      write_latency(*this, "write_latency_ns", "From the issue of a vector store until the L2 has all of it"),
       groups(*this, "groups", "", "Groups started"), waves(*this, "waves", "", "Waves started"),
       out_of_range(*this, "out_of_range", "", "Accesses of a lane outside its buffer, its LDS or the GDS"),
       unmapped(*this, "unmapped", "", "Reads of a lane from an unmapped page"),

@@ -13,6 +13,7 @@ struct ShaderStatistics : Statistics {
 
     TrafficMeter traffic;
     Latency read_latency;
+    Latency write_latency;
     Counter groups;
     Counter waves;
     Counter out_of_range;

@@ -73,8 +73,9 @@ void ComputeUnit::on_vector_response(Transaction& response, Time time) {
     const std::uint64_t bytes = std::uint64_t{count_lanes(access.active)} * access.bytes_per_lane();
     if (access.reads()) {
         statistics_.traffic.add(who, false, bytes);
-        statistics_.read_latency.add(who, time - response.hop().accepted);
     }
+    (access.reads() ? statistics_.read_latency : statistics_.write_latency)
+        .add(who, time - response.hop().accepted);
     if (access.writes()) {
         statistics_.traffic.add(who, true, bytes);
     }

@@ -13,7 +13,8 @@ public:
     TargetPort input{"input"};
     InitiatorPorts to_channels;
 
-    ChannelFanout(const sc_core::sc_module_name& name, Frequency clock, unsigned channels);
+    ChannelFanout(const sc_core::sc_module_name& name, Frequency clock, unsigned channels,
+                  Bytes interleave = Bytes{stripe_size});
 
     const Statistics& statistics() const { return statistics_; }
 

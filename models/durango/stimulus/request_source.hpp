@@ -10,6 +10,7 @@ struct Request {
     unsigned length = 0;
     Time earliest;                      ///< counted from the start of the job
     const std::uint8_t* data = nullptr; ///< for a write; valid until the next request is asked for
+    Time delay = {};                    ///< the least time from the first offer of the request before
 };
 
 /// Where a traffic generator gets its requests: a pattern, or a trace.

@@ -21,6 +21,8 @@ TrafficGenerator::TrafficGenerator(const sc_core::sc_module_name& name, const Co
       slot_time_(clock_.period() / config.requests_per_clock), statistics_("agents." + config.agent, clock_),
       traffic_(statistics_),
       read_latency_(statistics_, "read_latency_ns", "From a read's first offer to its response"),
+      write_latency_(statistics_, "write_latency_ns",
+                     "From a write's first offer to its response, when it is visible"),
       requests_(statistics_, "requests", "", "Requests answered"),
       errors_(statistics_, "errors", "", "Requests answered with an error, as for an unmapped page"),
       wrong_reads_(statistics_, "wrong_reads", "", "Reads that did not give the expected value"),
@@ -51,7 +53,7 @@ void TrafficGenerator::start(Job job) {
     byte_time_ = job.rate ? clock_.resolution().per_byte(*job.rate) : 0;
     job_ = std::move(job);
     running_ = true;
-    started_ = last_response_ = done_.now();
+    started_ = last_sent_ = last_response_ = done_.now();
     credits_ = detail::Credits(job_.outstanding.value_or(config_.outstanding));
     rate_allows_at_ = detail::fine(started_);
     slots_.occupy(started_, 0);
@@ -76,7 +78,8 @@ Time TrafficGenerator::issue_time(Time port_free, Time credit) {
     // The rate is an average since the start, so a generator that was held up catches up.
     rate_allows_at_ += byte_time_ * next_.length;
     const Time ready = std::max(port_free, slots_.free_at());
-    const Time due = std::max({ready, detail::whole_ticks(rate_allows_at_), started_ + next_.earliest});
+    const Time due = std::max(
+        {ready, detail::whole_ticks(rate_allows_at_), started_ + next_.earliest, last_sent_ + next_.delay});
     const Time time = slots_.occupy(std::max(due, credit), slot_time_);
     paced_.add(job_.attributes, ready, due);
     no_credit_.add(job_.attributes, due, credit);
@@ -93,6 +96,7 @@ void TrafficGenerator::send(Time time) {
         fill_with_word(request.get_data_ptr(), next_.address, next_.length, job_.value);
     }
     request.hop().note = time.value;
+    last_sent_ = time;
     credits_.take();
     ++issued_;
     port.send(request, time);
@@ -105,12 +109,11 @@ void TrafficGenerator::on_response(Transaction& response, Time time) {
     if (response.is_response_error()) {
         errors_.add(who);
     }
-    if (response.is_read()) {
-        read_latency_.add(who, time - Time{response.hop().note});
-        if (job_.expected && !holds_word(response.get_data_ptr(), response.get_address(),
-                                         response.get_data_length(), *job_.expected)) {
-            wrong_reads_.add(who);
-        }
+    (response.is_read() ? read_latency_ : write_latency_).add(who, time - Time{response.hop().note});
+    if (response.is_read() && job_.expected &&
+        !holds_word(response.get_data_ptr(), response.get_address(), response.get_data_length(),
+                    *job_.expected)) {
+        wrong_reads_.add(who);
     }
     if (response.is_read() && job_.copy_offset) {
         write_copy(response, time);
@@ -130,6 +133,7 @@ void TrafficGenerator::write_copy(const Transaction& read, Time time) {
                                     read.get_data_length(), job_.attributes);
     write.attributes().resource = job_.copy_resource;
     std::copy_n(read.get_data_ptr(), read.get_data_length(), write.get_data_ptr());
+    write.hop().note = time.value;
     ++issued_;
     port.send(write, time);
 }

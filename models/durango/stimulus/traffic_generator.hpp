@@ -73,6 +73,7 @@ private:
     bool has_next_ = false;
     Request next_;
     Time started_;
+    Time last_sent_;
     Time last_response_;
     detail::Credits credits_{0};
     detail::Lane slots_;
@@ -86,6 +87,7 @@ private:
     Statistics statistics_;
     detail::TrafficMeter traffic_;
     Latency read_latency_;
+    Latency write_latency_;
     Counter requests_;
     Counter errors_;
     Counter wrong_reads_;

@@ -24,8 +24,7 @@ std::vector<TargetEnd*> input_ports(TargetEnd& first, TargetPorts& others) {
 
 void Tcc::Config::declare(Parameters& parameters) {
     parameters.add("gpu.tcc.slice_size", geometry.size, {Bytes{line_size}, mebibytes(256)},
-                   Provenance::vendor,
-                   "Capacity of one slice of the L2; there is a slice for each memory channel");
+                   Provenance::vendor, "Capacity of one slice of the L2");
     parameters.add("gpu.tcc.ways", geometry.ways, {1, 1024}, Provenance::vendor, "Lines in a set");
     parameters.add("gpu.tcc.hashed", geometry.hashed, Provenance::assumed,
                    "Whether higher address bits skew the sets");

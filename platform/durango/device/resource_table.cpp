@@ -24,7 +24,7 @@ std::vector<AddressRange> ResourceTable::Entry::ranges() const {
 ResourceTable::ResourceTable(PageTable& pages, const SocConfig& config, HazardDetector& hazards)
     : pages_(pages), config_(config), hazards_(hazards),
       allocator_(pages, {std::min(config.title_memory, config.dram_capacity()), config.esram.size,
-                         config.dram_channels}) {}
+                         config.dram_channels, config.dram_interleave}) {}
 
 Buffer ResourceTable::create(const BufferDesc& desc) {
     return add(at_place(desc.name, [&] { return entry_for(desc); }));

@@ -99,7 +99,7 @@ protocol::DeviceFacts Session::serve(const protocol::Hello& request) {
     return {machine.gpu.compute_units,
             static_cast<std::uint32_t>(std::lround(machine.gpu_clock.hertz / 1e6)),
             std::min(machine.title_memory, machine.dram_capacity()).value,
-            machine.gpu.tcc.geometry.size.value * machine.dram_channels,
+            machine.gpu.tcc.geometry.size.value * machine.tcc_slices(),
             std::min(machine.gpu.cu.lds_size, largest_lds_of_a_group).value,
             printf_buffer_size.value,
             default_largest_group,

@@ -22,7 +22,7 @@ TrafficGenerator::Config player_for(const Agent& agent, Target target, const Soc
     player.clock = target == Target::cpu ? config.cpu.clock : config.gpu_clock;
     if (target == Target::dct) {
         // Only the controller's own queue and its one request a clock limit the player.
-        player.clock = config.dct.clock;
+        player.clock = config.dct.at_data_rate().clock;
         player.outstanding = std::max(player.outstanding, 4 * config.dct.policy.queue_depth);
     }
     return player;
@@ -61,7 +61,7 @@ public:
 
 ReplayRun::ReplayRun(const Replay& replay, const SocConfig& config, const RunSetup& setup)
     : Workload(config, setup),
-      source_(replay.path, replay.format, Clock(replay.clock.value_or(config.dct.clock)),
+      source_(replay.path, replay.format, Clock(replay.clock.value_or(config.dct.at_data_rate().clock)),
               capacity_of(replay.target, config)),
       agent_(find_agent(replay.target == Target::cpu ? "cpu0" : "gen0")),
       machine_(build<Machine>(agent_, replay.target, config, wiring())) {

@@ -4,15 +4,25 @@
 #include <durango/shader/shader_profile.hpp>
 
 #include <numeric>
+#include <optional>
 #include <string>
 
 namespace durango::detail {
+
+/// An instruction of a replayed trace. The counts are sums over its executions.
+struct TracedInstruction {
+    std::uint64_t address;
+    std::string opcode;
+    std::uint64_t bytes = 0;       // that its lanes read or wrote
+    std::uint64_t cache_lines = 0; // that they touched, unless they are in the LDS
+};
 
 struct LineProfile {
     std::string file; // empty, with line 0, for code that belongs to no line
     unsigned line = 0;
     ShaderProfile::Counts counts = {};
-    std::string text = {}; // of the source, if it is at hand
+    std::string text = {};                        // of the source, if it is at hand
+    std::optional<TracedInstruction> traced = {}; // a trace has an entry for each instruction
 
     std::uint64_t cycles() const {
         return std::accumulate(counts.stalls.begin(), counts.stalls.end(), counts.executing);

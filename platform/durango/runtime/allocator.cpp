@@ -3,7 +3,6 @@
 #include <durango/core/input_error.hpp>
 #include <durango/core/quantity.hpp>
 #include <durango/isa/gds_aperture.hpp>
-#include <durango/memory/interleave.hpp>
 
 #include <algorithm>
 #include <numeric>
@@ -15,11 +14,15 @@ namespace {
 constexpr std::uint64_t first_page = gibibytes(4).value / page_size;
 
 /// The pages after which the interleave starts on channel 0 again.
-std::size_t period_in_pages(unsigned channels) {
+std::size_t period_in_pages(unsigned channels, Bytes interleave) {
     if (channels == 0) {
         throw InputError("the allocator has 0 DRAM channels; expected at least 1");
     }
-    return channels / std::gcd<std::uint64_t>(channels, page_size / Interleave::stripe);
+    if (interleave.value == 0 || page_size % interleave.value != 0) {
+        throw InputError("the allocator's interleave is " + to_text(interleave) +
+                         "; expected one that divides 64 KiB");
+    }
+    return channels / std::gcd<std::uint64_t>(channels, page_size / interleave.value);
 }
 
 } // namespace
@@ -62,7 +65,8 @@ void Allocator::Frames::check(const Frames& before) const {
 
 Allocator::Allocator(PageTable& table, const Limits& limits)
     : table_(table), dram_{"the title's DRAM", limits.dram.value / page_size,
-                           std::vector<std::uint64_t>(period_in_pages(limits.dram_channels))},
+                           std::vector<std::uint64_t>(
+                               period_in_pages(limits.dram_channels, limits.dram_interleave))},
       esram_{"ESRAM", limits.esram.value / page_size, {0}}, next_page_(first_page) {}
 
 VirtualAddress Allocator::allocate(Bytes size, const PageFlags& flags) {

@@ -7,17 +7,18 @@
 namespace durango {
 
 /// Allocates virtual addresses, and backs each page with DRAM or ESRAM.
-/// A DRAM page's virtual and physical addresses are equal modulo channels x 256 bytes, so the virtual address
-/// determines the memory channel.
+/// A DRAM page's virtual and physical addresses are equal modulo channels x interleave, so the virtual
+/// address determines the memory channel.
 class Allocator {
 public:
     struct Limits {
         Bytes dram;
         Bytes esram;
         unsigned dram_channels;
+        Bytes dram_interleave{256};
     };
 
-    /// Throws `InputError` for zero channels.
+    /// Throws `InputError` for zero channels, or an interleave that does not divide a page.
     Allocator(PageTable& table, const Limits& limits);
 
     /// `pages` says where each page goes. Throws `InputError`, and maps nothing, if they do not fit.

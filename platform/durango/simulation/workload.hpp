@@ -11,6 +11,8 @@
 
 namespace durango::detail {
 
+class DramCommandLog;
+
 /// How to run, and what to record beside the metrics.
 struct RunSetup {
     bool detects_hazards() const { return options.detect_hazards && options.timing != Timing::off; }
@@ -20,6 +22,7 @@ struct RunSetup {
     bool samples_counters = false;
     bool counts_pages = false;
     bool keeps_picture = false;
+    std::shared_ptr<DramCommandLog> dram_commands = {};
 };
 
 /// The name that results give to a config which came from no preset.

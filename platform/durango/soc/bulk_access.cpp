@@ -16,7 +16,7 @@ bool BulkAccess::try_transfer(tlm::tlm_command command, VirtualAddress address, 
         physical_pages_.has(page.base.value)) {
         return false;
     }
-    const Interleave channels(soc_.config_.dram_channels);
+    const Interleave channels(soc_.config_.dram_channels, soc_.config_.dram_interleave);
     const std::uint64_t first = page.translate(address).value;
     for (unsigned done = 0; done < length;) {
         const unsigned part = std::min(length - done, line_size - offset_in_line(first + done));

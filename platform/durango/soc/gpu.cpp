@@ -15,6 +15,7 @@ constexpr unsigned slices_per_tca = 2;
 Gpu::Gpu(const sc_core::sc_module_name& name, const GpuConfig& config, const Shape& shape,
          const PageTable& pages, Wiring& wiring)
     : Block(name), config_(validated(config)), shape_(shape), wiring_(wiring) {
+    shape_.channels = shape.channels != 0 ? shape.channels : shape.slices;
     CommandProcessor::Config cp = clocked(config_.cp, shape.clock);
     cp.queues = shape.queues;
     cp.compute_units = config_.compute_units;
@@ -56,7 +57,7 @@ void Gpu::build_l2(const PageTable& pages) {
 void Gpu::build_shared_blocks() {
     Gds::Config gds = clocked(config_.gds, shape_.clock);
     gds.clients = config_.compute_units;
-    gds.channels = shape_.slices;
+    gds.channels = shape_.channels;
     gds_ = std::make_unique<Gds>("gds", gds);
 
     for (unsigned cluster = 0; cluster < clusters(); ++cluster) {
@@ -103,7 +104,8 @@ void Gpu::build_compute_unit(unsigned index) {
 void Gpu::build_graphics() {
     config_.raster.backends = config_.rb.backends = config_.render_backends;
     config_.raster.engines = config_.shader_engines;
-    config_.rb.channels = shape_.slices;
+    config_.rb.channels = shape_.channels;
+    config_.rb.interleave = shape_.interleave;
     config_.raster.slices = shape_.slices;
     config_.raster.is_untimed = !shape_.starts_groups;
     rasteriser_ = std::make_unique<Rasteriser>("rasteriser", clocked(config_.raster, shape_.clock));

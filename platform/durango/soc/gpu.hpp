@@ -16,8 +16,10 @@ public:
         Frequency clock = xbox_one_gpu_clock;
         unsigned slices = 4;
         unsigned queues = 1;
-        unsigned plain_inputs = 0; ///< of each slice
-        bool starts_groups = true; ///< if false, the caller binds the command processor's `to_cus`
+        unsigned plain_inputs = 0;     ///< of each slice
+        bool starts_groups = true;     ///< if false, the caller binds the command processor's `to_cus`
+        unsigned channels = 0;         ///< of memory; 0 is as many as there are slices
+        Bytes interleave{stripe_size}; ///< of those
     };
 
     Gpu(const sc_core::sc_module_name& name, const GpuConfig& config, const Shape& shape,

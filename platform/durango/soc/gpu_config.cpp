@@ -25,6 +25,8 @@ void GpuConfig::declare(Parameters& parameters) {
     tcp.declare(parameters);
     tcr.declare(parameters);
     tca.declare(parameters);
+    parameters.add("gpu.tcc.slices", tcc_slices, {0, 64}, Provenance::vendor,
+                   "Slices of the L2, 256 bytes apart; 0 is one for each memory channel");
     tcc.declare(parameters);
     raster.declare(parameters);
     rb.declare(parameters);

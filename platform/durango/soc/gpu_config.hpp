@@ -36,6 +36,7 @@ struct GpuConfig {
     Rasteriser::Config raster;
     RenderBackend::Config rb;
     unsigned shader_engines = 0; ///< 0 gives one for every two render back ends
+    unsigned tcc_slices = 0;     ///< 0 gives one for each memory channel
 
     void declare(Parameters& parameters);
     void validate() const;

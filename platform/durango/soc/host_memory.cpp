@@ -30,7 +30,7 @@ void check_host_memory(const SocConfig& config) {
     const GpuConfig& gpu = config.gpu;
     const std::uint64_t clusters = divide_up(gpu.compute_units, gpu.cus_per_shader_cache);
     const std::array<CacheGroup, 6> groups{
-        {{"gpu.tcc.slice_size", gpu.tcc.geometry, config.dram_channels},
+        {{"gpu.tcc.slice_size", gpu.tcc.geometry, config.tcc_slices()},
          {"gpu.tcp.size", gpu.tcp.geometry, gpu.compute_units},
          {"gpu.instruction_cache.size", gpu.instruction_cache.geometry, clusters},
          {"gpu.scalar_cache.size", gpu.scalar_cache.geometry, clusters},

@@ -2,6 +2,7 @@
 
 #include <durango/functional/untimed_shaders.hpp>
 #include <durango/host/host_interface.hpp>
+#include <durango/memory/crossbar.hpp>
 #include <durango/soc/host_memory.hpp>
 
 namespace durango {
@@ -13,6 +14,21 @@ constexpr unsigned fixed_hub_clients = 6;
 
 using detail::add_block;
 using detail::clocked;
+
+/// The most render back ends that own one memory channel.
+unsigned most_owners(const SocConfig& config) {
+    RenderBackend::Config rb;
+    rb.backends = config.gpu.render_backends;
+    rb.channels = config.dram_channels;
+    rb.interleave = config.dram_interleave;
+    std::vector<unsigned> owners(rb.channels);
+    for (rb.instance = 0; rb.instance < rb.backends; ++rb.instance) {
+        for (unsigned channel = 0; channel < rb.channels; ++channel) {
+            owners[channel] += rb.owns(channel) ? 1U : 0U;
+        }
+    }
+    return *std::max_element(owners.begin(), owners.end());
+}
 
 } // namespace
 
@@ -38,9 +54,10 @@ Soc::Soc(const sc_core::sc_module_name& name, const SocConfig& config, Options o
 }
 
 void Soc::build_memories(bool has_outside_memory) {
-    Dct::Config dct = config_.dct;
+    Dct::Config dct = config_.dct.at_data_rate();
     dct.inputs = 2; // GARLIC and the MCT
     dct.channels = config_.dram_channels;
+    dct.interleave = config_.dram_interleave;
     for (dct.channel = 0; dct.channel < dct.channels; ++dct.channel) {
         if (has_outside_memory) {
             add_block(junctions_, "junction", dct.clock, dct.inputs);
@@ -48,7 +65,7 @@ void Soc::build_memories(bool has_outside_memory) {
             add_block(dcts_, "dct", dct);
         }
     }
-    Esram::Config esram = clocked(config_.esram, config_.gpu_clock);
+    Esram::Config esram = clocked(config_.esram, config_.resolved().esram_clock);
     esram.inputs = config_.dram_channels;
     esram_ = std::make_unique<Esram>("esram", esram);
 }
@@ -57,6 +74,7 @@ void Soc::build_northbridge() {
     Mct::Config mct = config_.mct;
     mct.inputs = config_.onion_channels + ports_[Entry::io];
     mct.channels = config_.dram_channels;
+    mct.interleave = config_.dram_interleave;
     mct.cpu_modules = config_.cpu.modules + 1;
     mct_ = std::make_unique<Mct>("mct", mct);
     Attributes coherent;
@@ -84,7 +102,7 @@ void Soc::build_gpu_side() {
     Mcd::Config mcd = clocked(config_.mcd, config_.gpu_clock);
     const unsigned backends = config_.gpu.render_backends;
     // The hub, the L2, the direct ports, and the render back ends that own the channel.
-    mcd.clients = 2 + ports_[Entry::direct] + backends / std::gcd(backends, config_.dram_channels);
+    mcd.clients = 2 + ports_[Entry::direct] + most_owners(config_);
     for (unsigned first = 0; first < config_.dram_channels; first += channels_per_mcd) {
         mcd.channels = std::min(channels_per_mcd, config_.dram_channels - first);
         add_block(mcds_, "mcd", mcd, page_table_);
@@ -92,11 +110,11 @@ void Soc::build_gpu_side() {
     Hub::Config hub = clocked(config_.hub, config_.gpu_clock);
     hub_ports_used_ = ports_[Entry::hub];
     hub.clients = hub_ports_used_ + fixed_hub_clients + backends;
-
     hub.channels = config_.dram_channels;
+    hub.interleave = config_.dram_interleave;
     hub_ = std::make_unique<Hub>("hub", hub);
     while (fanouts_.size() < ports_[Entry::direct]) {
-        add_block(fanouts_, "fanout", config_.gpu_clock, config_.dram_channels);
+        add_block(fanouts_, "fanout", config_.gpu_clock, config_.dram_channels, config_.dram_interleave);
     }
 }
 
@@ -130,20 +148,22 @@ void Soc::wire(Wiring& wiring) {
 
 void Soc::attach_gpu(Wiring& wiring, unsigned queues, detail::ShaderRunner runner) {
     const bool is_timed = runner == detail::ShaderRunner::compute_units;
-    const Gpu::Shape shape{config_.gpu_clock, config_.dram_channels, queues,
-                           ports_[Entry::l2] + (is_timed ? 0 : 1), is_timed};
+    const Gpu::Shape shape{config_.gpu_clock,
+                           config_.tcc_slices(),
+                           queues,
+                           ports_[Entry::l2] + (is_timed ? 0 : 1),
+                           is_timed,
+                           config_.dram_channels,
+                           config_.dram_interleave};
     gpu_ = std::make_unique<Gpu>("gpu", config_.gpu, shape, page_table_, wiring);
     wiring.bind(gpu_->command_processor().to_memory, next_hub_port());
     wiring.bind(gpu_->rasteriser().to_memory, next_hub_port());
     while (l2_fanouts_.size() < shape.plain_inputs) {
         add_block(l2_fanouts_, "l2_fanout", shape.clock, shape.slices);
     }
-    for (unsigned slice = 0; slice < shape.slices; ++slice) {
-        wiring.bind(gpu_->slice(slice).to_memory, mcd_channel(slice).from_clients[1]);
-        wiring.bind(mcd_channel(slice).to_gds, gpu_->gds().from_mcds[slice]);
-        for (std::size_t index = 0; index < l2_fanouts_.size(); ++index) {
-            wiring.bind(l2_fanouts_[index]->to_channels[slice], gpu_->slice(slice).inputs[index]);
-        }
+    attach_l2(wiring);
+    for (unsigned channel = 0; channel < shape.channels; ++channel) {
+        wiring.bind(mcd_channel(channel).to_gds, gpu_->gds().from_mcds[channel]);
     }
     if (is_timed) {
         return;
@@ -155,6 +175,25 @@ void Soc::attach_gpu(Wiring& wiring, unsigned queues, detail::ShaderRunner runne
     untimed_shaders_->memory.to_l2.bind(l2_fanouts_.back()->input);
     for (unsigned index = 0; index < untimed.compute_units; ++index) {
         wiring.bind(gpu_->command_processor().to_cus[index], untimed_shaders_->from_cp[index]);
+    }
+}
+
+void Soc::attach_l2(Wiring& wiring) {
+    const unsigned slices = config_.tcc_slices();
+    if (slices != config_.dram_channels || config_.dram_interleave.value != stripe_size) {
+        l2_crossbar_ =
+            std::make_shared<detail::Crossbar>("l2_crossbar", config_.gpu_clock, slices,
+                                               Interleave(config_.dram_channels, config_.dram_interleave));
+        for (unsigned channel = 0; channel < config_.dram_channels; ++channel) {
+            wiring.bind(l2_crossbar_->to_channels[channel], mcd_channel(channel).from_clients[1]);
+        }
+    }
+    for (unsigned slice = 0; slice < slices; ++slice) {
+        wiring.bind(gpu_->slice(slice).to_memory,
+                    l2_crossbar_ ? l2_crossbar_->inputs[slice] : mcd_channel(slice).from_clients[1]);
+        for (std::size_t index = 0; index < l2_fanouts_.size(); ++index) {
+            wiring.bind(l2_fanouts_[index]->to_channels[slice], gpu_->slice(slice).inputs[index]);
+        }
     }
 }
 

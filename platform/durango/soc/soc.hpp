@@ -14,6 +14,7 @@
 namespace durango {
 
 namespace detail {
+class Crossbar;
 class HostInterface;
 class UntimedShaders;
 
@@ -106,6 +107,7 @@ private:
     void build_gpu_side();
     void wire(Wiring& wiring);
     void attach_gpu(Wiring& wiring, unsigned queues, detail::ShaderRunner runner);
+    void attach_l2(Wiring& wiring);
     void attach_cpu(Wiring& wiring);
     void attach_render_backends(Wiring& wiring);
     void attach_dma_and_display(Wiring& wiring);
@@ -130,6 +132,7 @@ private:
     std::unique_ptr<Hub> hub_;
     Blocks<ChannelFanout> fanouts_;
     std::unique_ptr<Gpu> gpu_;
+    std::shared_ptr<detail::Crossbar> l2_crossbar_; // unless each slice has a channel of its own
     std::shared_ptr<detail::UntimedShaders> untimed_shaders_;
     std::unique_ptr<Cpu> cpu_;
     Blocks<ChannelFanout> l2_fanouts_;

@@ -46,6 +46,12 @@ struct SocConfig {
     /// By agent name. An agent that is not here has priority 0.
     std::map<std::string, unsigned> priorities{{"graphics1", 1}};
 
+    Frequency esram_clock; ///< 0 is `gpu_clock`
+    Bytes dram_interleave{stripe_size};
+
+    unsigned tcc_slices() const { return gpu.tcc_slices != 0 ? gpu.tcc_slices : dram_channels; }
+    /// The same machine, with actual values where `gpu.tcc.slices`, `esram.clock` or `dram.data_rate` is 0.
+    SocConfig resolved() const;
     Bytes dram_capacity() const { return dct.geometry.capacity() * dram_channels; }
     /// The total capacity of ESRAM, the caches, the data shares and the register files, as a measure of chip
     /// cost.

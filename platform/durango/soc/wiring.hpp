@@ -47,6 +47,11 @@ public:
     /// The checked links that are bound from now on also stall at random. Their initiators must be Durango's.
     void add_stalls(Random random) { stalls_ = random; }
 
+    /// Gives a listener for the commands of a DCT, with the config that it runs at; or null for none.
+    using DramListenerFor = std::function<DramCommandListener*(Dct&, const Dct::Config&)>;
+    /// For the DCTs that are watched from now on.
+    void add_dram_listeners(DramListenerFor listener_for) { dram_listener_for_ = std::move(listener_for); }
+
     void watch(Dct& dct, const Dct::Config& config);
 
     /// Reports every link on which a transaction has not ended.
@@ -65,10 +70,12 @@ private:
 
     ViolationHandler report_;
     ListenerFor listener_for_;
+    DramListenerFor dram_listener_for_;
     std::optional<Random> stalls_;
     std::vector<std::unique_ptr<sc_core::sc_module>> taps_;
     std::vector<const ProtocolRules*> rules_;
     std::vector<std::unique_ptr<DramTimingChecker>> timing_checkers_;
+    std::vector<std::unique_ptr<DramCommandListener>> listener_pairs_;
 };
 
 } // namespace durango
