@@ -15,7 +15,7 @@ endfunction()
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(durango_test_support OBJECT ${sources})
 target_link_libraries(durango_test_support PUBLIC Durango::platform GTest::gmock fmt::fmt nlohmann_json::nlohmann_json
-    PkgConfig::DurangoJpeg PNG::PNG ZLIB::ZLIB)
+    PkgConfig::DurangoJpeg PkgConfig::DurangoZstd PNG::PNG ZLIB::ZLIB)
 durango_test_code(durango_test_support)
 
 set(levels unit block system)

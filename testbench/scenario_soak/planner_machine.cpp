@@ -41,7 +41,11 @@ void Planner::choose_machine(std::uint64_t seed) {
         {"cpu.l2.ways", {"1", "2"}},
         {"cpu.l2.size", {"1KiB", "4KiB", "64KiB"}},
         {"cpu.l1.size", {"512"}},
-        {"cpu.write_combining_buffers", {"1"}}};
+        {"cpu.write_combining_buffers", {"1"}},
+        {"gpu.tcc.slices", {"1", "3", "4", "12"}},
+        {"esram.clock", {"300MHz", "2GHz"}},
+        {"dram.interleave", {"64", "128", "1KiB", "64KiB"}},
+        {"dram.data_rate", {"1333MT/s", "7000MT/s"}}};
     for (const auto& [parameter, values] : parameters) {
         if (choose_.wants(parameter)) {
             plan_.settings.push_back(fmt::format("{}: {}", parameter, choose_.text(parameter, values)));

@@ -46,6 +46,10 @@ SocConfig Machine::random_config(Random random) {
     choose("cpu.l2.size", {"1KiB", "4KiB", "64KiB"});
     choose("cpu.l1.size", {"512", "32KiB"});
     choose("cpu.write_combining_buffers", {"1", "4"});
+    choose("gpu.tcc.slices", {"0", "0", "1", "3", "4", "12"});
+    choose("esram.clock", {"0", "300MHz", "2GHz"});
+    choose("dram.interleave", {"64", "128", "256", "256", "1KiB", "64KiB"});
+    choose("dram.data_rate", {"0", "800MT/s", "3200MT/s"});
     perturb(config, random.fork("queues"));
     config.validate();
     return config;
@@ -56,7 +60,8 @@ Machine::Machine(const sc_core::sc_module_name& name, std::uint64_t seed, std::u
     : sc_module(name), random_(seed), transactions_(transactions), report_(report),
       config_(random_config(random_.fork("config"))), wiring_(report),
       soc_("soc", config_, options_for(config_, wiring_)),
-      allocator_(soc_.page_table(), {mebibytes(64), config_.esram.size, config_.dram_channels}),
+      allocator_(soc_.page_table(),
+                 {mebibytes(64), config_.esram.size, config_.dram_channels, config_.dram_interleave}),
       scoreboard_(report), start_(*this, [this] { start_engines(); }) {
     // Agents share a region only if the hardware keeps it coherent among them.
     const AddressRange coherent = region(Location::dram, flags_of(MemoryAccess::cached_coherent));

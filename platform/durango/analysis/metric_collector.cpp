@@ -42,7 +42,9 @@ std::vector<LatencyHistogram> latency_histograms(const StatisticsList& blocks) {
                 !ticks.empty()) {
                 const double limit = std::max(1.1 * ticks.percentile(0.995), 1.0);
                 all.push_back(
-                    {sample.group(), Resolution::of_kernel().nanoseconds(limit), ticks.binned(bins, limit)});
+                    {sample.group() +
+                         (metric->full_name().find(".write_") != std::string::npos ? " writes" : " reads"),
+                     Resolution::of_kernel().nanoseconds(limit), ticks.binned(bins, limit)});
             }
         }
     }
@@ -101,7 +103,8 @@ void MetricCollector::add_traffic(const Agent& agent, Time elapsed, Selection se
         if (known != own.end()) {
             known->value =
                 known->value ? std::optional(*known->value + reading.value.value_or(0)) : std::nullopt;
-        } else if (name.rfind("read_", 0) == 0 || name == "write_bytes" || name == "gb_per_s") {
+        } else if (name.rfind("read_", 0) == 0 || name.rfind("write_latency", 0) == 0 ||
+                   name == "write_bytes" || name == "gb_per_s") {
             own.push_back(std::move(reading));
         }
     }

@@ -165,9 +165,9 @@ std::vector<OptionSpec> all_options() {
                 "dct (one controller alone), garlic, onion, esram, cpu, or gpu for Accel-Sim's kernel traces",
                 "one of: dct, garlic, onion, esram, cpu, gpu"),
         kept_in(&Options::format, "format", "NAME", for_replay,
-                "stl, rstl, dramsim3, ramulator2 or ramulator1 (default: detect it)"),
+                "stl, rstl, dramsim3, ramulator2, ramulator1 or ramulator_cpu (default: detect it)"),
         kept_in(&Options::trace_clock, "trace-clock", "FREQUENCY", for_replay,
-                "the clock that the trace's times count (default: DRAM's)"),
+                "the clock that the trace's times count (default: DRAM's; for ramulator_cpu, the CPU's)"),
 
         listed_in(
             &Options::varied, "vary", "KEY=A,B,C", for_sweep,
@@ -255,6 +255,11 @@ std::vector<OptionSpec> all_options() {
                 "the time for which requests are recorded; it adds them to the timeline"),
         kept_in(&Options::links, "links", "PART", for_one_run,
                 "record only the links with this in their names"),
+        kept_in(&Options::dram_commands, "dram-commands", "FILE", for_one_run,
+                "write DRAM's commands for DRAMPower; with several channels, each file gets its channel's "
+                "number"),
+        kept_in(&Options::dram_format, "dram-format", "NAME", for_one_run,
+                "of those files: drampower5 (default; also for later versions) or drampower4"),
         kept_in(&Options::dump_config, "dump-config", "FILE", for_one_run,
                 "write every parameter, variable and the seed as YAML"),
         kept_in(&Options::screenshot, "screenshot", "FILE", for_run,

@@ -23,6 +23,8 @@ struct Options {
     std::optional<Setting> timeline;
     std::optional<Setting> vcd;
     std::optional<Setting> requests;
+    std::optional<Setting> dram_commands;
+    std::optional<Setting> dram_format;
     std::optional<Setting> dump_config;
     std::optional<Setting> screenshot;
     std::optional<Setting> junit;

@@ -1,5 +1,6 @@
 #include <durango/cli/run_outputs.hpp>
 
+#include <durango/analysis/dram_command_log.hpp>
 #include <durango/input/machine_file.hpp>
 #include <durango/report/html_report.hpp>
 #include <durango/report/json_report.hpp>
@@ -49,7 +50,7 @@ RunOutputs::RunOutputs(const Options& options, const SocConfig& config, const Sc
     : options_(options), guard_(options), setup_{options.run.options} {
     guard_.protect(scenario);
     for (const std::optional<Setting>* file :
-         {&options.html, &options.timeline, &options.vcd, &options.requests}) {
+         {&options.html, &options.timeline, &options.vcd, &options.requests, &options.dram_commands}) {
         if (*file && options.run.options.timing == Timing::off) {
             throw InputError((*file)->place, "it shows times, which --timing off does not have");
         }
@@ -66,6 +67,8 @@ RunOutputs::RunOutputs(const Options& options, const SocConfig& config, const Sc
     add(options.dump_config, [config](const RunResults& results, Stream& file) {
         file << machine_file_of(results.preset, config, results.variables, results.seed);
     });
+    add_dram_commands(
+        options.into && equal_ignoring_case(trimmed(options.into->value), "dct") ? 1 : config.dram_channels);
     setup_.logs_requests = request_filter_of(options);
     setup_.samples_counters = options.html || options.timeline;
     setup_.counts_pages = options.html.has_value();
@@ -75,6 +78,38 @@ RunOutputs::RunOutputs(const Options& options, const SocConfig& config, const Sc
 void RunOutputs::add(const std::optional<Setting>& file, Writer writer) {
     if (file) {
         files_.emplace_back(open(*file), std::move(writer));
+    }
+}
+
+void RunOutputs::add_dram_commands(unsigned channels) {
+    using Format = DramCommandLog::Format;
+    const std::optional<Setting>& given = options_.dram_commands;
+    const Setting format = options_.dram_format.value_or(Setting{"", "drampower5", ""});
+    if (!given) {
+        if (options_.dram_format) {
+            throw InputError(format.place, "it has no effect without --dram-commands");
+        }
+        return;
+    }
+    const std::filesystem::path path(given->value);
+    if (channels > 1 && (path == "-" || !path.has_filename())) {
+        throw InputError(given->place,
+                         "there are " + std::to_string(channels) +
+                             " channels, each with a file of its own; expected the name of a file");
+    }
+    setup_.dram_commands = std::make_shared<DramCommandLog>(at_place(format.place, [&] {
+        return choose<Format>("format", format.value,
+                              {{"drampower4", Format::drampower4}, {"drampower5", Format::drampower5}});
+    }));
+    for (unsigned channel = 0; channel < channels; ++channel) {
+        Setting file = *given;
+        if (channels > 1) {
+            file.value = std::filesystem::path(path).replace_extension(std::to_string(channel) +
+                                                                       path.extension().string());
+        }
+        add(file, [log = setup_.dram_commands, channel](const RunResults& /*results*/, std::ostream& stream) {
+            log->write(channel, stream);
+        });
     }
 }
 

@@ -29,6 +29,7 @@ private:
     using Writer = std::function<void(const RunResults&, std::ostream&)>;
 
     void add(const std::optional<Setting>& file, Writer writer);
+    void add_dram_commands(unsigned channels);
 
     const Options& options_;
     OutputGuard guard_;

@@ -5,6 +5,7 @@
 #include <durango/report/output_file.hpp>
 #include <durango/report/progress_line.hpp>
 
+#include <boost/algorithm/string/split.hpp>
 #include <fmt/format.h>
 #include <poll.h>
 
@@ -24,15 +25,47 @@ std::optional<std::string> output_of(const std::vector<std::string>& command) {
     return pipe != nullptr && pclose(pipe) == 0 ? std::optional(output) : std::nullopt;
 }
 
-std::size_t largest_array() {
-    const std::string config = output_of({"scontrol", "show", "config"}).value_or("");
-    std::smatch match;
-    if (!std::regex_search(config, match, std::regex(R"(MaxArraySize *= *([1-9]\d{0,8}))"))) {
-        throw InputError(
-            "--slurm",
-            "'scontrol show config' gives no MaxArraySize; expected a Slurm that takes job arrays");
+/// An empty name is the cluster that Slurm's commands choose by themselves.
+std::vector<std::string> on_cluster(const std::string& cluster, std::vector<std::string> command) {
+    if (!cluster.empty()) {
+        command.insert(command.begin() + 1, "--clusters=" + cluster);
     }
-    return std::stoul(match[1]);
+    return command;
+}
+
+/// Those among which `sbatch` chooses. Its last `--clusters` counts, or else its environment.
+std::vector<std::string> candidate_clusters(const std::vector<std::string>& sbatch_options) {
+    const char* const inherited = std::getenv("SBATCH_CLUSTERS");
+    std::string list = inherited != nullptr ? inherited : "";
+    const std::regex option("(?:-M|--clusters?=|--clusters?$)(.*)");
+    for (std::size_t index = 0; index < sbatch_options.size(); ++index) {
+        if (std::smatch match; std::regex_match(sbatch_options[index], match, option)) {
+            list = match.length(1) == 0 && index + 1 < sbatch_options.size() ? sbatch_options[++index]
+                                                                             : match.str(1);
+        }
+    }
+    std::vector<std::string> clusters;
+    return boost::split(clusters, list == "all" ? std::string() : list,
+                        [](char letter) { return letter == ','; });
+}
+
+std::size_t largest_array(const std::vector<std::string>& clusters) {
+    std::size_t largest = SIZE_MAX;
+    for (const std::string& cluster : clusters) {
+        const std::vector<std::string> command = on_cluster(cluster, {"scontrol", "show", "config"});
+        const std::string config = output_of(command).value_or("");
+        std::smatch match;
+        if (!std::regex_search(config, match, std::regex(R"(MaxArraySize *= *([1-9]\d{0,8}))"))) {
+            throw InputError("--slurm",
+                             "'" + shell_line(command) +
+                                 "' gives no MaxArraySize; expected a Slurm that takes job arrays");
+        }
+        largest = std::min(largest, std::stoul(match[1]));
+        if (std::regex_search(config, match, std::regex(R"(max_array_tasks=([1-9]\d{0,8}))"))) {
+            largest = std::min(largest, std::stoul(match[1]));
+        }
+    }
+    return largest;
 }
 
 /// The script for a job array. Its argument is the index in `points` of the array's first task.
@@ -48,18 +81,40 @@ std::string job_script(const Options& options, const std::vector<std::size_t>& p
 /// Cancels the listed jobs when it is destroyed. The list is cleared once they have all ended.
 struct SubmittedJobs {
     ~SubmittedJobs() {
-        if (!ids.empty()) {
-            ids.insert(ids.begin(), "scancel");
-            output_of(ids);
+        for (const auto& [cluster, own] : ids) {
+            std::vector<std::string> command = on_cluster(cluster, {"scancel"});
+            command.insert(command.end(), own.begin(), own.end());
+            output_of(command);
         }
     }
-    std::vector<std::string> ids;
+
+    /// `sbatch --parsable` answers `ID`, or `ID;CLUSTER`.
+    void add(const std::string& answer) {
+        const std::size_t separator = answer.find(';');
+        const std::string cluster(
+            separator == std::string::npos ? "" : trimmed(std::string_view(answer).substr(separator + 1)));
+        ids[cluster].push_back(answer.substr(0, answer.find_first_not_of("0123456789")));
+    }
+
+    /// False if a controller does not answer.
+    bool have_ended() const {
+        return std::all_of(ids.begin(), ids.end(), [](const auto& of_cluster) {
+            const std::optional<std::string> queued =
+                output_of(on_cluster(of_cluster.first, {"squeue", "--noheader", "--me", "--format= %F "}));
+            return queued && std::none_of(of_cluster.second.begin(), of_cluster.second.end(),
+                                          [&](const std::string& id) {
+                                              return queued->find(" " + id + " ") != std::string::npos;
+                                          });
+        });
+    }
+
+    std::map<std::string, std::vector<std::string>> ids; // by cluster
 };
 
 } // namespace
 
 bool run_on_slurm(const Options& options, const SweepFolder& folder, const std::vector<std::size_t>& points) {
-    const std::size_t array_size = largest_array();
+    const std::size_t array_size = largest_array(candidate_clusters(options.sbatch_options));
     const std::filesystem::path logs = std::filesystem::absolute(folder.path()) / "slurm";
     std::filesystem::create_directories(logs);
     OutputFile(logs / "job.sh").write(job_script(options, points));
@@ -76,7 +131,7 @@ bool run_on_slurm(const Options& options, const SweepFolder& folder, const std::
         if (!id) {
             throw InputError("--slurm", "this failed: " + shell_line(command));
         }
-        jobs.ids.push_back(id->substr(0, id->find_first_not_of("0123456789")));
+        jobs.add(*id);
     }
     // A controller that does not answer is asked again. Long sweeps ask less often.
     for (std::chrono::milliseconds pause(250);;
@@ -87,13 +142,7 @@ bool run_on_slurm(const Options& options, const SweepFolder& folder, const std::
         if (!line.show_runs(static_cast<std::size_t>(done), points.size())) {
             return false;
         }
-        const std::optional<std::string> queued =
-            static_cast<std::size_t>(done) == points.size()
-                ? ""
-                : output_of({"squeue", "--noheader", "--me", "--format= %F "});
-        if (queued && std::none_of(jobs.ids.begin(), jobs.ids.end(), [&](const std::string& id) {
-                return queued->find(" " + id + " ") != std::string::npos;
-            })) {
+        if (static_cast<std::size_t>(done) == points.size() || jobs.have_ended()) {
             jobs.ids.clear();
             return true;
         }

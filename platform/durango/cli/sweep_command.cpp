@@ -5,6 +5,7 @@
 #include <durango/cli/output_guard.hpp>
 #include <durango/cli/slurm.hpp>
 #include <durango/report/html_report.hpp>
+#include <durango/simulation/config_notes.hpp>
 #include <durango/study/sweep_results.hpp>
 
 #include <fmt/format.h>
@@ -46,6 +47,26 @@ ExitStatus run_one_point(const Setting& point, const SweepPlan& plan, SweepFolde
     return folder.status_of(index) ? success : simulation_failed;
 }
 
+/// A sweep does not show the warnings of points that pass, and this one changes what its results mean.
+void warn_of_dram_clock(const SweepPlan& plan, SweepFolder& folder) {
+    const auto varies_clock = [](const SweepPlan::Axis& axis) {
+        return std::count(axis.keys.begin(), axis.keys.end(), "dram.clock") > 0;
+    };
+    if (std::none_of(plan.axes().begin(), plan.axes().end(), varies_clock)) {
+        return;
+    }
+    for (std::size_t point = 0; point < plan.size(); ++point) {
+        const RunRequest run = folder.trial(point).request;
+        const std::optional<std::string> note = folder.status_of(point) == success
+                                                    ? dram_clock_note(run.config_for(run.load_scenario()))
+                                                    : std::nullopt;
+        if (note) {
+            std::cerr << "warning: " << *note << "\n";
+            return;
+        }
+    }
+}
+
 } // namespace
 
 ExitStatus sweep(const Options& options) {
@@ -85,6 +106,7 @@ ExitStatus sweep(const Options& options) {
         const Trial trial = folder.trial(point);
         std::cerr << contents_of(trial.log) << reproduction_of(options.program, trial.request);
     }
+    warn_of_dram_clock(plan, folder);
     output.write(
         {results.text() + "results.csv and index.html are in " + out.value + "\n", results.page_data()});
     return is_complete ? results.worst : interrupted;

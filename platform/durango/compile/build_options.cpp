@@ -77,6 +77,7 @@ std::string read_source_text(const ShaderSource& source) {
         throw InputError(source.file, "is UTF-16; save it as UTF-8");
     }
     boost::replace_all(text, "\r\n", "\n");
+    std::replace(text.begin(), text.end(), '\r', '\n');
     constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
     return text.rfind(byte_order_mark, 0) == 0 ? text.substr(byte_order_mark.size()) : text;
 }

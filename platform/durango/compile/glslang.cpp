@@ -41,6 +41,11 @@ std::string glslang_messages(const std::string& output, const std::string& label
             line = trimmed(std::string_view(line).substr(label.size()));
             const std::size_t end_of_place =
                 line.rfind("durango_file_", 0) == 0 ? line.find(": ") : std::string::npos;
+            // A linker's message that ends in a colon goes on with a function's mangled name.
+            if (std::string name;
+                !line.empty() && line.back() == ':' && lines.peek() == ' ' && std::getline(lines, name)) {
+                line += " " + std::string(trimmed(name.substr(0, name.find('('))));
+            }
             messages +=
                 line.insert(end_of_place == std::string::npos ? 0 : end_of_place + 2, kind + ": ") + "\n";
         }
@@ -140,9 +145,14 @@ private:
     }
 
     [[noreturn]] void refuse(const std::string& output) const {
-        const std::string errors(trimmed(glslang_messages(output, "ERROR: ", "error")));
-        const std::string text = with_original_names(errors.empty() ? output : errors, copies_);
-        throw errors.rfind("durango_file_", 0) == 0 ? InputError(text) : InputError(source_, text);
+        std::istringstream lines(glslang_messages(output, "ERROR: ", "error"));
+        std::vector<std::string> errors;
+        for (std::string line; std::getline(lines, line);) {
+            errors.push_back(line.rfind("durango_file_", 0) == 0 ? with_original_names(line, copies_)
+                                                                 : source_ + ": " + line);
+        }
+        throw errors.empty() ? InputError(source_, with_original_names(output, copies_))
+                             : InputError(joined(errors, "\n"));
     }
 
     std::string source_;

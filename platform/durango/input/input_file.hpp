@@ -5,8 +5,10 @@
 
 #include <memory>
 #include <string>
+#include <vector>
 
 struct archive;
+struct gzFile_s;
 
 namespace durango::detail {
 
@@ -17,6 +19,8 @@ constexpr const char* standard_input_name = "<stdin>";
 class InputFile {
 public:
     explicit InputFile(const std::string& path);
+    InputFile(const InputFile&) = delete;
+    InputFile& operator=(const InputFile&) = delete;
 
     const std::string& name() const { return name_; }
 
@@ -27,9 +31,12 @@ public:
     double progress() const;
 
 private:
+    int zlib_status() const;
     [[noreturn]] void fail() const;
 
     std::string name_;
+    std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
+    std::vector<char> block_;
     std::unique_ptr<archive, int (*)(archive*)> archive_;
     std::uint64_t size_ = 0;
     bool empty_ = false;

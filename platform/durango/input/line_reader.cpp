@@ -14,7 +14,7 @@ constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
 } // namespace
 
-LineReader::LineReader(const std::string& path) : file_(path), buffer_(refill_size) {
+LineReader::LineReader(const std::string& path, const std::string& hint) : file_(path), buffer_(refill_size) {
     unread_ = std::string_view(buffer_.data(), buffer_.size()).substr(0, 0);
     refill();
     if (unread_.substr(0, byte_order_mark.size()) == byte_order_mark) {
@@ -22,7 +22,7 @@ LineReader::LineReader(const std::string& path) : file_(path), buffer_(refill_si
     }
     if (unread_.find('\0') != std::string_view::npos) {
         throw InputError(name() + ":1",
-                         "this is not UTF-8 text; expected it plain, or compressed as by gzip or xz");
+                         "this is not UTF-8 text; expected it plain, or compressed as by gzip or xz" + hint);
     }
 }
 
@@ -33,6 +33,11 @@ void LineReader::refill() {
     const std::size_t count = file_.read(&buffer_[kept], refill_size);
     unread_ = {buffer_.data(), kept + count};
     at_end_ = count == 0;
+    // A lone CR becomes LF. One at the end of the buffer waits for the byte after it.
+    for (std::size_t at = unread_.find('\r'); at != std::string_view::npos && at + 1 < unread_.size();
+         at = unread_.find('\r', at + 1)) {
+        buffer_[at] = buffer_[at + 1] == '\n' ? '\r' : '\n';
+    }
 }
 
 std::optional<std::string_view> LineReader::next() {

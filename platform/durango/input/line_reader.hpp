@@ -8,10 +8,11 @@
 
 namespace durango::detail {
 
-/// The lines of a text file of any length, in constant memory.
+/// The lines of a text file of any length, in constant memory. A line ends in LF, CR LF or CR.
 class LineReader {
 public:
-    explicit LineReader(const std::string& path);
+    /// `hint` ends the message for a file that is not text.
+    explicit LineReader(const std::string& path, const std::string& hint = "");
 
     /// Without its line ending. Valid until the next call.
     std::optional<std::string_view> next();

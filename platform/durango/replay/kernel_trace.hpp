@@ -1,83 +1,51 @@
+/// Accel-Sim's trace of one launch of a CUDA kernel, read a thread block at a time. It is either text
+/// (`.traceg`) or packed (`.tracez`). Every failure is an `InputError` with the file and the place in it.
 #pragma once
 
 #include <durango/input/line_reader.hpp>
-#include <durango/links/wave_program.hpp>
+#include <durango/replay/trace_row.hpp>
 
-/// Accel-Sim's traces of CUDA kernels, read a thread block at a time.
 namespace durango::detail {
 
-constexpr unsigned warp_size = 32;
+/// What to say of a trace that Accel-Sim's post-processor has not sorted into thread blocks.
+constexpr const char* raw_trace_advice =
+    "this is the tracer's raw output; run Accel-Sim's 'util/tracer_nvbit/tracer_tool/traces-processing/"
+    "post-traces-processing' on its 'kernelslist', and replay the 'kernelslist.g' which that writes";
 
-struct KernelTraceHeader {
-    std::string name = "kernel";
-    std::uint64_t blocks = 0;
-    std::uint64_t threads = 0; // in a block
-    std::uint64_t shared_bytes = 0;
-    std::uint64_t registers = 0;
-    std::optional<std::uint64_t> shared_base;
-    std::optional<std::uint64_t> local_base;
-    double version = 0;
-    bool has_line_numbers = false;
+/// `KEY = VALUE`; the value is empty if there is no `=`.
+std::pair<std::string_view, std::string_view> split_setting(std::string_view line);
 
-    unsigned warps() const { return static_cast<unsigned>(divide_up(threads, warp_size)); }
-};
-
-/// One executed instruction of a warp.
-struct TraceRow {
-    enum class Space : std::uint8_t { global, local, shared, constant };
-
-    /// Ordinary registers keep their numbers, and uniform ones follow them.
-    static constexpr unsigned register_count = 512;
-
-    Instruction instruction;
-    LaneAccess::Kind access = LaneAccess::Kind::load;
-    Space space = Space::global;
-    unsigned size = 0;
-    std::uint32_t lanes = 0;
-    std::vector<std::uint16_t> written;
-    std::vector<std::uint16_t> read;
-    std::vector<std::uint64_t> addresses; // of the active lanes; global, or else within their space
-};
-
-using WarpTrace = std::vector<TraceRow>;
-
-/// Throws `InputError`, without a place.
-TraceRow parse_trace_row(std::string_view line, const KernelTraceHeader& header);
-
-/// Every failure is an `InputError` with file and line.
 class KernelTrace {
 public:
-    explicit KernelTrace(std::unique_ptr<LineReader> lines);
+    explicit KernelTrace(std::string file) : file_(std::move(file)) {}
+    virtual ~KernelTrace() = default;
 
     const KernelTraceHeader& header() const { return header_; }
-    const std::string& file() const { return lines_->name(); }
+    const std::string& file() const { return file_; }
 
-    /// Call it once for each block of the header. A warp that the block leaves out is empty.
+    /// Call it once for each block of the header. The warps that the file leaves out are empty, and its
+    /// missing blocks come last.
     std::vector<WarpTrace> next_block();
+    /// Zero until the file has ended.
+    std::uint64_t missing_blocks() const { return has_more() ? 0 : header_.blocks - blocks_read_; }
+
+protected:
+    /// For a line that starts with `-`. Its errors have no place.
+    void read_header_line(std::string_view line);
+    void check_header(const std::string& place) const;
 
 private:
-    bool advance();
-    void read_header_line();
-    std::uint64_t read_setting(const std::string& key, std::uint64_t limit);
-    [[noreturn]] void fail(const std::string& expected) const;
+    virtual bool has_more() const = 0;
+    virtual void read_block(std::vector<WarpTrace>& warps) = 0;
+    [[noreturn]] virtual void fail(const std::string& expected) const = 0;
 
-    std::unique_ptr<LineReader> lines_;
-    std::string_view line_; // the next that is neither blank nor a comment; empty at the end
+    std::string file_;
     KernelTraceHeader header_;
     std::uint64_t blocks_read_ = 0;
 };
 
-/// The kernels of a folder, of its `kernelslist.g`, or of one kernel's file.
-class KernelList {
-public:
-    explicit KernelList(const std::string& path);
-
-    /// Null after the last.
-    std::unique_ptr<KernelTrace> next();
-
-private:
-    std::unique_ptr<LineReader> lines_;
-    bool any_kernel_ = false;
-};
+std::unique_ptr<KernelTrace> open_text_trace(std::unique_ptr<LineReader> lines);
+/// Null unless the path names a regular file with a packed trace.
+std::unique_ptr<KernelTrace> open_packed_trace(const std::string& path);
 
 } // namespace durango::detail

@@ -62,7 +62,7 @@ public:
 ReplayRun::ReplayRun(const Replay& replay, const SocConfig& config, const RunSetup& setup)
     : Workload(config, setup),
       source_(replay.path, replay.format, Clock(replay.clock.value_or(config.dct.at_data_rate().clock)),
-              capacity_of(replay.target, config)),
+              Clock(replay.clock.value_or(config.cpu.clock)), capacity_of(replay.target, config)),
       agent_(find_agent(replay.target == Target::cpu ? "cpu0" : "gen0")),
       machine_(build<Machine>(agent_, replay.target, config, wiring())) {
     add_generator(agent_, machine_.player, false);
@@ -91,7 +91,8 @@ void ReplayRun::validate() {
 
 void ReplayRun::add_to(RunResults& results) {
     source_.check();
-    results.warnings = source_.warnings();
+    const std::vector<std::string> warnings = source_.warnings();
+    results.warnings.insert(results.warnings.end(), warnings.begin(), warnings.end());
 }
 
 } // namespace durango::detail

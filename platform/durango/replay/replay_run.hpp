@@ -13,7 +13,7 @@ struct Replay {
     std::string path;
     Target target = Target::dct;
     std::optional<TraceFormat> format;
-    std::optional<Frequency> clock; // of the trace's times; DRAM's by default
+    std::optional<Frequency> clock; // of the trace's times; by default DRAM's, or the CPU's for instructions
 };
 
 class ReplayRun final : public Workload {

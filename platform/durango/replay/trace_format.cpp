@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <filesystem>
 
 namespace durango::detail {
@@ -34,12 +35,14 @@ struct TraceCommand {
 constexpr std::array<TraceCommand, 2> stl_commands{{{"read", false}, {"write", true}}};
 constexpr std::array<TraceCommand, 2> ramulator2_commands{{{"LD", false}, {"ST", true}}};
 constexpr std::array<TraceCommand, 2> ramulator1_commands{{{"R", false}, {"W", true}}};
-constexpr std::array<TraceCommand, 7> dramsim3_commands{{{"READ", false},
+constexpr std::array<TraceCommand, 9> dramsim3_commands{{{"READ", false},
                                                          {"WRITE", true},
                                                          {"P_MEM_RD", false},
                                                          {"P_MEM_WR", true},
                                                          {"P_FETCH", false},
                                                          {"IFETCH", false},
+                                                         {"P_LOCK_RD", false},
+                                                         {"P_LOCK_WR", false},
                                                          {"BOFF", true}}};
 
 enum class Notation { decimal, hexadecimal, by_prefix };
@@ -86,9 +89,11 @@ public:
         return {digits, static_cast<std::size_t>(next_ - digits)};
     }
 
-    /// Returns whether it is a write.
+    /// Returns whether it is a write. If there is a place for an `unknown` word, one that starts with a
+    /// letter is a read.
     template <std::size_t Count>
-    bool command(const std::array<TraceCommand, Count>& commands, const char* what) {
+    bool command(const std::array<TraceCommand, Count>& commands, const char* what,
+                 std::string_view* unknown = nullptr) {
         const char* const start = start_of_word();
         while (!at_word_end()) {
             ++next_;
@@ -100,7 +105,11 @@ public:
                 return command.write;
             }
         }
-        require(false, what, start);
+        if (unknown != nullptr && !word.empty() && std::isalpha(static_cast<unsigned char>(word[0])) != 0) {
+            *unknown = word;
+        } else {
+            require(false, what, start);
+        }
         return false;
     }
 
@@ -146,6 +155,7 @@ private:
 
 constexpr const char* a_cycle = "a decimal cycle number";
 constexpr const char* a_hex_address = "a hexadecimal address of at most 64 bits";
+constexpr const char* an_address = "an address: decimal, or hexadecimal with 0x";
 
 void read_stl(Cursor& cursor, TraceLine& line) {
     line.cycle = cursor.number(Notation::decimal, a_cycle);
@@ -167,23 +177,30 @@ TraceLine read_line(Cursor& cursor, TraceFormat format) {
         read_stl(cursor, line);
     } else if (format == TraceFormat::dramsim3) {
         line.address = cursor.number(Notation::hexadecimal, a_hex_address);
-        line.write = cursor.command(dramsim3_commands, "'READ' or 'WRITE'");
+        line.write = cursor.command(dramsim3_commands, "'READ' or 'WRITE'", &line.unknown_command);
         line.cycle = cursor.number(Notation::decimal, a_cycle);
     } else if (format == TraceFormat::ramulator2) {
         line.write = cursor.command(ramulator2_commands, "'LD' or 'ST'");
-        line.address = cursor.number(Notation::by_prefix, "an address: decimal, or hexadecimal with 0x");
+        line.address = cursor.number(Notation::by_prefix, an_address);
+    } else if (format == TraceFormat::ramulator_cpu) {
+        line.cycle = cursor.number(Notation::decimal, "a decimal count of instructions");
+        line.address = cursor.number(Notation::by_prefix, an_address);
+        if (!cursor.at_end()) {
+            line.written_back = cursor.number(Notation::by_prefix, an_address);
+        }
     } else {
         line.address = cursor.number(Notation::hexadecimal, a_hex_address);
-        line.write = cursor.command(ramulator1_commands, "'R' or 'W'");
+        line.write = !cursor.at_end() && cursor.command(ramulator1_commands, "'R' or 'W'");
     }
     cursor.require(cursor.at_end(), "the end of the line");
     return line;
 }
 
-bool fits(std::string_view line, TraceFormat format) {
+/// In a file that is named as DRAMSys's, an unknown command is a mistake and no sign of another format.
+bool fits(std::string_view line, TraceFormat format, bool named_stl) {
     Cursor cursor(line);
-    read_line(cursor, format);
-    return !cursor.failed();
+    const bool is_known = read_line(cursor, format).unknown_command.empty();
+    return !cursor.failed() && (is_known || !named_stl);
 }
 
 bool has_extension(const std::string& file, std::string_view extension) {
@@ -199,7 +216,9 @@ const char* syntax_of(TraceFormat format) {
     case TraceFormat::ramulator2:
         return "LD|ST ADDRESS";
     case TraceFormat::ramulator1:
-        return "ADDRESS R|W";
+        return "ADDRESS [R|W]";
+    case TraceFormat::ramulator_cpu:
+        return "INSTRUCTIONS ADDRESS [WRITTEN_ADDRESS]";
     default:
         return "CYCLE: [(LENGTH)] read|write ADDRESS [DATA]";
     }
@@ -212,7 +231,8 @@ const Choices<TraceFormat>& trace_formats() {
                                               {"rstl", TraceFormat::rstl},
                                               {"dramsim3", TraceFormat::dramsim3},
                                               {"ramulator2", TraceFormat::ramulator2},
-                                              {"ramulator1", TraceFormat::ramulator1}};
+                                              {"ramulator1", TraceFormat::ramulator1},
+                                              {"ramulator_cpu", TraceFormat::ramulator_cpu}};
     return formats;
 }
 
@@ -231,7 +251,7 @@ std::optional<TraceLine> parse_trace_line(std::string_view line, TraceFormat for
 
 TraceFormat detect_trace_format(std::string_view first_lines, const std::string& file) {
     const std::vector<TraceFormat> all{TraceFormat::stl, TraceFormat::dramsim3, TraceFormat::ramulator2,
-                                       TraceFormat::ramulator1};
+                                       TraceFormat::ramulator1, TraceFormat::ramulator_cpu};
     const bool is_relative = has_extension(file, ".rstl");
     const bool named_stl = is_relative || has_extension(file, ".stl");
     std::vector<TraceFormat> possible = all;
@@ -245,7 +265,7 @@ TraceFormat detect_trace_format(std::string_view first_lines, const std::string&
         place = file + ":" + std::to_string(number);
         std::vector<TraceFormat> fitting;
         std::copy_if(possible.begin(), possible.end(), std::back_inserter(fitting),
-                     [&](TraceFormat format) { return fits(line, format); });
+                     [&](TraceFormat format) { return fits(line, format, named_stl); });
         if (fitting.empty() && !named_stl) {
             std::vector<std::string> syntaxes;
             std::transform(all.begin(), all.end(), std::back_inserter(syntaxes), syntax_of);

@@ -7,17 +7,23 @@
 
 namespace durango::detail {
 
-enum class TraceFormat { stl, rstl, dramsim3, ramulator2, ramulator1 };
+enum class TraceFormat { stl, rstl, dramsim3, ramulator2, ramulator1, ramulator_cpu };
 
 const Choices<TraceFormat>& trace_formats();
 
 struct TraceLine {
     bool write = false;
     std::uint64_t address = 0;
-    std::uint64_t cycle = 0;
+    std::uint64_t cycle = 0; // or the delay, if the format has delays
     std::optional<std::uint64_t> length;
-    std::string_view data; // hexadecimal digits, most significant first
+    std::string_view data;                     // hexadecimal digits, most significant first
+    std::optional<std::uint64_t> written_back; // the address of a write that follows the read
+    std::string_view unknown_command;          // which counts as a read
 };
+
+constexpr bool has_delays(TraceFormat format) {
+    return format == TraceFormat::rstl || format == TraceFormat::ramulator_cpu;
+}
 
 /// Empty for a blank line or a comment. Throws `InputError`, without a place.
 std::optional<TraceLine> parse_trace_line(std::string_view line, TraceFormat format);

@@ -7,9 +7,10 @@
 namespace durango::detail {
 
 TraceSource::TraceSource(const std::string& path, std::optional<TraceFormat> format, const Clock& clock,
-                         Bytes capacity)
+                         const Clock& cpu_clock, Bytes capacity)
     : lines_(path), format_(format ? *format : detect_trace_format(lines_.preview(), lines_.name())),
-      clock_(clock), last_cycle_(clock.cycle_at(clock.resolution().time(longest_run))), capacity_(capacity) {}
+      clock_(format_ == TraceFormat::ramulator_cpu ? cpu_clock : clock),
+      last_cycle_(clock_.cycle_at(clock_.resolution().time(longest_run))), capacity_(capacity) {}
 
 bool TraceSource::next(Request& request) {
     try {
@@ -27,6 +28,7 @@ bool TraceSource::next(Request& request) {
         warn_once(Warning::wrapped, "addresses beyond the target wrap around");
         beyond_the_end_ = request;
         beyond_the_end_.address = 0;
+        beyond_the_end_.delay = {};
         request.length = static_cast<unsigned>(room);
         beyond_the_end_.length -= request.length;
         beyond_the_end_.data = request.data != nullptr ? request.data + room : nullptr;
@@ -35,6 +37,13 @@ bool TraceSource::next(Request& request) {
 }
 
 bool TraceSource::read(Request& request) {
+    if (written_back_) {
+        TraceLine write;
+        write.write = true;
+        write.address = *written_back_;
+        convert(write, request);
+        return true;
+    }
     while (const std::optional<std::string_view> text = lines_.next()) {
         try {
             if (const std::optional<TraceLine> line = parse_trace_line(*text, format_)) {
@@ -59,7 +68,12 @@ void TraceSource::convert(const TraceLine& line, Request& request) {
     }
     request.write = line.write;
     request.length = static_cast<unsigned>(length);
-    request.earliest = time_of(line);
+    set_time(line, request);
+    written_back_ = line.written_back;
+    if (!line.unknown_command.empty()) {
+        warn_once(Warning::unknown_command, in_quotes(line.unknown_command) +
+                                                " counts as a read, as any unknown command does in DRAMsim3");
+    }
     // The tools that these formats come from take a request without a length to mean the line it is in.
     request.address = line.length ? line.address : line_of(line.address);
     if (request.address >= capacity_.value) {
@@ -76,18 +90,23 @@ void TraceSource::convert(const TraceLine& line, Request& request) {
     }
 }
 
-Time TraceSource::time_of(const TraceLine& line) {
-    const Cycles from = format_ == TraceFormat::rstl ? cycle_ : Cycles{};
-    if (Cycles{line.cycle} > last_cycle_ - from) {
+void TraceSource::set_time(const TraceLine& line, Request& request) {
+    const Cycles cycles{line.cycle};
+    if (cycles > last_cycle_ - delays_) {
         throw InputError("the time is out of range; expected at most " + to_text(longest_run));
     }
-    cycle_ = from + Cycles{line.cycle};
-    return clock_.time_of(cycle_);
+    if (has_delays(format_)) {
+        // A difference of two times, so that rounding errors do not add up.
+        request.delay = clock_.time_of(delays_ + cycles) - clock_.time_of(delays_);
+        delays_ += cycles;
+    } else {
+        request.earliest = clock_.time_of(cycles);
+    }
 }
 
-void TraceSource::warn_once(Warning warning, const char* message) {
+void TraceSource::warn_once(Warning warning, std::string_view message) {
     if (warnings_.count(warning) == 0) {
-        warnings_[warning] = lines_.place() + ": " + message +
+        warnings_[warning] = lines_.place() + ": " + std::string(message) +
                              (warning == Warning::wrapped ? " at " + to_text(capacity_) : "");
     }
 }

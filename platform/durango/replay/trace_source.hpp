@@ -9,12 +9,13 @@
 
 namespace durango::detail {
 
-/// Streams a trace's requests into a target of `capacity` bytes. Times count in `clock`.
+/// Streams a trace's requests into a target of `capacity` bytes. Times count in `clock`, and instructions in
+/// `cpu_clock`.
 class TraceSource final : public RequestSource {
 public:
     /// Detects the format if none is given. Throws `InputError`.
     TraceSource(const std::string& path, std::optional<TraceFormat> format, const Clock& clock,
-                Bytes capacity);
+                const Clock& cpu_clock, Bytes capacity);
 
     /// A bad line ends the trace, since an exception cannot pass through the simulation kernel.
     bool next(Request& request) override;
@@ -26,21 +27,22 @@ public:
     double progress() const override { return lines_.progress(); }
 
 private:
-    enum class Warning { wrapped, surplus_data };
+    enum class Warning { wrapped, surplus_data, unknown_command };
 
     bool read(Request& request);
     void convert(const TraceLine& line, Request& request);
-    Time time_of(const TraceLine& line);
-    void warn_once(Warning warning, const char* message);
+    void set_time(const TraceLine& line, Request& request);
+    void warn_once(Warning warning, std::string_view message);
 
     LineReader lines_;
     TraceFormat format_;
     Clock clock_;
     Cycles last_cycle_;
     Bytes capacity_;
-    Cycles cycle_;
+    Cycles delays_; // their sum so far
     std::vector<std::uint8_t> data_;
-    Request beyond_the_end_; // what is left of a request that wrapped
+    Request beyond_the_end_;                    // what is left of a request that wrapped
+    std::optional<std::uint64_t> written_back_; // the address of a write that the last line still asks for
     bool any_request_ = false;
     std::optional<InputError> error_;
     std::map<Warning, std::string> warnings_;

@@ -98,6 +98,12 @@ Json line_json(const LineProfile& line, Timing timing) {
     for (std::size_t cause = 0; cause < stall_names.size() && timing != Timing::off; ++cause) {
         json["stalls"][stall_names.at(cause)] = line.counts.stalls.at(cause);
     }
+    if (line.traced) {
+        json["address"] = line.traced->address;
+        json["opcode"] = line.traced->opcode;
+        json["bytes"] = line.traced->bytes;
+        json["cache_lines"] = line.traced->cache_lines;
+    }
     return json;
 }
 

@@ -55,22 +55,35 @@ std::string excerpt_of(const std::string& source) {
                                         : text;
 }
 
+std::string position_of(const LineProfile& line) {
+    if (line.traced) {
+        return fmt::format("{:04x}", line.traced->address);
+    }
+    return line.line == 0
+               ? "no line"
+               : fmt::format("{}:{}", std::filesystem::path(line.file).filename().string(), line.line);
+}
+
+std::string traced_text(const TracedInstruction& traced) {
+    return printable(traced.opcode) +
+           (traced.bytes > 0 ? ", " + size(static_cast<double>(traced.bytes)) : "") +
+           (traced.cache_lines > 0 ? fmt::format(" in {} cache lines", traced.cache_lines) : "");
+}
+
 std::string kernel_text(const KernelProfile& kernel, bool is_timed) {
-    Table table = is_timed ? Table("<>><<", {"Line", "instructions", "of cycles", "mostly", "source"})
-                           : Table("<>><", {"Line", "instructions", "of all", "source"});
     const std::vector<const LineProfile*> lines = costliest_first(kernel.lines);
+    const char* const position = lines.front()->traced ? "Address" : "Line";
+    Table table = is_timed ? Table("<>><<", {position, "instructions", "of cycles", "mostly", "source"})
+                           : Table("<>><", {position, "instructions", "of all", "source"});
     for (std::size_t index = 0; index < std::min(lines.size(), most_lines); ++index) {
         const LineProfile& line = *lines[index];
         std::vector<std::string> row{
-            line.line == 0
-                ? "no line"
-                : fmt::format("{}:{}", std::filesystem::path(line.file).filename().string(), line.line),
-            std::to_string(line.counts.instructions),
+            position_of(line), std::to_string(line.counts.instructions),
             percent(static_cast<double>(cost_of(line)) / static_cast<double>(cost_of(kernel)))};
         if (is_timed) {
             row.push_back(line.cycles() > 0 ? main_cause(line) : "");
         }
-        row.push_back(excerpt_of(line.text));
+        row.push_back(line.traced ? traced_text(*line.traced) : excerpt_of(line.text));
         table.add(std::move(row));
     }
     return fmt::format("Kernel {}: {}\n", kernel.name,

@@ -52,22 +52,24 @@ std::string dram_peak(const Measurement& run) {
 
 std::string latencies(const RunResults& results) {
     const Measurement& run = results.overall;
-    Table table("<>>>>>", {"Reads in ns", "mean", "p50", "p99", "max", "GB/s in all"});
+    Table table("<>>>>>>>>>", {"Latency in ns", "read mean", "p50", "p99", "max", "write mean", "p50", "p99",
+                               "max", "GB/s in all"});
     const auto add = [&](const std::string& label, const std::string& group) {
-        const auto latency = [&](const char* statistic) {
-            return decimal(run[group + ".read_latency_ns." + statistic]);
-        };
+        std::vector<std::string> row{label};
+        for (const char* metric : {".read_latency_ns.", ".write_latency_ns."}) {
+            for (const char* statistic : {"mean", "p50", "p99", "max"}) {
+                row.push_back(decimal(run[group + metric + statistic]));
+            }
+        }
+        row.push_back(decimal(run[group + ".gb_per_s"]));
         if (run[group + ".gb_per_s"] > 0.0) {
-            table.add({label, latency("mean"), latency("p50"), latency("p99"), latency("max"),
-                       decimal(run[group + ".gb_per_s"])});
+            table.add(row);
         }
     };
     for (std::size_t index = 0; index < std::min(results.agents.size(), most_agents); ++index) {
         add(results.agents[index], "agents." + results.agents[index]);
     }
-    if (run["dram.read_bytes"] > 0.0) {
-        add("inside DRAM", "dram");
-    }
+    add("inside DRAM", "dram");
     return table.text() + omitted(results.agents.size(), most_agents, "agents");
 }
 

@@ -1,6 +1,8 @@
 #include <durango/simulation/workload.hpp>
 
+#include <durango/analysis/dram_command_log.hpp>
 #include <durango/core/quantity.hpp>
+#include <durango/simulation/config_notes.hpp>
 #include <durango/soc/perturbation.hpp>
 #include <durango/verify/watchdog.hpp>
 
@@ -19,7 +21,13 @@ Workload::Workload(SocConfig config, RunSetup setup)
                                    : nullptr,
               [this](const std::string& link) {
                   return request_log_ ? request_log_->listener_for(link) : nullptr;
-              }) {}
+              }) {
+    if (setup_.dram_commands) {
+        wiring_.add_dram_listeners([this](Dct& dct, const Dct::Config& actual) {
+            return &setup_.dram_commands->add_channel(dct, actual);
+        });
+    }
+}
 
 void Workload::add_soc(const Soc& soc) {
     collector_.add_blocks(soc.statistics());
@@ -118,6 +126,9 @@ RunResults Workload::results() {
     results.transactions_checked = wiring_.transactions_checked();
     results.dram_commands_checked = wiring_.dram_commands_checked();
     results.violations = violations_;
+    if (const std::optional<std::string> note = dram_clock_note(config_)) {
+        results.warnings.push_back(*note);
+    }
     add_to(results);
     add_recording(results);
     return results;
@@ -126,6 +137,9 @@ RunResults Workload::results() {
 void Workload::add_recording(RunResults& results) const {
     Recording& recording = results.recording;
     recording.series = sampler_ ? sampler_->series() : TimeSeries{};
+    if (setup_.dram_commands) {
+        setup_.dram_commands->finish(now());
+    }
     if (!request_log_) {
         return;
     }

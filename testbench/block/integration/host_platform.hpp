@@ -150,7 +150,8 @@ struct PacketLog final : QueueListener {
 struct HostedSoc {
     explicit HostedSoc(const SocConfig& wanted = {}, Soc::Options options = {}, const char* name = "soc")
         : config(wanted), soc(name, config, std::move(options)),
-          allocator(soc.page_table(), {config.title_memory, config.esram.size, config.dram_channels}) {}
+          allocator(soc.page_table(),
+                    {config.title_memory, config.esram.size, config.dram_channels, config.dram_interleave}) {}
 
     std::uint64_t allocate(const PageFlags& flags = {}, Bytes size = Bytes{page_size}) {
         return allocator.allocate(size, flags).value;

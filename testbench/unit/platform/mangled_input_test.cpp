@@ -5,7 +5,7 @@
 #include <durango/core/random.hpp>
 #include <durango/parse/expression_parser.hpp>
 #include <durango/parse/scenario_parser.hpp>
-#include <durango/replay/kernel_trace.hpp>
+#include <durango/replay/kernel_list.hpp>
 #include <durango/replay/trace_source.hpp>
 
 #include <fstream>
@@ -122,7 +122,7 @@ TEST_F(Mangled, RequestTraces) {
           "LD 0x40\nST 128\n", "0x40 R\n0x80 W\n"},
          3000, [this](const std::string& text) {
              detail::TraceSource trace(saved("trace", text), std::nullopt, Clock(Frequency{1e9}),
-                                       mebibytes(1));
+                                       Clock(Frequency{1e9}), mebibytes(1));
              for (Request request; trace.next(request);) {
              }
              trace.check();
@@ -136,7 +136,7 @@ TEST_F(Mangled, KernelTraces) {
          "0000 00000005 1 R1 LDG.E 1 R0 4 0 0x7fb000000000 0x7fb000000040 0\n0010 0000000f 1 R2 LDG.E.64 1 "
          "R0 4 1 0x7fb000001000 64 0\n0020 0000000d 0 STG.E 2 R0 R1 4 2 0x7fb000002000 128 -96 0\n#END_TB\n"},
         3000, [this](const std::string& text) {
-            const auto kernel = detail::KernelList(saved("kernel-1.traceg", text)).next();
+            const auto kernel = detail::KernelList(saved("kernel-1.traceg", text)).next(0);
             for (std::uint64_t block = 0; kernel && block < kernel->header().blocks; ++block) {
                 kernel->next_block();
             }

@@ -88,7 +88,7 @@ function histogram({name, limit_ns, bins}) {
   const shares = bins.map(count => count / sum(bins));
   return html('div', {}, html('h3', {}, name),
     plot(340, 130, {from: 0, to: limit_ns, label: duration}, {from: 0, to: largest(shares), label: percent}, (x, y) =>
-      shares.map((share, bin) => box(x(bin * width), y(share), x((bin + 0.9) * width), y(0), colour(0), `${number(bins[bin])} reads`))));
+      shares.map((share, bin) => box(x(bin * width), y(share), x((bin + 0.9) * width), y(0), colour(0), `${number(bins[bin])} requests`))));
 }
 
 function resources() {
@@ -132,7 +132,7 @@ if (steps.length > 0) {
   section('Steps', table('<>><', ['Step', 'Start', 'Time', 'Limit'],
     steps.map(([name, step]) => [name, duration(step.start_ns), duration(step.metrics.time_ns), limitOf(step)])));
 }
-section('Read latency', html('div', {class: 'grid'}, data.latencies.map(histogram)));
+section('Latency', html('div', {class: 'grid'}, data.latencies.map(histogram)));
 section('Work and stalls', forParts(part => causes(part.loads)));
 if (data.resources.length > 0) {
   section('Resources', resources());
