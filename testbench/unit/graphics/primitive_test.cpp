@@ -41,7 +41,7 @@ std::vector<unsigned> coverage_of(const Geometry& geometry, unsigned samples = 1
     for (std::uint64_t index = 0; index < geometry.primitives; ++index) {
         detail::Batch batch(draw, corners);
         for (unsigned corner = 0; corner < corners; ++corner) {
-            batch.corners.push_back(batch.add_vertex({index * corners + corner, 0}));
+            batch.add_corner({index * corners + corner, 0}, false);
         }
         setup.set_up(batch, 0, parts);
         for (const detail::ScreenPrimitive& part : parts) {
