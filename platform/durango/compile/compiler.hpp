@@ -2,8 +2,7 @@
 /// keeps their results. docs/compilers.md describes the languages, the options and the limits.
 #pragma once
 
-#include <durango/core/names.hpp>
-#include <durango/isa/code_object.hpp>
+#include <durango/isa/stage_names.hpp>
 
 #include <filesystem>
 #include <memory>
@@ -33,8 +32,6 @@ struct Compiled {
     bool was_cached = false;
     std::string bytes = {}; ///< the linked ELF file
 };
-
-const Choices<isa::Stage>& stage_names();
 
 /// Throws `InputError`.
 Compiled compile(const ShaderSource& source);
