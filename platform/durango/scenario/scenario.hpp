@@ -28,7 +28,7 @@ struct RandomFill {
 };
 
 struct FileFill {
-    std::string bytes; // the rest of the resource is zeros
+    std::string bytes;     // the rest of the resource is zeros
     std::string path = {}; // empty if no file has just these bytes
 };
 
@@ -102,7 +102,7 @@ struct NamedKernel {
     std::string place;
     Kernel kernel;
     std::vector<std::size_t> arguments;          // the resource for each of the kernel's `buffers`
-    std::optional<ShaderSource> source = {}; // in place of the two above
+    std::optional<ShaderSource> source = {};     // in place of the two above
     std::optional<CompiledSource> compiled = {}; // none for HLSL that no step uses
 };
 
@@ -241,6 +241,11 @@ struct ExpectedHazard {
     std::string place;
 };
 
+struct ExpectedRace {
+    std::string resource;
+    std::string place;
+};
+
 struct ScenarioData {
     std::string name;
     std::string description;
@@ -253,6 +258,7 @@ struct ScenarioData {
     std::vector<Stream> streams;
     std::vector<Expectation> expectations;
     std::vector<ExpectedHazard> hazards;
+    std::optional<std::vector<ExpectedRace>> races; // none if races fail nothing
     std::vector<std::string> warnings;
     std::vector<std::string> scene_files; // with their buffers and pictures
 };
