@@ -16,6 +16,7 @@ namespace durango::detail {
 namespace {
 
 constexpr std::uint64_t most_buffers = 64;
+constexpr std::uint64_t any_word = std::uint64_t{1} << 32;
 
 /// `7`, `0-15` or `[0, 15]`; both ends count.
 std::pair<std::uint64_t, std::uint64_t> read_page_range(const Field& field) {
@@ -35,7 +36,8 @@ std::pair<std::uint64_t, std::uint64_t> read_page_range(const Field& field) {
 
 FileFill fill_with_listed(const Field& list, std::string bytes, Bytes size) {
     if (bytes.size() > size.value) {
-        list.fail("they take " + to_text(Bytes{bytes.size()}) + "; expected at most the resource's " + to_text(size));
+        list.fail("they take " + to_text(Bytes{bytes.size()}) + "; expected at most the resource's " +
+                  to_text(size));
     }
     return {std::move(bytes)};
 }
@@ -61,46 +63,52 @@ Tolerance read_tolerance(const Field& field) {
     return {distance, is_relative};
 }
 
+Symbols word_symbols() {
+    return {{"index", word_index}, {"offset", word_offset}};
+}
+
+Fill read_tagged_fill(const Field& field, Resource& resource, bool is_expected, SurfaceFiles& files) {
+    std::vector<std::string> kinds = list_fill_kinds();
+    kinds.insert(kinds.begin(), {"random", "file", "color", "float", "double"});
+    const auto [body, keys] = field.tagged("fill", kinds, {"tolerance", "layout"});
+    std::optional<std::string> listed = read_list_fill(field);
+    if (!is_expected || body.key() == "random" || (listed && body.key() != "floats")) {
+        keys.refuse({"tolerance"}, "only an 'expect' of floats, doubles, colours or a file has one");
+    } else if (const std::optional<Field> tolerance = keys.find("tolerance")) {
+        resource.tolerance = read_tolerance(*tolerance);
+    }
+    if (resource.surface && resource.surface->format->block_shift() != 0) {
+        keys.refuse({"tolerance"}, "compressed blocks are compared exactly");
+    }
+    if (body.key() == "file" && resource.surface) {
+        return files.read(keys, resource, is_expected);
+    }
+    keys.refuse({"layout"}, "only the file of a surface has one");
+    if (listed) {
+        return fill_with_listed(body, std::move(*listed), resource.size);
+    }
+    if (body.key() == "float" || body.key() == "double") {
+        return RealFill{read_real_expression(body, word_symbols()),
+                        body.key() == "float" ? word_size : 2 * word_size};
+    }
+    if (body.key() == "color") {
+        if (!resource.surface) {
+            body.fail("only a surface has colours");
+        }
+        return read_color_fill(body);
+    }
+    return body.key() == "file" ? Fill(read_file_fill(body, resource.size))
+                                : RandomFill{read_constant(body, 1, any_word)};
+}
+
 Fill read_fill(const Field& field, Resource& resource, bool is_expected, SurfaceFiles& files) {
-    const Symbols symbols{{"index", word_index}, {"offset", word_offset}};
-    constexpr std::uint64_t any_word = std::uint64_t{1} << 32;
     if (field.is_map()) {
-        std::vector<std::string> kinds = list_fill_kinds();
-        kinds.insert(kinds.begin(), {"random", "file", "color", "float", "double"});
-        const auto [body, keys] = field.tagged("fill", kinds, {"tolerance", "layout"});
-        std::optional<std::string> listed = read_list_fill(field);
-        if (!is_expected || body.key() == "random" || (listed && body.key() != "floats")) {
-            keys.refuse({"tolerance"}, "only an 'expect' of floats, doubles, colours or a file has one");
-        } else if (const std::optional<Field> tolerance = keys.find("tolerance")) {
-            resource.tolerance = read_tolerance(*tolerance);
-        }
-        if (resource.surface && resource.surface->format->block_shift() != 0) {
-            keys.refuse({"tolerance"}, "compressed blocks are compared exactly");
-        }
-        if (body.key() == "file" && resource.surface) {
-            return files.read(keys, resource, is_expected);
-        }
-        keys.refuse({"layout"}, "only the file of a surface has one");
-        if (listed) {
-            return fill_with_listed(body, std::move(*listed), resource.size);
-        }
-        if (body.key() == "float" || body.key() == "double") {
-            return RealFill{read_real_expression(body, symbols),
-                            body.key() == "float" ? word_size : 2 * word_size};
-        }
-        if (body.key() == "color") {
-            if (!resource.surface) {
-                body.fail("only a surface has colours");
-            }
-            return read_color_fill(body);
-        }
-        return body.key() == "file" ? Fill(read_file_fill(body, resource.size))
-                                    : RandomFill{read_constant(body, 1, any_word)};
+        return read_tagged_fill(field, resource, is_expected, files);
     }
     if (field.text() == "random") {
         return RandomFill{any_word};
     }
-    Expression words = read_expression(field, symbols);
+    Expression words = read_expression(field, word_symbols());
     if (words.variables().empty() && (value_of(words) < INT32_MIN || value_of(words) > UINT32_MAX)) {
         field.fail("expected a whole number that fits 32 bits, got " + in_quotes(field.text()));
     }

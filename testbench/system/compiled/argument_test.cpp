@@ -101,7 +101,7 @@ TEST_F(Arguments, AWrongArgumentListsWhatTheShaderDeclares) {
              {"out: out, count: [1, 2]}", "expected 1 number"},
              {"out: out, count: out}", "expected a number"},
              {"out: 3, count: 1}", "resource '3'"},
-             {"out: {resource: out, mip: 1}, count: 1}", "'mip' has no effect"}}) {
+             {"out: {resource: out, mip: 1}, count: 1}", "does not declare a texture"}}) {
         EXPECT_THAT(refusal_of(start + rest), AllOf(lists, HasSubstr(cause)));
     }
 }
