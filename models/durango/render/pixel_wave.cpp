@@ -1,6 +1,7 @@
 #include <durango/render/pixel_wave.hpp>
 
 #include <durango/links/pixel_registers.hpp>
+#include <durango/surface/hardware_format.hpp>
 
 #include <utility>
 
@@ -244,12 +245,17 @@ void PixelWave::write(Output output, unsigned index, LaneMask lanes, const Lanes
                       [&](unsigned lane) { discarded |= values[lane] != 0 ? LaneMask{1} << lane : 0; });
         discard(discarded);
     } else if (output == Output::color || output == Output::depth) {
-        LaneWords reals;
-        std::transform(values.begin(), values.end(), reals.begin(), [](std::uint64_t value) {
-            return bit_cast<std::uint32_t>(from_fixed(static_cast<std::int64_t>(value)));
+        const std::vector<RenderTarget>& targets = draw().call.state.colors;
+        const bool is_whole = output == Output::color && index / 4 < targets.size() &&
+                              has_integers(targets[index / 4].surface->format());
+        LaneWords words;
+        std::transform(values.begin(), values.end(), words.begin(), [is_whole](std::uint64_t value) {
+            const auto fixed = static_cast<std::int64_t>(value);
+            return is_whole ? static_cast<std::uint32_t>(fixed / fixed_one)
+                            : bit_cast<std::uint32_t>(from_fixed(fixed));
         });
         Export data{output == Output::color ? Export::first_color + index / 4 : Export::depth, lanes};
-        data.channels[output == Output::color ? index % 4 : 0] = &reals;
+        data.channels[output == Output::color ? index % 4 : 0] = &words;
         take(data);
     }
 }
