@@ -33,7 +33,7 @@ void Rasteriser::Config::declare(Parameters& parameters) {
     parameters.add("gpu.raster.l2_requests", l2_requests, {1, 4096}, Provenance::assumed,
                    "Requests that the tessellators and stream-out keep in flight to the L2");
     parameters.add("gpu.raster.index_lines", index_lines, {2, 4096}, Provenance::assumed,
-                   "Lines of indices that are fetched ahead");
+                   "Lines of indices that are fetched ahead; enough for the published primitive rate");
     parameters.add("gpu.raster.quads_in_flight", quads_in_flight, {1, 1'000'000}, Provenance::assumed,
                    "Quads between scan conversion and the end of their render back end's work");
     parameters.add("gpu.raster.export_buffer", export_buffer, {kibibytes(1), mebibytes(16)},

@@ -25,7 +25,7 @@ public:
     struct Config {
         Frequency clock = xbox_one_gpu_clock;
         unsigned vertex_waves = 48;
-        unsigned index_lines = 16;
+        unsigned index_lines = 96;
         unsigned quads_in_flight = 8192;
         unsigned backends = 4; ///< 1, 2, 4 or 8
         unsigned engines = 0;  ///< shader engines; 0 gives one for every two back ends

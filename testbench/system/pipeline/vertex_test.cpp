@@ -93,8 +93,8 @@ TEST_F(VertexInput, TheSmallestBuffersStallWavesAndGiveTheSamePicture) {
         const Report result = run(scenario, "--dump out=small.bin --set gpu.raster.export_buffer=1KiB "
                                             "--set gpu.raster.parameter_cache=1KiB" +
                                                 machine);
-        EXPECT_GT(result["raster.export_buffer_cycles"], 0);
-        EXPECT_GT(result["raster.parameter_cache_cycles"], 0);
+        EXPECT_GT(result["raster.stall_cycles.export_buffer"], 0);
+        EXPECT_GT(result["raster.stall_cycles.parameter_cache"], 0);
         EXPECT_TRUE(read("small.bin") == std::string(expected.begin(), expected.end()));
     }
 }
