@@ -28,8 +28,8 @@ void check_target(const RenderTarget& target, const RenderTarget& first, bool is
         (format.use != Format::Use::color) == is_depth && format.block_shift() == 0,
         std::string("its format is ") + format.name +
             (is_depth ? "; expected one for depth" : "; expected one for colour, without blocks"));
-    require_of_draw(is_power_of_two(format.bytes),
-                    std::string("its format is ") + format.name + ", which only vertices can have");
+    require_of_draw(is_power_of_two(format.bytes) && format.packing == Packing::separate,
+                    std::string("its format is ") + format.name + ", which no target can have");
     require_of_draw(surface.width() >= first.surface->width() && surface.height() >= first.surface->height(),
                     "it is smaller than the first target");
     // No pixel may cross a cache line.

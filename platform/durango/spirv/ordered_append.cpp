@@ -3,6 +3,8 @@
 #include <durango/isa/gds_aperture.hpp>
 #include <durango/spirv/descriptor_loads.hpp>
 
+#include <utility>
+
 namespace durango::detail::spirv {
 namespace {
 

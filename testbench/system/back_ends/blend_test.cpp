@@ -119,5 +119,10 @@ TEST_F(Blending, IntegersAreWrittenWholeAndNeverBlended) {
     EXPECT_THAT(refusal(scenario()), HasSubstr("integers"));
 }
 
+TEST_F(Blending, ASharedExponentIsNoTarget) {
+    add_words("rgb9e5", 0, "write_mask: r", 0);
+    EXPECT_THAT(refusal(scenario()), HasSubstr("rgb9e5, which no target can have"));
+}
+
 } // namespace
 } // namespace durango::test
