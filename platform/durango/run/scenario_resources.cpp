@@ -80,6 +80,7 @@ std::string ScenarioResources::describe(std::size_t resource) const {
     }
     for (const auto& [name, applies] :
          {std::pair{"encrypted", flags.encrypted()},
+          std::pair{"in the GDS", resources_[resource].pages.front() == Location::gds},
           std::pair{"transient", resources_[resource].is_transient},
           std::pair{"placed in a heap", resources_[resource].placement.has_value()}}) {
         if (applies) {
