@@ -4,136 +4,66 @@ import re
 import sys
 import tempfile
 from pathlib import Path
-from typing import Callable, Iterator, Optional
+from typing import Callable
 
 import yaml
 
 from reference.corrections import CORRECTIONS
 from suite import geometry_cases, pixel_cases, stage_cases, texture_cases  # noqa: F401 (they fill CASES)
-from suite.agreement import GOAL, Agreement, measure, write_pictures
+from suite.agreement import GOAL
 from suite.case import CASES, Case
-from suite.known_differences import known_difference
+from suite.comparison import Comparison, Result, total_of
+from suite.known_differences import OF_RANDOM_DRAWS, known_difference
 from suite.random_draws import random_draw
-from suite.renderers import Durango, DurangoFailed, Pictures, on_llvmpipe, write_scenario
+from suite.renderers import Durango
 from suite.scene_cases import SAMPLERS, scene_case
 from suite.watertight import count_leaks, watertight_case
 
-CASES_IN_A_SCENARIO = 50
 LEAST_DRAWN_SHARE = 0.1
 
 
-class Comparison:
-    def __init__(self, options: argparse.Namespace):
-        self.options = options
-        self.failures = 0
-        self.corrections = frozenset() if "all" in options.without else CORRECTIONS - set(options.without)
-        self._durango = Durango(options.program, options.timing, options.durango_only)
-
-    def fail(self, name: str, cause: str) -> None:
-        print(f"FAILED {name}: {cause}", flush=True)
-        self.failures += 1
-
-    def keep(self, case: Case) -> Path:
-        """Writes the case as a scenario of its own."""
-        folder = Path(self.options.out, case.name)
-        write_scenario([case], folder)
-        return folder
-
-    def on_durango(self, cases: list[Case]) -> Iterator[tuple[Case, Pictures, Path]]:
-        """Yields each case's pictures, and the folder with its files. A run that fails is split in two."""
-        if len(cases) <= CASES_IN_A_SCENARIO:
-            with tempfile.TemporaryDirectory() as folder:
-                try:
-                    pictures = self._durango.render(cases, Path(folder)) if cases else {}
-                    yield from ((case, pictures, Path(folder)) for case in cases)
-                    return
-                except DurangoFailed as error:
-                    failure = error
-            if len(cases) == 1:
-                self.fail(cases[0].name, f"{failure}\n  see {self.keep(cases[0])}")
-                return
-            failures = self.failures
-        else:
-            failures = -1
-        yield from self.on_durango(cases[:len(cases) // 2])
-        yield from self.on_durango(cases[len(cases) // 2:])
-        if failures == self.failures:
-            self.fail(f"{cases[0].name} to {cases[-1].name}, together", str(failure))
-
-    def compare(self, cases: list[Case], judge: Callable[[Case, Agreement], Optional[str]]) -> Agreement:
-        """`judge` gives the reason why a case fails."""
-        results = {}
-        for case, got, folder in self.on_durango(cases):
-            before, expected = on_llvmpipe(case, folder, self.corrections)
-            results[case.name] = agreement = measure(case.outputs, before, expected, got)
-            known = known_difference(case.name)
-            print(f"{case.name:48}{agreement}{f' ({known.cause})' if known else ''}", flush=True)
-            if agreement.share < GOAL or self.options.keep:
-                write_pictures(case.outputs, expected, got, self.keep(case))
-            if cause := judge(case, agreement):
-                self.fail(case.name, cause)
-        below = [name for name in sorted(results, key=lambda name: results[name].share)
-                 if results[name].share < GOAL]
-        total = sum(results.values(), Agreement())
-        print(f"\n{len(below)} of {len(results)} are below {GOAL:.1%}" +
-              (f", and have pictures in {self.options.out}. The worst:" if below else ""))
-        for name in below[:10]:
-            print(f"  {name:46}{results[name]}")
-        print(f"{'Total':48}{total}")
-        return total
+def judge(comparison: Comparison, name: str, result: Result, least_share: float, least_drawn: float) -> None:
+    if result.corrected.drawn_share < least_drawn:
+        comparison.fail(name, f"less than {least_drawn:.1%} of its pixels are drawn")
+    elif result.corrected.share < least_share:
+        comparison.fail(name, f"less than {least_share:.1%} of its pixels agree")
 
 
-def judge_case(case: Case, agreement: Agreement) -> Optional[str]:
-    known = known_difference(case.name)
-    least = known.least_share if known else GOAL
-    if agreement.drawn_share < LEAST_DRAWN_SHARE:
-        return f"it draws less than {LEAST_DRAWN_SHARE:.0%} of its pixels"
-    return f"less than {least:.1%} of its pixels agree" if agreement.share < least else None
-
-
-def judge_scene(_: Case, agreement: Agreement) -> Optional[str]:
-    if agreement.drawn == 0:
-        return "nothing is in view"
-    return f"less than {GOAL:.1%} of its pixels agree" if agreement.share < GOAL else None
-
-
-def built(name: str, build: Callable[[Case], None]) -> Case:
-    case = Case(name)
-    build(case)
-    return case
-
-
-def run_cases(comparison: Comparison) -> None:
-    options = comparison.options
-    names = [name for name in CASES if re.search(options.pattern, name)]
-    if not names:
+def run_cases(comparison: Comparison, options: argparse.Namespace) -> None:
+    least_shares = {}
+    for name in filter(re.compile(options.pattern).search, CASES):
+        case = Case(name)
+        CASES[name](case)
+        case.difference, least_shares[case] = known_difference(name) or (None, GOAL)
+    if not least_shares:
         comparison.fail(options.pattern, "no case has such a name")
-    comparison.compare([built(name, CASES[name]) for name in names], judge_case)
+    for case, result in comparison.compare(list(least_shares)).items():
+        judge(comparison, case.name, result, least_shares[case], LEAST_DRAWN_SHARE)
 
 
-def run_random_draws(comparison: Comparison) -> None:
-    seeds = range(comparison.options.seed, comparison.options.seed + comparison.options.count)
-    total = comparison.compare([built(f"random/{seed}", random_draw) for seed in seeds], lambda *_: None)
-    if total.share < GOAL or total.drawn_share < LEAST_DRAWN_SHARE:
-        comparison.fail("the total", f"{GOAL:.1%} must agree, and {LEAST_DRAWN_SHARE:.0%} be drawn")
+def run_random_draws(comparison: Comparison, options: argparse.Namespace) -> None:
+    results = comparison.compare(list(map(random_draw, range(options.seed, options.seed + options.count))))
+    for kind, least_share in [*OF_RANDOM_DRAWS.items(), (None, GOAL)]:
+        if chosen := [result for case, result in results.items() if case.difference == kind]:
+            name = f"{len(chosen)} with {kind}" if kind else f"the other {len(chosen)}"
+            total_of(chosen).print("  " + name)
+            judge(comparison, name, total_of(chosen), least_share, 0 if kind else LEAST_DRAWN_SHARE)
 
 
-def run_watertight(comparison: Comparison) -> None:
-    seeds = range(comparison.options.seed, comparison.options.seed + comparison.options.count)
-    hits = dict(map(watertight_case, seeds))
-    pixels = 0
+def run_watertight(comparison: Comparison, options: argparse.Namespace) -> None:
+    hits = dict(map(watertight_case, range(options.seed, options.seed + options.count)))
     for case, pictures, _ in comparison.on_durango(list(hits)):
-        pixels += hits[case].size
         if leaks := count_leaks(pictures[case.outputs[0].name], hits[case]):
             comparison.fail(case.name, f"{leaks} pixels are missed or hit twice; see {comparison.keep(case)}")
-    print(f"{len(hits) - comparison.failures} of {len(hits)} meshes are watertight, over {pixels} pixels")
+    print(f"{len(hits) - comparison.failures} of {len(hits)} meshes are watertight, "
+          f"over {sum(expected.size for expected in hits.values())} pixels")
 
 
-def run_scenes(comparison: Comparison) -> None:
-    options = comparison.options
-    options.keep = True
-    cases = [scene_case(file, options.filter, options.camera) for file in options.files]
-    comparison.compare(cases, judge_scene)
+def run_scenes(comparison: Comparison, options: argparse.Namespace) -> None:
+    comparison.keeps_all = True
+    cases = [scene_case(file, sampler, options.camera) for file in options.files for sampler in SAMPLERS]
+    for case, result in comparison.compare(cases).items():
+        judge(comparison, case.name, result, GOAL, 0.001)
 
 
 def parse_options() -> argparse.Namespace:
@@ -143,14 +73,14 @@ def parse_options() -> argparse.Namespace:
     common.add_argument("--out", type=Path, default=Path(tempfile.gettempdir(), "durango_llvmpipe"),
                         help="the folder for the scenario and the pictures of each case that differs")
     common.add_argument("--keep", action="store_true", help="writes those for every case")
-    common.add_argument("--without", choices=["all", *sorted(CORRECTIONS)], action="append", default=[],
+    common.add_argument("--without", choices=sorted(CORRECTIONS), action="append", default=[],
                         help="leaves out a correction of llvmpipe")
     common.add_argument("--durango-only", type=yaml.safe_load, default={}, metavar="{KEY: VALUE}",
                         help="changes keys of every draw for Durango alone, to show that the check can fail")
     parser = argparse.ArgumentParser(description=__doc__)
     commands = parser.add_subparsers(required=True)
 
-    def add(name: str, run: Callable[[Comparison], None], help: str) -> argparse.ArgumentParser:
+    def add(name: str, run: Callable[..., None], help: str) -> argparse.ArgumentParser:
         command = commands.add_parser(name, parents=[common], help=help)
         command.set_defaults(run=run)
         return command
@@ -163,14 +93,15 @@ def parse_options() -> argparse.Namespace:
         command.add_argument("--count", type=int, default=1000)
     scenes = add("scenes", run_scenes, "glTF files")
     scenes.add_argument("files", type=Path, nargs="+")
-    scenes.add_argument("--filter", choices=SAMPLERS, default="trilinear")
     scenes.add_argument("--camera", type=yaml.safe_load, default={"direction": [-1, -0.6, -1.5], "fov": 50})
     return parser.parse_args()
 
 
 def main() -> int:
-    comparison = Comparison(parse_options())
-    comparison.options.run(comparison)
+    options = parse_options()
+    comparison = Comparison(Durango(options.program, options.timing, options.durango_only),
+                            CORRECTIONS - set(options.without), options.out, options.keep)
+    options.run(comparison, options)
     return 1 if comparison.failures else 0
 
 

@@ -4,11 +4,13 @@ A comparison with and without a correction shows how many of the differing pixel
 """
 import re
 from pathlib import Path
+from typing import Optional
 
-from .glsl_text import at_each_vertex, declare, last_vertex_stage
+from .formats import Format
+from .glsl_text import at_each_vertex, at_end, declare, last_vertex_stage
 
 CORRECTIONS = frozenset(["logarithm", "anisotropy", "cube_level", "coarse_derivatives", "off_centre",
-                         "noperspective"])
+                         "noperspective", "rounding"])
 _FUNCTIONS = Path(__file__).with_name("corrections.glsl").read_text()
 
 
@@ -54,7 +56,18 @@ def _correct_inputs(texts: dict[str, str], corrections: frozenset[str], is_per_s
             f"#define {name} ({name} / divisor{location})"]))
 
 
-def correct(texts: dict[str, str], corrections: frozenset[str], is_per_sample: bool) -> None:
-    if "frag" in texts:
-        _correct_inputs(texts, corrections, is_per_sample)
-        texts["frag"] = _correct_calls(texts["frag"], corrections)
+def _round_output(text: str, format: Format) -> str:
+    """llvmpipe rounds a colour to 8 bits, and then drops the lowest bits. So this rounds it first."""
+    output = re.findall(r"location = 0\) out \w+ (\w+);", text)[0]
+    steps = f"vec3({', '.join(str(2**bits - 1) for _, bits in format.fields[:3])})"
+    return at_end(text, f"{output}.rgb = round({output}.rgb * {steps}) / {steps};")
+
+
+def correct(texts: dict[str, str], corrections: frozenset[str], is_per_sample: bool,
+            narrow_format: Optional[Format]) -> None:
+    if "frag" not in texts:
+        return
+    _correct_inputs(texts, corrections, is_per_sample)
+    texts["frag"] = _correct_calls(texts["frag"], corrections)
+    if narrow_format and "rounding" in corrections:
+        texts["frag"] = _round_output(texts["frag"], narrow_format)

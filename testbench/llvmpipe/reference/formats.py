@@ -29,6 +29,11 @@ class Format:
         return self.kind in ("uint", "sint")
 
     @property
+    def is_narrow(self) -> bool:
+        """Whether its colours have fewer than 8 bits."""
+        return bool(self.fields) and self.fields[0][1] < 8
+
+    @property
     def has_stencil(self) -> bool:
         return self.name.endswith("s8")
 

@@ -68,8 +68,11 @@ class Player:
         raster_state.set_depth_and_stencil(keys)
         outputs = as_list(keys.take("stream_out", None))
         sources = tuple(self._source(keys.take(key), stage) for key, stage in _STAGES.items() if key in keys)
+        has_two_sources = set_blending(keys, len(colors))
+        is_narrow = colors and colors[0].format.is_narrow and not GL.glIsEnabledi(GL.GL_BLEND, 0)
         program = link(Pipeline(sources, self._corrections, tuple(tuple(out["outputs"]) for out in outputs),
-                                set_blending(keys, len(colors)), bool(GL.glIsEnabled(GL.GL_SAMPLE_SHADING))))
+                                has_two_sources, bool(GL.glIsEnabled(GL.GL_SAMPLE_SHADING)),
+                                colors[0].format if is_narrow else None))
         raster_state.enable_clip_distances(program.last_vertex_text)
 
         geometry = keys.take("geometry", {})

@@ -3,11 +3,13 @@ import ctypes
 import dataclasses
 import functools
 import re
+from typing import Optional
 
 import numpy as np
 from OpenGL import GL
 
 from .corrections import correct
+from .formats import Format
 from .glsl_text import last_vertex_stage
 from .keys import Unsupported
 from .spirv import plain_semantic
@@ -43,14 +45,15 @@ class Pipeline:
     streamed: tuple[tuple[str, ...], ...] = ()  # the outputs for each buffer of stream-out
     has_two_sources: bool = False
     is_per_sample: bool = False
+    narrow_format: Optional[Format] = None  # the first target's, if it is narrow and not blended
 
 
 class Program:
     def __init__(self, pipeline: Pipeline):
         self.is_hlsl = pipeline.sources[0].is_hlsl
         self._translation = translate(pipeline.sources)
-        self.texts = self._translation.texts
-        correct(self.texts, pipeline.corrections, pipeline.is_per_sample)
+        self.texts = dict(self._translation.texts)
+        correct(self.texts, pipeline.corrections, pipeline.is_per_sample, pipeline.narrow_format)
         self.last_vertex_text = self.texts[last_vertex_stage(self.texts)]
         if pipeline.has_two_sources:
             self.texts["frag"] = self.texts["frag"].replace("layout(location = 1) out",

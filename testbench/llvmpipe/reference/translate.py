@@ -78,6 +78,7 @@ def _finish_vertices(texts: dict[str, str]) -> None:
     texts[stage] = at_each_vertex(text, "clip_position = gl_Position; gl_Position.y = -gl_Position.y;")
 
 
+@functools.cache
 def translate(sources: tuple[Source, ...]) -> Translation:
     result = Translation({}, {}, {})
     modes: set[int] = set()

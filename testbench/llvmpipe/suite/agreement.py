@@ -34,9 +34,9 @@ class Agreement:
     def drawn_share(self) -> float:
         return self.drawn / max(self.pixels, 1)
 
-    def __str__(self) -> str:
-        return (f"{self.share:8.3%} of {self.pixels} pixels agree; {self.drawn_share:.0%} are drawn, "
-                f"and {1 - self.differing_drawn / max(self.drawn, 1):.3%} of those agree")
+    @property
+    def share_of_drawn(self) -> float:
+        return 1 - self.differing_drawn / max(self.drawn, 1)
 
 
 def _differs(output: Output, first: Array, second: Array) -> Array:

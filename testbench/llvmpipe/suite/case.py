@@ -30,6 +30,7 @@ class Case:
         self.name = name
         self.random = np.random.default_rng(zlib.crc32(name.encode()))
         self.size = (EDGE, EDGE)
+        self.difference: Optional[str] = None  # the kind of known difference that it can show
         self.resources: dict[str, Any] = {}
         self.kernels: dict[str, Any] = {}
         self.files: dict[str, bytes] = {}

@@ -74,6 +74,11 @@ def target(case: Case, format: str) -> None:
     case.draw(mesh, target=case.target(format), blend="alpha")
 
 
+@cases("target/unblended", *(name for name in TARGET_FORMATS if FORMATS[name].is_narrow))
+def unblended_target(case: Case, format: str) -> None:
+    case.draw(meshes.triangles(case.random), target=case.target(format))
+
+
 @cases("target", "linear", "1d")
 def tiling(case: Case, name: str) -> None:
     case.draw(meshes.triangles(case.random), target=case.target(tiling=name, memory="esram"), blend="alpha")

@@ -2,7 +2,7 @@
 
 Each is one draw onto a backdrop. The case's name seeds all of its choices.
 """
-from typing import Any
+from typing import Any, Optional
 
 from reference.blend_state import FACTORS, NAMED_BLENDS, OPERATIONS
 from reference.formats import FORMATS
@@ -133,7 +133,18 @@ def _rasteriser(case: Case, samples: int) -> Draw:
     return {key: value for probability, key, value in options if case.chance(probability)}
 
 
-def random_draw(case: Case) -> None:
+def _known_difference(draw: Draw, format: str, samples: int) -> Optional[str]:
+    if FORMATS[format].is_narrow or format == "rgb10a2" and samples > 1:
+        return "narrow channels"
+    if "alpha_to_mask" in draw:
+        return "alpha to mask"
+    is_line = ("outlines" in draw["geometry_kernel"] if "geometry_kernel" in draw else
+               "line" in draw["mesh"].topology)
+    return "lines" if is_line or "wireframe" in draw else None
+
+
+def random_draw(seed: int) -> Case:
+    case = Case(f"random/{seed}")
     case.size = (case.choice(range(48, 81)), case.choice(range(48, 81)))
     samples = 4 if case.chance(0.2) else 1
     # Direct3D cannot resolve integers.
@@ -161,3 +172,5 @@ def random_draw(case: Case) -> None:
     case.draw(target=targets, **draw)
     if "stencil" in draw:
         case.show_stencil(draw["depth"])
+    case.difference = _known_difference(draw, format, samples)
+    return case
