@@ -17,9 +17,10 @@ void perturb(SocConfig& config, Random random) {
     config.declare(parameters);
     for (const Parameter& parameter : parameters.all()) {
         Random own = random.fork(parameter.name);
-        const bool is_queue =
-            ends_with_any(parameter.name, {"queue_depth", "_limit", "credits", "outstanding", "in_flight",
-                                           "prefetched_packets", "vertex_waves", "index_lines"});
+        const bool is_queue = parameter.name != "driver.instruction_limit" &&
+                              ends_with_any(parameter.name, {"queue_depth", "_limit", "credits",
+                                                             "outstanding", "in_flight", "prefetched_packets",
+                                                             "vertex_waves", "index_lines", "l2_requests"});
         if (ends_with_any(parameter.name, {"latency"})) {
             const std::uint64_t value = std::get<std::uint64_t>(parameter.value());
             parameter.set(std::to_string(
