@@ -1,6 +1,6 @@
-/// Runs geometry shaders. It has each batch shaded into the ESGS ring, and gathers the primitives of consecutive
-/// batches into waves, which write the GSVS ring. From their messages it makes batches for the copy shader, in the
-/// order of the threads. Batches of other draws pass in their turn.
+/// Runs geometry shaders. It has each batch shaded into the ESGS ring, and gathers the primitives of
+/// consecutive batches into waves, which write the GSVS ring. From their messages it makes batches for the
+/// copy shader, in the order of the threads. Batches of other draws pass in their turn.
 #pragma once
 
 #include <durango/geometry/batch_packer.hpp>

@@ -4,8 +4,8 @@
 
 namespace durango::detail {
 
-L2Client::L2Client(sc_core::sc_object& owner, TextureInitiatorPorts& slices, unsigned requests, bool is_untimed,
-                   std::function<void()> on_progress)
+L2Client::L2Client(sc_core::sc_object& owner, TextureInitiatorPorts& slices, unsigned requests,
+                   bool is_untimed, std::function<void()> on_progress)
     : slices_(slices), interleave_(static_cast<unsigned>(slices.size())), free_requests_(requests),
       is_untimed_(is_untimed), on_progress_(std::move(on_progress)),
       responses_(owner, [this](Transaction* request, Time time) { on_response(*request, time); }) {
@@ -17,11 +17,12 @@ L2Client::L2Client(sc_core::sc_object& owner, TextureInitiatorPorts& slices, uns
     }
 }
 
-void L2Client::start(tlm::tlm_command command, std::uint64_t address, Data data, const Attributes& who, Time now,
-                     Done done) {
+void L2Client::start(tlm::tlm_command command, std::uint64_t address, Data data, const Attributes& who,
+                     Time now, Done done) {
     Transfer& transfer = transfers_.take() = {std::move(data), std::move(done)};
     for (std::size_t offset = 0, size = 0; offset < transfer.data.size(); offset += size) {
-        size = std::min<std::size_t>(transfer.data.size() - offset, line_size - offset_in_line(address + offset));
+        size = std::min<std::size_t>(transfer.data.size() - offset,
+                                     line_size - offset_in_line(address + offset));
         Transaction& request = requests_.make(command, address + offset, static_cast<unsigned>(size), who);
         std::copy_n(&transfer.data[offset], size, request.get_data_ptr());
         request.hop().context = &transfer;

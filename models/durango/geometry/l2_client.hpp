@@ -1,4 +1,5 @@
-/// The way to the L2 for the tessellators and for stream-out. It keeps a limited number of requests in flight.
+/// The way to the L2 for the tessellators and for stream-out. It keeps a limited number of requests in
+/// flight.
 #pragma once
 
 #include <durango/core/delay_line.hpp>
@@ -35,7 +36,8 @@ private:
         std::size_t requests_left = 0;
     };
 
-    void start(tlm::tlm_command command, std::uint64_t address, Data data, const Attributes& who, Time now, Done done);
+    void start(tlm::tlm_command command, std::uint64_t address, Data data, const Attributes& who, Time now,
+               Done done);
     void send_waiting(Time now);
     void on_response(Transaction& request, Time now);
 

@@ -67,8 +67,10 @@ void StreamOut::write_primitives(const Batch& batch, Time now) {
     for (std::size_t index = 0; index < buffers.size(); ++index) {
         if (const StreamOutBuffer& buffer = buffers[index]; buffer.stream == batch.stream) {
             own.push_back(index);
-            const std::uint64_t room = buffer.memory.size - std::min<std::uint64_t>(filled_[index], buffer.memory.size);
-            primitives = std::min(primitives, room / (buffer.channels.size() * word_size * batch.primitive_size));
+            const std::uint64_t room =
+                buffer.memory.size - std::min<std::uint64_t>(filled_[index], buffer.memory.size);
+            primitives =
+                std::min(primitives, room / (buffer.channels.size() * word_size * batch.primitive_size));
         }
     }
     if (own.empty()) {
@@ -85,13 +87,15 @@ void StreamOut::write_primitives(const Batch& batch, Time now) {
         }
         if (const auto size = static_cast<std::uint32_t>(data.size()); size > 0) {
             bytes_.add(draw_->who, size);
-            send(buffers[index].memory, std::exchange(filled_[index], filled_[index] + size), std::move(data), now);
+            send(buffers[index].memory, std::exchange(filled_[index], filled_[index] + size), std::move(data),
+                 now);
         }
     }
 }
 
 /// The draw lasts until the write has ended.
-void StreamOut::send(const StreamOutBuffer::Range& range, std::uint64_t offset, L2Client::Data data, Time now) {
+void StreamOut::send(const StreamOutBuffer::Range& range, std::uint64_t offset, L2Client::Data data,
+                     Time now) {
     ++draw_->unfinished;
     l2_.write(range.address + offset, std::move(data), attributes_for(range), now,
               [draw = draw_](const L2Client::Data& /*data*/, Time time) { draw->finish_one(time); });

@@ -1,5 +1,5 @@
-/// Writes the primitives of shaded batches to a draw's stream-out buffers, through the L2. A stream stops at the
-/// first primitive for which one of its buffers has no room.
+/// Writes the primitives of shaded batches to a draw's stream-out buffers, through the L2. A stream stops at
+/// the first primitive for which one of its buffers has no room.
 #pragma once
 
 #include <durango/core/statistics.hpp>
@@ -12,8 +12,8 @@ class StreamOut {
 public:
     StreamOut(Statistics& statistics, L2Client& l2);
 
-    /// Takes the batches in order. Returns false if this one must be offered again after the L2's next response.
-    /// The counters are written unless the draw's next batch `is_followed` up at once.
+    /// Takes the batches in order. Returns false if this one must be offered again after the L2's next
+    /// response. The counters are written unless the draw's next batch `is_followed` up at once.
     bool write(const Batch& batch, bool is_followed, Time now);
 
 private:

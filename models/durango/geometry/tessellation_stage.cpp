@@ -12,7 +12,8 @@ namespace {
 class DomainBatch final : public Batch {
 public:
     DomainBatch(const Batch& patches, RingPart ring)
-        : Batch(patches.draw, corners_of_state(patches), WaveKind::domain), patch_ids_(patches.primitive_ids) {
+        : Batch(patches.draw, corners_of_state(patches), WaveKind::domain),
+          patch_ids_(patches.primitive_ids) {
         input = std::move(ring);
     }
 
@@ -50,8 +51,8 @@ public:
 
     LaneMask lanes() const override { return batch->lanes(); }
 
-    /// The hull shader's VGPRs are the patch's number, its place in the group, and the control point. Its SGPRs
-    /// are the group's offsets in the two rings.
+    /// The hull shader's VGPRs are the patch's number, its place in the group, and the control point. Its
+    /// SGPRs are the group's offsets in the two rings.
     LaneMask start_wave(unsigned wave, FirstRegisters& registers) const override {
         if (wave == 0) {
             return batch->start_wave(wave, registers);
@@ -84,7 +85,8 @@ TessellationStage::TessellationStage(const Config& config, Statistics& statistic
       busy_(statistics, "tessellator", Cause::Role::busy, "The tessellators make primitives"),
       ring_(statistics, "tessellation_ring", "Hull shaders wait for room in the tessellation ring",
             config.tessellation_ring),
-      factor_ring_(statistics, "factor_ring", "Hull shaders wait for room in the factor ring", config.factor_ring) {}
+      factor_ring_(statistics, "factor_ring", "Hull shaders wait for room in the factor ring",
+                   config.factor_ring) {}
 
 std::shared_ptr<Batch> TessellationStage::next(Time now) {
     for (;;) {
@@ -95,7 +97,8 @@ std::shared_ptr<Batch> TessellationStage::next(Time now) {
             return batch;
         }
         if (groups_.empty()) {
-            return waiting_ && !waiting_->draw->pipeline.tessellation ? std::exchange(waiting_, nullptr) : nullptr;
+            return waiting_ && !waiting_->draw->pipeline.tessellation ? std::exchange(waiting_, nullptr)
+                                                                      : nullptr;
         }
         Group& group = *groups_.front();
         if (group.factors.empty()) {
@@ -122,8 +125,8 @@ bool TessellationStage::launch_group(Time now) {
     }
     waiting_->output = ring_.take(outputs);
     patches_.add(draw.who, waiting_->primitives());
-    Group& group =
-        *groups_.emplace_back(std::make_shared<Group>(std::exchange(waiting_, nullptr), factor_ring_.take(factors)));
+    Group& group = *groups_.emplace_back(
+        std::make_shared<Group>(std::exchange(waiting_, nullptr), factor_ring_.take(factors)));
     launcher_.launch(WaveKind::vertex, draw, group, now, [this, &group, &draw, factors](Time ended) {
         l2_.read(draw.pipeline.tessellation->factor_ring + *group.factor_part, factors, draw.who, ended,
                  [&group](const L2Client::Data& data, Time /*time*/) {
@@ -147,8 +150,9 @@ void TessellationStage::tessellate_patch(Group& group, Time now) {
         occupy(draw.who, 1, now);
     }
     for (std::size_t first = 0; first < indices.size(); first += corners) {
-        Batch& batch = packer_.add_primitive(patches.primitive_ids[group.next_patch],
-                                             [&] { return std::make_shared<DomainBatch>(patches, patches.output); });
+        Batch& batch = packer_.add_primitive(patches.primitive_ids[group.next_patch], [&] {
+            return std::make_shared<DomainBatch>(patches, patches.output);
+        });
         for (unsigned corner = 0; corner < corners; ++corner) {
             const auto [u, v] = points[indices[first + corner]];
             batch.add_corner({std::uint64_t{v} << 32 | u, group.next_patch}, true);

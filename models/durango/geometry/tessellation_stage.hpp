@@ -1,6 +1,7 @@
-/// Turns batches of patches into batches for the domain shader. It launches a group of the vertex and the hull
-/// shader once both rings have room for it, reads the group's factors from the L2, and tessellates the patches in
-/// order. The shader engines' tessellators share the work evenly. Batches of other draws pass in their turn.
+/// Turns batches of patches into batches for the domain shader. It launches a group of the vertex and the
+/// hull shader once both rings have room for it, reads the group's factors from the L2, and tessellates the
+/// patches in order. The shader engines' tessellators share the work evenly. Batches of other draws pass in
+/// their turn.
 #pragma once
 
 #include <durango/geometry/batch_packer.hpp>

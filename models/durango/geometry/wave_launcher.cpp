@@ -7,10 +7,11 @@ namespace durango::detail {
 WaveLauncher::WaveLauncher(sc_core::sc_object& owner, LaunchInitiatorPort& port, Statistics& statistics,
                            unsigned engines, std::function<void()> on_end)
     : port_(port), thread_time_(statistics.clock().period() / engines),
-      due_(owner, [this](Transaction* launch, Time time) {
-          launch->extension<GroupLaunch>().group = launched_++;
-          port_.send(*launch, time);
-      }),
+      due_(owner,
+           [this](Transaction* launch, Time time) {
+               launch->extension<GroupLaunch>().group = launched_++;
+               port_.send(*launch, time);
+           }),
       ended_(owner, [this, on_end = std::move(on_end)](Transaction* launch, Time time) {
           Done& done = *static_cast<Done*>(launch->hop().context);
           launch->release();
@@ -22,10 +23,12 @@ WaveLauncher::WaveLauncher(sc_core::sc_object& owner, LaunchInitiatorPort& port,
                          "The rasteriser hands vertices to their shader");
     stages_.emplace_back(statistics, "domain_vertices", "Threads of domain shaders", "domain_rate",
                          "The tessellators hand points to the domain shader");
-    stages_.emplace_back(statistics, "geometry_threads", "Threads of geometry shaders: primitives times instances",
-                         "geometry_rate", "The rasteriser hands primitives to the geometry shader");
-    stages_.emplace_back(statistics, "copied_vertices", "Threads of copy shaders, which export what geometry shaders emit",
-                         "copy_rate", "The rasteriser hands emitted vertices to the copy shader");
+    stages_.emplace_back(statistics, "geometry_threads",
+                         "Threads of geometry shaders: primitives times instances", "geometry_rate",
+                         "The rasteriser hands primitives to the geometry shader");
+    stages_.emplace_back(statistics, "copied_vertices",
+                         "Threads of copy shaders, which export what geometry shaders emit", "copy_rate",
+                         "The rasteriser hands emitted vertices to the copy shader");
     port.on_response([this](Transaction& launch, Time time) { ended_.push(&launch, time); });
 }
 

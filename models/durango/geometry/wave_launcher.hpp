@@ -1,5 +1,5 @@
-/// Launches the waves of the stages before the rasteriser. For each stage, a shader engine hands over one thread
-/// in a clock.
+/// Launches the waves of the stages before the rasteriser. For each stage, a shader engine hands over one
+/// thread in a clock.
 #pragma once
 
 #include <durango/core/delay_line.hpp>
@@ -17,8 +17,8 @@ public:
     using Done = std::function<void(Time)>;
 
     /// `on_end` is called after each wave's own `Done`.
-    WaveLauncher(sc_core::sc_object& owner, LaunchInitiatorPort& port, Statistics& statistics, unsigned engines,
-                 std::function<void()> on_end);
+    WaveLauncher(sc_core::sc_object& owner, LaunchInitiatorPort& port, Statistics& statistics,
+                 unsigned engines, std::function<void()> on_end);
 
     /// `io` must last until `done` has been called.
     void launch(WaveKind kind, const ActiveDraw& draw, StageIo& io, Time earliest, Done done);
@@ -29,7 +29,8 @@ private:
     struct Stage {
         Stage(Statistics& statistics, const char* count_name, const char* count_text, const char* rate_name,
               const char* rate_text)
-            : threads(statistics, count_name, "", count_text), rate(statistics, rate_name, Cause::Role::busy, rate_text) {}
+            : threads(statistics, count_name, "", count_text),
+              rate(statistics, rate_name, Cause::Role::busy, rate_text) {}
 
         Lane lane;
         Counter threads;
@@ -42,7 +43,8 @@ private:
     TransactionPool launches_;
     Pool<Done> callbacks_;
     std::uint64_t launched_ = 0;
-    DelayLine<Transaction*> due_; // so that a later wave of one stage does not hold up an earlier one of another
+    DelayLine<Transaction*>
+        due_; // so that a later wave of one stage does not hold up an earlier one of another
     DelayLine<Transaction*> ended_;
 };
 

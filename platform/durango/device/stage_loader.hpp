@@ -1,5 +1,5 @@
-/// Binds the compiled shaders before the rasteriser to their arguments and to the rings. It allocates each ring in
-/// DRAM when a draw first needs it.
+/// Binds the compiled shaders before the rasteriser to their arguments and to the rings. It allocates each
+/// ring in DRAM when a draw first needs it.
 #pragma once
 
 #include <durango/device/program_loader.hpp>
@@ -9,14 +9,16 @@ namespace durango::detail {
 
 class StageLoader {
 public:
-    StageLoader(ResourceTable& resources, ProgramLoader& programs) : resources_(resources), programs_(programs) {}
+    StageLoader(ResourceTable& resources, ProgramLoader& programs)
+        : resources_(resources), programs_(programs) {}
 
     /// Checks the programs and the stream-out buffers, and allocates the rings. Throws `InputError`.
     void reserve(const LinkedStages& linked, const PipelineDraw& given, const Pipeline& pipeline);
-    /// After that, completes the pipeline and adds what it uses to `job`. Returns the shaders, which must last as
-    /// long as the draw. The first is its vertex shader.
-    std::vector<std::shared_ptr<Shader>> load(const LinkedStages& linked, const PipelineDraw& given, Pipeline& pipeline,
-                                              Job& job, const KernelLaunch::FaultHandler& on_fault);
+    /// After that, completes the pipeline and adds what it uses to `job`. Returns the shaders, which must
+    /// last as long as the draw. The first is its vertex shader.
+    std::vector<std::shared_ptr<Shader>> load(const LinkedStages& linked, const PipelineDraw& given,
+                                              Pipeline& pipeline, Job& job,
+                                              const KernelLaunch::FaultHandler& on_fault);
 
 private:
     enum class Ring { tessellation, factors, esgs, gsvs };

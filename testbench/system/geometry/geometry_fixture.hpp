@@ -13,12 +13,13 @@ class GeometryStages : public Program {
 protected:
     /// The least of everything that these stages wait for.
     static constexpr const char* smallest_machine =
-        "--set gpu.raster.vertex_waves=1 --set gpu.raster.tessellation_ring=128KiB --set gpu.raster.factor_ring=2KiB "
+        "--set gpu.raster.vertex_waves=1 --set gpu.raster.tessellation_ring=128KiB --set "
+        "gpu.raster.factor_ring=2KiB "
         "--set gpu.raster.esgs_ring=128KiB --set gpu.raster.gsvs_ring=256KiB --set gpu.raster.l2_requests=1 "
         "--set gpu.raster.parameter_cache=1KiB --set gpu.compute_units=1 --set gpu.cu.waves_per_simd=1";
 
-    /// Expects that the resource `out` starts with these numbers and goes on with zeros: on the console, on the
-    /// smallest machine, and without timing. Returns the first report.
+    /// Expects that the resource `out` starts with these numbers and goes on with zeros: on the console, on
+    /// the smallest machine, and without timing. Returns the first report.
     Report expect_streamed(const std::string& scenario, const Numbers& expected) const {
         std::vector<Report> reports;
         for (const std::string options : {"", smallest_machine, "--timing off"}) {

@@ -33,7 +33,8 @@ std::int64_t doubled_domain_area(const Tessellation& made, std::size_t first) {
 }
 
 /// The values of u on the edge v = 0, in order.
-std::vector<std::int64_t> top_edge(Domain domain, Partitioning partitioning, const TessellationFactors& factors) {
+std::vector<std::int64_t> top_edge(Domain domain, Partitioning partitioning,
+                                   const TessellationFactors& factors) {
     std::vector<std::int64_t> places;
     for (const Tessellation::Point point : tessellate({domain, partitioning}, factors).points) {
         if (point.v == 0) {
@@ -70,7 +71,8 @@ TEST(Tessellator, WholeFactorsGiveTheCountsOfARegularGrid) {
         EXPECT_EQ(quad.indices.size() / 3, 2 * factor * factor);
         EXPECT_EQ(tessellate({Domain::triangles}, factors).indices.size() / 3, 3 * factor * factor / 2);
         EXPECT_EQ(tessellate({Domain::isolines}, factors).indices.size() / 2, factor * factor);
-        EXPECT_EQ(tessellate({Domain::quads, Partitioning::integer, true}, factors).indices.size(), quad.points.size());
+        EXPECT_EQ(tessellate({Domain::quads, Partitioning::integer, true}, factors).indices.size(),
+                  quad.points.size());
     }
 }
 
@@ -87,8 +89,8 @@ TEST(Tessellator, TrianglesCoverTheDomainOnceWithoutGaps) {
             factors.edges[edge] = any_factor(random);
             border += segments_for(factors.edges[edge], partitioning);
         }
-        const Tessellation made =
-            tessellate({is_quad ? Domain::quads : Domain::triangles, partitioning, false, is_clockwise}, factors);
+        const Tessellation made = tessellate(
+            {is_quad ? Domain::quads : Domain::triangles, partitioning, false, is_clockwise}, factors);
         std::int64_t area = 0;
         for (std::size_t first = 0; first < made.indices.size(); first += 3) {
             const std::int64_t own = doubled_domain_area(made, first) * (is_clockwise ? 1 : -1);
@@ -104,7 +106,8 @@ TEST(Tessellator, AnEdgeIsSymmetricAndDependsOnlyOnItsOwnFactor) {
     for (unsigned round = 0; round < 3 * 160; ++round) {
         const auto partitioning = static_cast<Partitioning>(round % 3);
         const float factor = 1 + 0.129F * static_cast<float>(round);
-        const std::vector<std::int64_t> edge = top_edge(Domain::quads, partitioning, {{3, factor, 7, 1}, {4, 5}});
+        const std::vector<std::int64_t> edge =
+            top_edge(Domain::quads, partitioning, {{3, factor, 7, 1}, {4, 5}});
         ASSERT_EQ(edge.size(), segments_for(factor, partitioning) + 1);
         ASSERT_EQ(edge, top_edge(Domain::triangles, partitioning, {{2, factor, 9}, {6}}));
         ASSERT_EQ(edge, top_edge(Domain::isolines, partitioning, {{2, factor}}));
@@ -114,15 +117,17 @@ TEST(Tessellator, AnEdgeIsSymmetricAndDependsOnlyOnItsOwnFactor) {
     }
 }
 
-/// Just above an even factor, the new points lie on old ones. Those are split from the outside in, and start again at
-/// each power of two.
+/// Just above an even factor, the new points lie on old ones. Those are split from the outside in, and start
+/// again at each power of two.
 TEST(Tessellator, PointsSplitInTheOrderOfTheRulerFunction) {
-    const std::map<float, std::size_t> split_points{{2, 1}, {4, 1}, {6, 3}, {8, 1}, {10, 3}, {12, 5}, {14, 7}, {16, 1}};
+    const std::map<float, std::size_t> split_points{{2, 1},  {4, 1},  {6, 3},  {8, 1},
+                                                    {10, 3}, {12, 5}, {14, 7}, {16, 1}};
     for (const auto& [factor, point] : split_points) {
         const std::vector<std::int64_t> edge =
             top_edge(Domain::isolines, Partitioning::fractional_even, {{1, factor + 0.001F}});
         EXPECT_LT(edge[point + 1] - edge[point], 32) << factor;
-        EXPECT_NEAR(static_cast<double>(edge[point]) / domain_edge, static_cast<double>(point) / factor, 0.001);
+        EXPECT_NEAR(static_cast<double>(edge[point]) / domain_edge, static_cast<double>(point) / factor,
+                    0.001);
     }
 }
 
