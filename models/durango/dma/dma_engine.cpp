@@ -146,6 +146,7 @@ void DmaEngine::write_due(Time now) {
         const LinePart& part = output_[written_];
         Transaction& write = pool_.make_in_line(tlm::TLM_WRITE_COMMAND, part.line, part.bytes, who);
         write.read_from(part.data.data());
+        write.hop().accepted = now;
         ++writes_in_flight_;
         writes.send(write, now);
     }

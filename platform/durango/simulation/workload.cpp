@@ -138,7 +138,8 @@ void Workload::add_recording(RunResults& results) const {
     Recording& recording = results.recording;
     recording.series = sampler_ ? sampler_->series() : TimeSeries{};
     if (setup_.dram_commands) {
-        setup_.dram_commands->finish(now());
+        setup_.dram_commands->finish(
+            Resolution::of_kernel().time(Duration{results.overall["time_ns"].value_or(0) * 1e-9}));
     }
     if (!request_log_) {
         return;

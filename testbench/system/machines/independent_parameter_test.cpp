@@ -130,7 +130,7 @@ TEST_F(IndependentParameters, ASavedConfigLoadsInAnyOrder) {
                              "--preset ps4 --set dram.data_rate=6500MT/s --set dram.trcd=19 --set "
                              "dram.channels=6 --set gpu.tcc.slices=5 "
                              "--set dram.interleave=512 --set esram.clock=1GHz --dump-config saved.yaml");
-    shell("(echo set:; grep '^  [a-z]*\\.' saved.yaml | tac) > reversed.yaml");
+    write("reversed.yaml", "set:\n" + shell("grep '^  [a-z]*\\.' saved.yaml | tac").out);
     for (const std::string file : {"saved.yaml", "reversed.yaml"}) {
         const Report again = report("run test.yaml --config " + file);
         EXPECT_EQ(again.json["config"], first.json["config"]);

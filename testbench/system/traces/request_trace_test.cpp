@@ -42,7 +42,7 @@ TEST_F(RequestTraces, DamagedArchivesAreRefused) {
 }
 
 TEST_F(RequestTraces, GzipMembersFollowEachOther) {
-    shell("(gzip < bare_address.trace; gzip < bare_address.trace) > twice.gz");
+    shell("gzip -c bare_address.trace bare_address.trace > twice.gz");
     EXPECT_EQ(asked("twice.gz --into dct"), Bytes(384, 128));
 }
 
