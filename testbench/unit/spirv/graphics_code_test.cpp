@@ -91,9 +91,10 @@ TEST_F(GraphicsCode, GlslStagesUseTheirBuiltInsAndEveryKindOfSample) {
                      textureOffset(volume, interpolateAtOffset(at, vec2(0.25)).xyz, ivec3(1)) + textureGather(shadows, at.xyz, at.w) +
                      texelFetch(samples, ivec2(gl_FragCoord), textureSamples(samples) - 1) + textureQueryLod(line, interpolateAtCentroid(at.y)).y;
         })");
+    // One of the loads is that of the fragment mask.
     EXPECT_THAT(opcodes(pixel, "image_"),
-                ElementsAre("image_gather4_c_lz", "image_get_lod", "image_load", "image_sample_b",
-                            "image_sample_c", "image_sample_d", "image_sample_o"));
+                ElementsAre("image_gather4_c_lz", "image_get_lod", "image_load", "image_load",
+                            "image_sample_b", "image_sample_c", "image_sample_d", "image_sample_o"));
     EXPECT_EQ(entry_of(pixel).pixel_inputs, 1U << 1 | 1U << 2 | 1U << 8 | 1U << 9);
 }
 
