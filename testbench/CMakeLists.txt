@@ -110,6 +110,18 @@ set_tests_properties(soak.scenarios_without_flushes PROPERTIES PASS_REGULAR_EXPR
 
 add_test(NAME reference.blocks
     COMMAND /usr/bin/python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/llvmpipe/blocks.py --program $<TARGET_FILE:durango> --blocks 4096)
+function(durango_comparison name)
+    add_test(NAME reference.${name} COMMAND /usr/bin/python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/llvmpipe/compare.py ${ARGN}
+        --program $<TARGET_FILE:durango> --out ${CMAKE_CURRENT_BINARY_DIR}/llvmpipe)
+endfunction()
+durango_comparison(cases cases --timing full "eye_shaded|instanced/indexed_3|order_after|blend/operation/sub|two_sided/4|\
+texel/bc7$|sampled_trilinear|anisotropic/4|quad_fractional_odd_cw|after_geometry")
+durango_comparison(random_draws random --count 10)
+durango_comparison(watertight watertight --count 10)
+durango_comparison(cases_with_a_fault cases ^scissor --durango-only "{cull: back}")
+durango_comparison(watertight_with_a_fault watertight --count 1 --durango-only "{wireframe: true}")
+set_tests_properties(reference.cases_with_a_fault PROPERTIES PASS_REGULAR_EXPRESSION "FAILED scissor: less than")
+set_tests_properties(reference.watertight_with_a_fault PROPERTIES PASS_REGULAR_EXPRESSION "missed or hit twice")
 
 find_package(OpenCL REQUIRED)
 durango_driver(durango_kernel_soak kernel_soak)

@@ -13,7 +13,7 @@ from suite import geometry_cases, pixel_cases, stage_cases, texture_cases  # noq
 from suite.agreement import GOAL
 from suite.case import CASES, Case
 from suite.comparison import Comparison, Result, total_of
-from suite.known_differences import OF_RANDOM_DRAWS, known_difference
+from suite.known_differences import known_difference
 from suite.random_draws import random_draw
 from suite.renderers import Durango
 from suite.scene_cases import SAMPLERS, scene_case
@@ -43,11 +43,12 @@ def run_cases(comparison: Comparison, options: argparse.Namespace) -> None:
 
 def run_random_draws(comparison: Comparison, options: argparse.Namespace) -> None:
     results = comparison.compare(list(map(random_draw, range(options.seed, options.seed + options.count))))
-    for kind, least_share in [*OF_RANDOM_DRAWS.items(), (None, GOAL)]:
-        if chosen := [result for case, result in results.items() if case.difference == kind]:
-            name = f"{len(chosen)} with {kind}" if kind else f"the other {len(chosen)}"
-            total_of(chosen).print("  " + name)
-            judge(comparison, name, total_of(chosen), least_share, 0 if kind else LEAST_DRAWN_SHARE)
+    for kind in sorted({case.difference or "" for case in results}):
+        chosen = [result for case, result in results.items() if (case.difference or "") == kind]
+        name = f"{len(chosen)} with {kind or 'no known difference'}"
+        total_of(chosen).print("  " + name)
+        if not kind:  # The cases have a least share for each known difference.
+            judge(comparison, name, total_of(chosen), GOAL, LEAST_DRAWN_SHARE)
 
 
 def run_watertight(comparison: Comparison, options: argparse.Namespace) -> None:

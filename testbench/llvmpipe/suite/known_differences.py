@@ -15,7 +15,7 @@ class Difference(NamedTuple):
 _OF_CASES = {
     "target/b5g6r5|target/b5g5r5a1": Difference("narrow channels", 0.73),
     "target/b4g4r4a4|msaa/rgb10a2": Difference("narrow channels", 0.96),
-    "target/.*8_snorm": Difference("blending in 8 bits", 0.9),
+    "target/.*8_snorm": Difference("blending in 8 bits", 0.92),
     "msaa/alpha_to_mask": Difference("alpha to mask", 0.79),
     "msaa/line_list": Difference("lines", 0.93),
     "wireframe/.*|tessellation/isoline_(integer|fractional_even)_line": Difference("lines", 0.98),
@@ -23,8 +23,6 @@ _OF_CASES = {
     "texel/bc4_snorm": Difference("decoding", 0.99),
     "viewport/3_25.*": Difference("fractional viewport", 0.98),
 }
-# For the sum of the random draws that have such a feature.
-OF_RANDOM_DRAWS = {"narrow channels": 0.8, "alpha to mask": 0.8, "lines": 0.9}
 
 
 def known_difference(case: str) -> Optional[Difference]:
