@@ -13,7 +13,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
         libtinygltf-dev libglm-dev libzstd-dev)
     test_packages=(libgtest-dev libgmock-dev libsystemc-doc libxml2-utils chromium gtkwave slurmctld slurmd
         slurm-client iproute2 pocl-opencl-icd python3-opengl python3-numpy python3-yaml python3-pil libegl1
-        libopengl0 libgl1-mesa-dri spirv-cross)
+        libopengl0 libgl1-mesa-dri spirv-cross oclgrind)
     showcase_packages=(python3-numpy python3-pil)
     package_packages=(dpkg-dev file git)
     lint_packages=(clang-format clang-tidy shellcheck flake8 mypy python3-typeshed)

@@ -51,3 +51,5 @@ expect:
     - {kind: stale_read, resource: coherent_out, fix: flush_gpu_caches}
     - {kind: lost_update, resource: noncoherent_out, fix: flush_cpu_cache}
     - {kind: stale_read, resource: combined_out, fix: flush_gpu_caches}
+  races: [resource: coherent_in, resource: noncoherent_in, resource: combined_in,
+          resource: coherent_out, resource: noncoherent_out, resource: combined_out]

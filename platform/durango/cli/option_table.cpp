@@ -239,7 +239,9 @@ std::vector<OptionSpec> all_options() {
         run_flag(&RunOptions::perturb, "perturb", for_any_run,
                  "jitter latencies and shrink queues, by the seed; skips expectations on metrics"),
         run_flag(&RunOptions::detect_hazards, "no-hazards", for_run | for_sweep,
-                 "do not look for hazards or needless flushes"),
+                 "do not look for hazards, races or needless flushes"),
+        run_flag(&RunOptions::fail_on_races, "fail-on-races", for_run | for_regress | for_sweep,
+                 "any race gives exit status 1"),
 
         {"dry-run", "", for_one_run, "validate the input without simulating",
          [](Options& options, const Setting&) { options.dry_run = true; }},

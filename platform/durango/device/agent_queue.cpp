@@ -1,6 +1,7 @@
 #include <durango/device/agent_queue.hpp>
 
 #include <durango/device/driver.hpp>
+#include <durango/device/race_tracker.hpp>
 
 namespace durango::detail {
 namespace {
@@ -44,7 +45,9 @@ struct CommandCheck {
 
 } // namespace
 
-AgentQueue::AgentQueue(Driver& driver, const Agent& agent) : driver_(driver), agent_(agent) {
+AgentQueue::AgentQueue(Driver& driver, const Agent& agent)
+    : driver_(driver), agent_(agent),
+      timeline_(driver.races ? &driver.races->detector.add_timeline() : nullptr) {
     attributes_.agent = agent.id;
     attributes_.priority = driver.config.priority_of(agent.name);
 }
@@ -74,6 +77,9 @@ void AgentQueue::submit(CommandList list, Callbacks callbacks) {
     };
     for (Command& command : commands) {
         Callbacks own = track(command, {std::exchange(callbacks.on_start, nullptr), on_end});
+        if (timeline_ != nullptr) {
+            own = driver_.races->track(command, agent_, *timeline_, std::move(own));
+        }
         enqueue(std::move(command), std::move(own));
     }
     start_next();

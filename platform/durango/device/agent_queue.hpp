@@ -9,6 +9,7 @@
 namespace durango::detail {
 
 class Driver;
+class Timeline;
 
 class AgentQueue : public Queue {
 public:
@@ -17,6 +18,8 @@ public:
     bool is_idle() const final { return unfinished_ == 0; }
 
     const Agent& agent() const { return agent_; }
+    /// Null unless races are looked for.
+    Timeline* timeline() const { return timeline_; }
 
     /// False while a command that is submitted would have to wait inside the driver.
     virtual bool has_room() const = 0;
@@ -59,6 +62,7 @@ private:
     Driver& driver_;
     Agent agent_;
     Attributes attributes_;
+    Timeline* timeline_;
     std::size_t unfinished_ = 0;
     std::optional<command::Wait> last_wait_;
 };

@@ -16,6 +16,7 @@
 
 namespace durango::detail {
 
+class Footprint;
 class GpuQueue;
 
 namespace command {
@@ -138,7 +139,8 @@ struct ScanOut {
 struct CommandOrigin {
     std::string_view place; // FILE:LINE, or else the queue's name
     std::string_view name;
-    StepId account = 0; // the step that its requests are counted for
+    StepId account = 0;             // the step that its requests are counted for
+    Footprint* footprint = nullptr; // until the command ends, if races are looked for
 };
 
 struct Command {

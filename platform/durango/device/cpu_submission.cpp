@@ -3,6 +3,7 @@
 #include <durango/device/cpu_queue.hpp>
 
 #include <durango/device/gpu_queue.hpp>
+#include <durango/device/race_tracker.hpp>
 
 namespace durango::detail {
 
@@ -25,6 +26,9 @@ void CpuQueue::run(const command::SubmitPackets& submit) {
     if (submit.vertices != nullptr) {
         job.uses.push_back({submit.vertices->current().range});
     }
+    for (const Job::Use& use : driver().races ? job.uses : std::vector<Job::Use>{}) {
+        driver().races->lend(use.range, submit.queue->timeline()->position());
+    }
     Jobs& jobs = driver().jobs;
     submit.queue->after_all([&jobs, id = jobs.open(std::move(job))] { jobs.close(id); });
     write_packets(submit);
@@ -41,6 +45,9 @@ void CpuQueue::write_packets(const command::SubmitPackets& submit) {
     start_job(std::move(job), Soc::Entry::cpu, [this, &submit] {
         const auto ring = [this, &submit] { after_one_clock([this, &submit] { ring_doorbell(submit); }); };
         if (submit.commands->current().memory == BufferSet::Memory::video) {
+            if (Footprint* const footprint = origin().footprint) {
+                footprint->detector.history.add_flush(footprint->task, RaceFix::write_barrier, {});
+            }
             core_.write_barrier(who_, ring);
         } else {
             ring();
@@ -64,7 +71,14 @@ void CpuQueue::swap(BufferSet& set, Bytes least, std::function<void()> action) {
     set.swap();
     require(set, least);
     (set.current().memory == BufferSet::Memory::video ? statistics.to_video : statistics.to_system).add(who_);
-    driver().jobs.when_done_with(set.current().range, stall(statistics.swap_stall, std::move(action)));
+    const AddressRange buffer = set.current().range;
+    driver().jobs.when_done_with(
+        buffer, stall(statistics.swap_stall, [this, buffer, action = std::move(action)] {
+            if (driver().races) {
+                driver().races->take_back(buffer, *timeline(), *origin().footprint->task);
+            }
+            action();
+        }));
 }
 
 void CpuQueue::require(BufferSet& set, Bytes size) {

@@ -49,7 +49,7 @@ Queue& Device::queue(const std::string& name) {
 void Device::write(const Buffer& buffer, const void* data) {
     driver_->resources.check(buffer, false);
     driver_->back_door.write(buffer.addresses, data);
-    driver_->fences.check_all();
+    driver_->on_host_write(buffer);
 }
 
 void Device::read(const Buffer& buffer, void* data) {

@@ -4,6 +4,7 @@
 #include <durango/device/display_queue.hpp>
 #include <durango/device/dma_queue.hpp>
 #include <durango/device/gpu_queue.hpp>
+#include <durango/device/race_tracker.hpp>
 
 namespace durango::detail {
 namespace {
@@ -57,6 +58,7 @@ Driver::Driver(sc_core::sc_module& module, SocConfig machine, DeviceLayout queue
     if (options.on_hazard) {
         soc.observe(&hazards);
     }
+    fences.on_host_signal = [this](const Buffer& word) { on_host_write(word); };
     Wiring unchecked;
     Wiring& wiring = options.soc.wiring != nullptr ? *options.soc.wiring : unchecked;
     for (const DeviceLayout::QueueDesc& queue : layout.queues) {
@@ -102,6 +104,13 @@ std::unique_ptr<AgentQueue> Driver::create_queue(std::size_t index) {
     return std::make_unique<TrafficQueue>(*this, desc, generators_[index]);
 }
 
+void Driver::on_host_write(const Buffer& buffer) {
+    if (races) {
+        races->on_host_write(buffer);
+    }
+    fences.check_all();
+}
+
 void Driver::reset(std::function<void()> on_done) {
     if (!may_reset) {
         throw InputError("a device cannot be reset while it detects hazards, or under a Simulation");
@@ -131,6 +140,9 @@ JobId Driver::open_flush(const std::string& kind, const CommandOrigin& origin, c
     job.flush =
         hazards.flushes().number_of({kind, std::string(origin.place), agent.name, std::string(origin.name),
                                      buffer ? resources[buffer->resource].name : ""});
+    if (origin.footprint != nullptr) {
+        origin.footprint->task->flush = job.flush;
+    }
     return jobs.open(std::move(job));
 }
 

@@ -11,6 +11,8 @@
 
 namespace durango::detail {
 
+class RaceTracker;
+
 struct DriverStatistics : Statistics {
     explicit DriverStatistics(const Clock& clock) : Statistics("driver", clock) {}
 
@@ -36,6 +38,9 @@ public:
     /// room.
     AgentQueue& queue(std::size_t index);
     const Generators& generators_of(std::size_t queue) const { return generators_[queue]; }
+
+    /// The host has written the buffer in no simulated time.
+    void on_host_write(const Buffer& buffer);
 
     void reset(std::function<void()> on_done);
     bool is_resetting() const { return is_resetting_; }
@@ -74,6 +79,7 @@ public:
     FenceTable fences;
     StepRegistry steps;
     DriverStatistics statistics;
+    std::unique_ptr<RaceTracker> races; // null, or set before the first queue is opened
 
     /// A command could not run. By default it raises an `SC_ERROR`.
     std::function<void(const InputError&)> on_error;

@@ -55,7 +55,7 @@ std::uint32_t Fence::value() const {
 void Fence::signal(std::uint32_t value) const {
     table_->back_door_.write(word_.addresses, &value);
     table_->notify(*this);
-    table_->check_all();
+    table_->on_host_signal(word_);
 }
 
 void Fence::on_reached(std::uint32_t value, std::function<void()> action) const {

@@ -22,6 +22,9 @@ public:
     /// Calls the actions whose fences have reached their values, however those were written.
     void check_all();
 
+    /// Called when the host has signalled a fence. It must call `check_all`.
+    std::function<void(const Buffer&)> on_host_signal;
+
 private:
     friend class durango::Fence;
 

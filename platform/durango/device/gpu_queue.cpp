@@ -108,7 +108,7 @@ std::vector<GpuQueue::Work> GpuQueue::work_for(const Command& command) {
 }
 
 GpuQueue::Work GpuQueue::work_for(const command::Dispatch& dispatch, const CommandOrigin& origin) {
-    Job job{driver().now(), {}};
+    Job job{driver().now(), {}, 0, origin.footprint};
     CommandProcessor& processor = driver().soc.gpu().command_processor();
     const auto [shader, grid] =
         driver().programs.bind(dispatch.program, dispatch.size, job, fault_handler(driver(), origin));
@@ -119,7 +119,7 @@ GpuQueue::Work GpuQueue::work_for(const command::Dispatch& dispatch, const Comma
 }
 
 GpuQueue::Work GpuQueue::work_for(const DrawDesc& draw, const CommandOrigin& origin) {
-    Job job{driver().now(), {}};
+    Job job{driver().now(), {}, 0, origin.footprint};
     const std::uint64_t handle = driver().draws.load(draw, job, fault_handler(driver(), origin));
     return {{Packet::Opcode::draw, 0, 0, handle},
             driver().jobs.open(std::move(job)),
@@ -191,6 +191,9 @@ std::vector<GpuQueue::Work> GpuQueue::work_for(const command::Flush& flush, cons
     all.push_back(
         {flush.buffer ? packet_on(Packet::Opcode::flush, *flush.buffer) : Packet{Packet::Opcode::flush},
          driver().open_flush("flush_gpu_caches", origin, agent(), flush.buffer, std::move(job))});
+    if (all.size() > 1) { // what is left compressed cannot be read, even after the run
+        driver().hazards.flushes().keep(driver().jobs.find(all.back().job)->flush);
+    }
     return all;
 }
 

@@ -1,6 +1,7 @@
 #include <durango/device/program_loader.hpp>
 
 #include <durango/isa/stage_names.hpp>
+#include <durango/races/watched_shader.hpp>
 
 namespace durango::detail {
 namespace {
@@ -152,6 +153,35 @@ std::pair<std::shared_ptr<Shader>, Grid> ProgramLoader::bind(const Program& prog
 
 std::shared_ptr<Shader> ProgramLoader::bind(const Program& program, const StageInputs& inputs, Job& job,
                                             KernelLaunch::FaultHandler on_fault, const LaunchShape& shape) {
+    const std::size_t earlier_uses = job.uses.size();
+    std::shared_ptr<Shader> shader = bind_arguments(program, inputs, job, std::move(on_fault), shape);
+    if (job.footprint == nullptr) {
+        return shader;
+    }
+    for (std::size_t index = earlier_uses; index < job.uses.size(); ++index) {
+        if (job.uses[index].writes) {
+            job.footprint->allow_writes(job.uses[index].range);
+        }
+    }
+    if (const CompiledKernel* compiled = program.loaded_->compiled) {
+        return watch_shader(std::move(shader), {compiled->name, compiled->code.object.get()},
+                            compiled->entry.stage, *job.footprint);
+    }
+    if (const Kernel* kernel = kernel_of(program)) {
+        for (const Kernel::Preload& preload : kernel->preloads) {
+            const Buffer& buffer = program.arguments_[static_cast<std::size_t>(
+                std::distance(kernel->buffers.begin(), kernel->buffers.find(preload.buffer)))];
+            const std::uint64_t address = buffer.addresses.first + preload.offset;
+            job.footprint->add(buffer.resource, {address, address + word_size}, AccessType::read,
+                               AccessPath::host);
+        }
+    }
+    return watch_shader(std::move(shader), {}, std::nullopt, *job.footprint);
+}
+
+std::shared_ptr<Shader> ProgramLoader::bind_arguments(const Program& program, const StageInputs& inputs,
+                                                      Job& job, KernelLaunch::FaultHandler on_fault,
+                                                      const LaunchShape& shape) {
     const LoadedProgram& loaded = *program.loaded_;
     if (loaded.compiled != nullptr) {
         const auto launch = std::make_shared<KernelLaunch>(kernels_, *loaded.compiled, arguments_of(program),

@@ -61,6 +61,8 @@ public:
 
 private:
     const Program& built_in(unsigned stride);
+    std::shared_ptr<Shader> bind_arguments(const Program& program, const StageInputs& inputs, Job& job,
+                                           KernelLaunch::FaultHandler on_fault, const LaunchShape& shape);
     void check_compiled(const Program& program, isa::Stage stage, const LaunchShape& shape,
                         const Grid& grid) const;
 

@@ -1,6 +1,16 @@
 #include <durango/device/traffic_queue.hpp>
 
 namespace durango::detail {
+namespace {
+
+AccessPath path_from(Soc::Entry entry) {
+    return entry == Soc::Entry::l2    ? AccessPath::l2
+           : entry == Soc::Entry::io  ? AccessPath::io
+           : entry == Soc::Entry::cpu ? AccessPath::cpu
+                                      : AccessPath::memory;
+}
+
+} // namespace
 
 void TrafficQueue::start(const Command::Action& action) {
     const auto& traffic = std::get<command::Traffic>(action);
@@ -9,6 +19,13 @@ void TrafficQueue::start(const Command::Action& action) {
     job.outstanding = traffic.outstanding;
     job.value = traffic.value;
     job.expected = traffic.expected;
+    if (Footprint* const footprint = origin().footprint) {
+        const auto part_for = [&](AccessType kind) {
+            return footprint->part_for(traffic.buffer.resource, kind, path_from(traffic.entry));
+        };
+        job.source =
+            &watched_source_.emplace(*job.source, part_for(AccessType::read), part_for(AccessType::write));
+    }
     report_start();
     start_job(std::move(job), traffic.entry, [this] { finish(); });
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <durango/device/serial_queue.hpp>
+#include <durango/races/watched_requests.hpp>
 
 namespace durango::detail {
 
@@ -27,6 +28,7 @@ private:
     const Driver::Generators& generators_;
     TrafficGenerator* active_ = nullptr;
     std::optional<PatternSource> source_;
+    std::optional<WatchedSource> watched_source_;
     std::uint64_t patterns_started_ = 0;
 };
 

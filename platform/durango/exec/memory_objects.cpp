@@ -1,5 +1,6 @@
 #include <durango/exec/memory_objects.hpp>
 
+#include <durango/device/race_tracker.hpp>
 #include <durango/picture/picture.hpp>
 
 namespace durango::detail {
@@ -110,6 +111,9 @@ void MemoryObjects::free_released() {
         runner_.flush(memory);
         clear_pages(runner_.device(), memory.buffer);
         runner_.driver().resources.destroy(memory.buffer.resource, runner_.now());
+        if (runner_.driver().races) {
+            runner_.driver().races->detector.history.forget(memory.buffer.addresses);
+        }
         objects_.erase(id);
     }
 }

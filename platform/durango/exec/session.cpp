@@ -154,9 +154,9 @@ RunResults Session::finish() {
     RunResults found = results();
     found.violations.insert(found.violations.begin(), faults_.begin(), faults_.end());
     if (found.status == RunStatus::passed) {
-        found.status = !faults_.empty()        ? RunStatus::error
-                       : found.hazards.empty() ? RunStatus::passed
-                                               : RunStatus::failed;
+        found.status = !faults_.empty()                                   ? RunStatus::error
+                       : found.hazards.empty() && !found.fails_on_races() ? RunStatus::passed
+                                                                          : RunStatus::failed;
     }
     found.unneeded_flushes.clear(); // they are the driver's, so the program cannot remove them
     add_source_text(found.kernels, programs_.sources());

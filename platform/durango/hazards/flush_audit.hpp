@@ -42,6 +42,8 @@ public:
     /// For `Job::flush`. It is the same for equal sites, and never 0.
     std::size_t number_of(const FlushSite& site);
     void add_time(std::size_t flush, Time time);
+    /// Counts it as needed, for a reason that the events do not show.
+    void keep(std::size_t flush) { entries_[flush - 1].needed = true; }
 
     /// Call for an eviction or an invalidation. `stale` marks the bytes that were stale in the cache.
     void on_drop(const MemoryEvent& event, std::uint64_t line, ByteMask stale);

@@ -7,6 +7,7 @@
 #include <durango/parse/resource_parser.hpp>
 #include <durango/parse/source_parser.hpp>
 #include <durango/parse/step_parser.hpp>
+#include <durango/races/race.hpp>
 
 #include <filesystem>
 
@@ -79,12 +80,16 @@ ExpectedHazard read_expected_hazard(const Field& item, const ScenarioData& scena
             fix ? std::optional(fix->choice(fixes())) : std::nullopt, item.place()};
 }
 
-void read_expected_races(const Field& entry, ScenarioData& scenario) {
-    const std::string cause = "races are not detected, so 'races' is not checked";
-    if (!entry.items().empty()) {
-        entry.fail(cause + "; expected an empty list");
+std::vector<ExpectedRace> read_expected_races(const Field& entry, const ScenarioData& scenario) {
+    std::vector<ExpectedRace> races;
+    for (const Field& item : entry.items()) {
+        const Field name = item.fields({"resource"})["resource"];
+        const bool is_share = name.text() == lds_name || name.text() == gds_name;
+        races.push_back(
+            {is_share ? name.text() : scenario.resources[find_resource(name, scenario.resources)].name,
+             item.place()});
     }
-    scenario.warnings.push_back(entry.place() + ": " + cause);
+    return races;
 }
 
 } // namespace
@@ -127,7 +132,7 @@ ScenarioData parse_scenario(const std::string& text, const std::string& file,
                 scenario.hazards.push_back(read_expected_hazard(item, scenario));
             }
         } else if (entry.key() == "races") {
-            read_expected_races(entry, scenario);
+            scenario.races = read_expected_races(entry, scenario);
         } else {
             scenario.expectations.push_back(read_expectation(entry));
         }
@@ -142,7 +147,8 @@ std::vector<std::string> files_named_by(const ScenarioData& scenario) {
     }
     for (const Resource& resource : scenario.resources) {
         for (const std::optional<Fill>* fill : {&resource.init, &resource.expected}) {
-            if (*fill && std::holds_alternative<FileFill>(**fill) && !std::get<FileFill>(**fill).path.empty()) {
+            if (*fill && std::holds_alternative<FileFill>(**fill) &&
+                !std::get<FileFill>(**fill).path.empty()) {
                 files.push_back(std::get<FileFill>(**fill).path);
             } else if (*fill && std::holds_alternative<PictureFill>(**fill) &&
                        !std::get<PictureFill>(**fill).path.empty()) {

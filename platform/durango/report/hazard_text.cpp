@@ -1,6 +1,7 @@
 #include <durango/report/hazard_text.hpp>
 
 #include <durango/report/format.hpp>
+#include <durango/report/race_text.hpp>
 
 #include <fmt/format.h>
 
@@ -54,11 +55,13 @@ std::string advice_for(const Hazard& hazard) {
 
 } // namespace
 
-std::string explain(const Hazard& hazard) {
+std::string explain(const Hazard& hazard, const Race* cause) {
+    const bool reached_memory = cause == nullptr || cause->kind != RaceKind::not_mapped;
     return fmt::format("{} of {}, bytes {} to {}, first at {}: {} Fix: {}",
                        name_of(hazard.kind, hazard_kinds()), in_quotes(hazard.resource), hazard.offsets.first,
-                       hazard.offsets.end - 1, duration(hazard.time_ns), description_of(hazard),
-                       advice_for(hazard));
+                       hazard.offsets.end - 1, duration(hazard.time_ns),
+                       reached_memory ? description_of(hazard) : "it was used while it was not mapped.",
+                       cause != nullptr ? advice_for(*cause) : advice_for(hazard));
 }
 
 std::string explain(const UnneededFlush& flush) {

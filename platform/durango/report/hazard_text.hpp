@@ -5,8 +5,8 @@
 
 namespace durango::detail {
 
-/// What happened, and how to fix it.
-std::string explain(const Hazard& hazard);
+/// What happened, and how to fix it. `cause` is from `RunResults::cause_of`.
+std::string explain(const Hazard& hazard, const Race* cause);
 std::string explain(const UnneededFlush& flush);
 
 } // namespace durango::detail

@@ -1,6 +1,7 @@
 #include <durango/report/json_report.hpp>
 
 #include <durango/report/hazard_text.hpp>
+#include <durango/report/race_text.hpp>
 
 #include <nlohmann/json.hpp>
 
@@ -70,11 +71,35 @@ Json text_or_null(const std::string& text) {
     return text.empty() ? Json() : Json(text);
 }
 
-Json hazard_json(const Hazard& hazard) {
+Json race_party_json(const Race::Party& party) {
+    return {{"access", name_of(party.access, access_types())},
+            {"resource", party.resource},
+            {"agent", party.agent},
+            {"step", text_or_null(party.step)},
+            {"place", text_or_null(party.place)},
+            {"kernel", text_or_null(party.kernel)},
+            {"source", text_or_null(party.source)}};
+}
+
+Json race_json(const Race& race) {
+    return {{"kind", name_of(race.kind, race_kinds())},
+            {"resource", race.resource},
+            {"offset", race.offset},
+            {"first", race.first ? race_party_json(*race.first) : Json()},
+            {"second", race_party_json(race.second)},
+            {"fix", name_of(race.fix, race_fixes())},
+            {"flush", race.flush ? Json(name_of(*race.flush, race_fixes())) : Json()},
+            {"expected", race.expected},
+            {"message", explain(race)}};
+}
+
+Json hazard_json(const Hazard& hazard, const Race* cause) {
     const std::string other = hazard.kind == HazardKind::lost_update ? "earlier_writer" : "reader";
     return {{"kind", name_of(hazard.kind, hazard_kinds())},
             {"resource", hazard.resource},
-            {"fix", hazard.fix == Fix::none ? Json() : Json(name_of(hazard.fix, fixes()))},
+            {"fix", cause != nullptr          ? Json(name_of(cause->fix, race_fixes()))
+                    : hazard.fix == Fix::none ? Json()
+                                              : Json(name_of(hazard.fix, fixes()))},
             {"writer", hazard.writer.agent},
             {"writer_step", text_or_null(hazard.writer.step)},
             {other, text_or_null(hazard.other.agent)},
@@ -86,7 +111,7 @@ Json hazard_json(const Hazard& hazard) {
             {"newer_bytes_in", text_or_null(to_text(hazard.newer))},
             {"older_bytes_in", text_or_null(to_text(hazard.older))},
             {"expected", hazard.expected},
-            {"message", explain(hazard)}};
+            {"message", explain(hazard, cause)}};
 }
 
 Json line_json(const LineProfile& line, Timing timing) {
@@ -219,11 +244,15 @@ Json json_without_steps(const RunResults& results) {
         return std::pair{kernel.name, kernel_json(kernel, results.timing)};
     });
     json["requests"] = {{"issued", results.issued}, {"completed", results.completed}};
-    json["hazards"] = array_of(results.hazards, hazard_json);
+    json["hazards"] = array_of(results.hazards, [&results](const Hazard& hazard) {
+        return hazard_json(hazard, results.cause_of(hazard));
+    });
+    json["races"] = array_of(results.races, race_json);
     json["unneeded_flushes"] = array_of(results.unneeded_flushes, [](const UnneededFlush& one) {
         return Json{{"step", one.site.step},   {"name", text_or_null(one.site.name)},
                     {"agent", one.site.agent}, {"resource", text_or_null(one.site.resource)},
-                    {"count", one.count},      {"time_ns", number(one.time_ns)}};
+                    {"count", one.count},      {"time_ns", number(one.time_ns)},
+                    {"place", one.site.place}};
     });
     json["expectations"] = array_of(results.expectations, [](const ExpectationResult& one) {
         return Json{{"metric", one.metric},

@@ -3,6 +3,7 @@
 #include <durango/report/format.hpp>
 #include <durango/report/hazard_text.hpp>
 #include <durango/report/profile_text.hpp>
+#include <durango/report/race_text.hpp>
 #include <durango/report/table.hpp>
 
 #include <fmt/core.h>
@@ -130,7 +131,11 @@ std::string shaders(const RunResults& results) {
 std::string sharing(const RunResults& results) {
     std::string text;
     for (const Hazard& hazard : results.hazards) {
-        text += wrapped((hazard.expected ? "Expected hazard: " : "Hazard: ") + explain(hazard));
+        text += wrapped((hazard.expected ? "Expected hazard: " : "Hazard: ") +
+                        explain(hazard, results.cause_of(hazard)));
+    }
+    for (const Race& race : results.races) {
+        text += wrapped((race.expected ? "Expected race: " : "Race: ") + explain(race));
     }
     for (std::size_t index = 0; index < std::min(results.unneeded_flushes.size(), most_flushes); ++index) {
         text += wrapped("Not needed: " + explain(results.unneeded_flushes[index]));
@@ -189,6 +194,12 @@ std::string messages_of(const RunResults& results) {
         if (!hazard.expected) {
             text += fmt::format("failed: an unexpected {} of {}\n", name_of(hazard.kind, hazard_kinds()),
                                 in_quotes(hazard.resource));
+        }
+    }
+    for (const Race& race : results.races) {
+        if (race.fails) {
+            text += fmt::format("failed: a race on {}: {}\n", in_quotes(race.resource),
+                                name_of(race.kind, race_kinds()));
         }
     }
     for (const std::string& missing : results.missing_hazards) {

@@ -47,6 +47,23 @@ bool ExpectationResult::passed() const {
     return actual && (!min || *actual >= *min - slack(*min)) && (!max || *actual <= *max + slack(*max));
 }
 
+bool RunResults::fails_on_races() const {
+    return std::any_of(races.begin(), races.end(), [](const Race& race) { return race.fails; });
+}
+
+const Race* RunResults::cause_of(const Hazard& hazard) const {
+    const auto is_cause = [&hazard](const Race& race) {
+        const Race::Party& first = race.first ? *race.first : race.second;
+        const bool has_parties = std::minmax(first.agent, race.second.agent) ==
+                                 std::minmax(hazard.writer.agent, hazard.other.agent);
+        return (first.resource == hazard.resource || race.second.resource == hazard.resource) &&
+               (race.kind == RaceKind::not_mapped || race.kind == RaceKind::feedback ||
+                (is_unordered(race.kind) && has_parties));
+    };
+    const auto found = std::find_if(races.begin(), races.end(), is_cause);
+    return found != races.end() && hazard.kind != HazardKind::readonly_write ? &*found : nullptr;
+}
+
 const Choices<Timing>& timing_modes() {
     static const Choices<Timing> all{{"full", Timing::full}, {"off", Timing::off}};
     return all;

@@ -3,6 +3,7 @@
 
 #include <durango/core/parameters.hpp>
 #include <durango/hazards/flush_audit.hpp>
+#include <durango/races/race.hpp>
 #include <durango/results/kernel_profile.hpp>
 #include <durango/results/recording.hpp>
 #include <durango/results/results.hpp>
@@ -80,11 +81,16 @@ struct RunResults : Measurements {
     std::vector<KernelProfile> kernels;
     std::vector<ExpectationResult> expectations;
     std::vector<Hazard> hazards;
-    std::vector<std::string> missing_hazards; // that were expected
+    std::vector<Race> races;
+    std::vector<std::string> missing_hazards; // and races, that were expected
     std::vector<UnneededFlush> unneeded_flushes;
     std::vector<Violation> violations; // the checkers' findings, and why a run did not end
     std::vector<std::string> warnings;
     Recording recording;
+
+    bool fails_on_races() const;
+    /// The race that a hazard follows from, and whose fix is then the right one; or null.
+    const Race* cause_of(const Hazard& hazard) const;
 };
 
 std::string name_of(RunStatus status);

@@ -86,4 +86,22 @@ void match_hazards(const std::vector<ExpectedHazard>& expected, RunResults& resu
     }
 }
 
+void match_races(const std::vector<ExpectedRace>& expected, RunResults& results) {
+    for (const ExpectedRace& wanted : expected) {
+        bool occurred = false;
+        for (Race& race : results.races) {
+            if (race.resource == wanted.resource) {
+                race.expected = occurred = true;
+            }
+        }
+        if (!occurred) {
+            results.missing_hazards.push_back(wanted.place + ": there was no race on " +
+                                              in_quotes(wanted.resource));
+        }
+    }
+    for (Race& race : results.races) {
+        race.fails = race.fails || !race.expected;
+    }
+}
+
 } // namespace durango::detail

@@ -14,4 +14,7 @@ std::vector<ExpectationResult> evaluate(const std::vector<Expectation>& expectat
 /// Marks the hazards that were expected, and lists the expected ones that did not occur.
 void match_hazards(const std::vector<ExpectedHazard>& expected, RunResults& results);
 
+/// Likewise for races, of which each that is not expected fails the run.
+void match_races(const std::vector<ExpectedRace>& expected, RunResults& results);
+
 } // namespace durango::detail

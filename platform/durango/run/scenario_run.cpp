@@ -135,6 +135,9 @@ void ScenarioRun::judge(RunResults& results) const {
     if (setup().detects_hazards()) {
         match_hazards(scenario_.hazards, results);
     }
+    if (setup().detects_races() && scenario_.races) {
+        match_races(*scenario_.races, results);
+    }
     if (results.status != RunStatus::passed) {
         return;
     }
@@ -144,7 +147,8 @@ void ScenarioRun::judge(RunResults& results) const {
     const bool hazards_match =
         results.missing_hazards.empty() && std::all_of(results.hazards.begin(), results.hazards.end(),
                                                        [](const Hazard& one) { return one.expected; });
-    results.status = all_met && hazards_match ? RunStatus::passed : RunStatus::failed;
+    results.status =
+        all_met && hazards_match && !results.fails_on_races() ? RunStatus::passed : RunStatus::failed;
 }
 
 } // namespace durango::detail

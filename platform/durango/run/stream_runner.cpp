@@ -26,8 +26,11 @@ void StreamRunner::run(const Steps& steps) {
     alarm_.set(Time{});
 }
 
-void StreamRunner::run_until_stopped(const Step& step) {
+void StreamRunner::run_until_stopped(const Step& step, const StreamRunner& parent) {
     if (background_step_ == nullptr) {
+        if (timeline() != nullptr) {
+            timeline()->submit_after(parent.timeline()->known());
+        }
         background_step_ = &step;
         round_start_ = alarm_.now();
         frames_.push_back({&step, &step + 1, nullptr, 0, {}});
@@ -64,6 +67,11 @@ bool StreamRunner::may_go_on() const {
 }
 
 void StreamRunner::run_submitted(const Step& submit, const StreamRunner& parent) {
+    if (const Timeline* core = parent.timeline()) {
+        VectorClock clock = core->known();
+        clock.raise(core->index(), core->last_number() + 1); // the submission itself, with its write barrier
+        timeline()->submit_after(clock);
+    }
     names_ = parent.names_;
     if (!submit.name.empty()) {
         names_.push_back(&named(submit.name));
@@ -88,7 +96,7 @@ void StreamRunner::take_next() {
     if (frames_.back().next == frames_.back().end) {
         end_iteration();
     } else if (const Step& step = *frames_.back().next++; step.background && &step != background_step_) {
-        scheduler_.start_background(step);
+        scheduler_.start_background(step, *this);
     } else {
         try {
             begin(step);
@@ -116,7 +124,11 @@ void StreamRunner::begin(const Step& step) {
         load_body(frames_.emplace_back(Frame{nullptr, nullptr, &step, 0, timing}));
     } else if (const auto* signal = std::get_if<Signal>(&step.action)) {
         end_at_once(timing);
-        in_flight_.after_all([this, signal] { scheduler_.signal(signal->name); });
+        in_flight_.after_all(
+            [this, signal,
+             position = timeline() != nullptr ? std::optional(timeline()->position()) : std::nullopt] {
+                scheduler_.signal(signal->name, position ? position->clock() : VectorClock{});
+            });
     } else if (const auto* swap = std::get_if<Swap>(&step.action)) {
         bindings_.apply(*swap);
         end_at_once(timing);
@@ -160,6 +172,11 @@ void StreamRunner::hold(const Step& step, const Timing& timing) {
 }
 
 void StreamRunner::release() {
+    if (const auto* wait = std::get_if<Wait>(&held_by_->action); wait != nullptr && timeline() != nullptr) {
+        timeline()->submit_after(scheduler_.clock_of(wait->signal, waits_[wait->signal]));
+    } else if (timeline() != nullptr) {
+        timeline()->after_delay();
+    }
     held_by_ = nullptr;
     ++steps_done_;
     end_in_order(std::exchange(held_timing_, nullptr));

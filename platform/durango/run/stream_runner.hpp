@@ -20,7 +20,7 @@ public:
     /// `parent`.
     void run_submitted(const Step& submit, const StreamRunner& parent);
     /// Does nothing if it is running already.
-    void run_until_stopped(const Step& step);
+    void run_until_stopped(const Step& step, const StreamRunner& parent);
     void stop();
     /// Resumes if the signal that it waits for has come.
     void recheck_signal();
@@ -52,6 +52,8 @@ private:
     NamedStep& named(const std::string& name) const {
         return driver_.steps.named(name, executor_.queue().agent().name);
     }
+    Timeline* timeline() const { return executor_.queue().timeline(); }
+
     void resume();
     void take_next();
     bool may_go_on() const;

@@ -83,8 +83,11 @@ std::uint64_t StreamScheduler::times_signalled(const std::string& signal) const 
     return found == signals_.end() ? 0 : found->second;
 }
 
-void StreamScheduler::signal(const std::string& signal) {
-    ++signals_[signal];
+void StreamScheduler::signal(const std::string& signal, VectorClock clock) {
+    if (times_signalled(signal) > 0) {
+        clock.join(clock_of(signal, times_signalled(signal)));
+    }
+    signal_clocks_[signal].add(++signals_[signal], clock);
     for (StreamState* stream : foreground_) {
         stream->runner.recheck_signal();
     }

@@ -2,6 +2,7 @@
 /// decides when the run is over.
 #pragma once
 
+#include <durango/races/timeline.hpp>
 #include <durango/run/stream_plan.hpp>
 #include <durango/run/stream_runner.hpp>
 
@@ -24,8 +25,15 @@ public:
 
     // For the runners.
     std::uint64_t times_signalled(const std::string& signal) const;
-    void signal(const std::string& signal);
-    void start_background(const Step& step) { background_.at(&step)->runner.run_until_stopped(step); }
+    /// `clock` is what the stream knows to have ended.
+    void signal(const std::string& signal, VectorClock clock);
+    /// What is known once the signal has come so many times.
+    const VectorClock& clock_of(const std::string& signal, std::uint64_t times) const {
+        return *signal_clocks_.at(signal).find(times);
+    }
+    void start_background(const Step& step, const StreamRunner& parent) {
+        background_.at(&step)->runner.run_until_stopped(step, parent);
+    }
     /// A foreground stream has submitted all that it can for now.
     void on_stream_paused();
 
@@ -53,6 +61,7 @@ private:
     std::vector<StreamState*> foreground_;
     std::map<const Step*, StreamState*> background_;
     std::map<std::string, std::uint64_t> signals_;
+    std::map<std::string, Releases> signal_clocks_;
 };
 
 } // namespace durango::detail

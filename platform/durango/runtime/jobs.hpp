@@ -11,6 +11,10 @@
 
 namespace durango {
 
+namespace detail {
+class Footprint;
+}
+
 struct Job {
     struct Use {
         AddressRange range;
@@ -21,6 +25,8 @@ struct Job {
                 ///< hazard
     std::vector<Use> uses;
     std::size_t flush = 0; ///< for a flush, its number from `FlushAudit::number_of`
+    detail::Footprint* footprint =
+        nullptr; ///< where its shaders note their accesses, if races are looked for
 };
 
 class Jobs {

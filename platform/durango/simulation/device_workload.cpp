@@ -1,6 +1,7 @@
 #include <durango/simulation/device_workload.hpp>
 
 #include <durango/analysis/line_profile.hpp>
+#include <durango/device/race_tracker.hpp>
 #include <durango/functional/untimed_shaders.hpp>
 
 namespace durango::detail {
@@ -23,6 +24,9 @@ DeviceWorkload::DeviceWorkload(const SocConfig& config, const RunSetup& setup, c
     driver().on_error = [this](const InputError& error) { abort(error); };
     driver().may_reset = false;
     Soc& soc = device_.soc();
+    if (setup.detects_races()) {
+        driver().races = std::make_unique<RaceTracker>(soc.page_table(), driver().resources);
+    }
     add_soc(soc);
     add_processor(soc.gpu().command_processor());
     add_agents();
@@ -94,11 +98,14 @@ void DeviceWorkload::add_to(RunResults& results) {
     recording.resource_names = driver().resources.names();
     recording.resources = page_traffic_ ? resource_uses() : std::vector<ResourceUse>{};
     results.hazards = hazards_.findings(recording.resource_names, recording.step_names);
-    if (setup().detects_hazards()) {
-        for (const FlushCost& flush : driver().hazards.flushes().unneeded()) {
-            results.unneeded_flushes.push_back(
-                {flush.site, flush.count, Resolution::of_kernel().nanoseconds(flush.time)});
+    if (driver().races) {
+        results.races = driver().races->detector.findings();
+        for (Race& race : results.races) {
+            race.fails = setup().options.fail_on_races;
         }
+    }
+    if (setup().detects_hazards()) {
+        results.unneeded_flushes = unneeded_flushes(results.races);
     } else if (results.overall["mcd.readonly_writes"] > 0.0) {
         results.warnings.emplace_back("writes to read-only pages were refused; see mcd.readonly_writes");
     }
@@ -111,6 +118,28 @@ void DeviceWorkload::add_to(RunResults& results) {
         results.warnings.emplace_back(
             "lanes left their buffers, and so read zero or wrote nothing; see shader.out_of_range");
     }
+}
+
+/// The audit judges this run's timing, and the race detector any timing. While a resource has a race, neither
+/// can tell what a flush of it is for.
+std::vector<UnneededFlush> DeviceWorkload::unneeded_flushes(const std::vector<Race>& races) const {
+    FlushAudit& audit = driver().hazards.flushes();
+    for (const std::size_t flush : driver().races->detector.needed_flushes()) {
+        if (flush != 0) {
+            audit.keep(flush);
+        }
+    }
+    std::vector<UnneededFlush> all;
+    for (const FlushCost& flush : audit.unneeded()) {
+        const auto may_flush = [&resource = flush.site.resource](const Race& race) {
+            return resource.empty() || resource == race.second.resource ||
+                   (race.first && resource == race.first->resource);
+        };
+        if (std::none_of(races.begin(), races.end(), may_flush)) {
+            all.push_back({flush.site, flush.count, Resolution::of_kernel().nanoseconds(flush.time)});
+        }
+    }
+    return all;
 }
 
 std::vector<ResourceUse> DeviceWorkload::resource_uses() const {

@@ -1,5 +1,5 @@
 /// A workload that reaches the machine through a `Device`. It measures the device's agents and named steps,
-/// and collects its hazards.
+/// and collects its hazards and races.
 #pragma once
 
 #include <durango/analysis/hazard_log.hpp>
@@ -29,6 +29,7 @@ private:
     Device& build_device(const DeviceLayout& layout);
     void add_agents();
     void on_incident(const Incident& incident);
+    std::vector<UnneededFlush> unneeded_flushes(const std::vector<Race>& races) const;
     std::vector<ResourceUse> resource_uses() const;
 
     Device& device_;

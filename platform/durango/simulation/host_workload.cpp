@@ -1,12 +1,17 @@
 #define SC_INCLUDE_DYNAMIC_PROCESSES
 #include <durango/simulation/host_workload.hpp>
 
+#include <durango/device/race_tracker.hpp>
+
 namespace durango::detail {
 
 HostWorkload::HostWorkload(const SocConfig& config, const RunSetup& setup,
                            const std::vector<std::string>& queues)
     : DeviceWorkload(config, setup, DeviceLayout::of(queues)) {
     collector().add_blocks({&driver().statistics});
+    if (driver().races) {
+        driver().races->host_sees_ends = true;
+    }
     driver().on_command_end = [this] { pause_if_over(); };
     sc_core::sc_spawn_options method;
     method.spawn_method();
@@ -42,10 +47,12 @@ RunStatus HostWorkload::run_until(std::function<bool()> is_done, const ProgressH
     }
     is_done_ = nullptr;
     throw_if_aborted();
-    return has_failed()       ? RunStatus::error
-           : is_interrupted() ? RunStatus::interrupted
-           : has_hazards()    ? RunStatus::failed
-                              : RunStatus::passed;
+    const bool fails_on_races =
+        setup().options.fail_on_races && !driver().races->detector.log.findings().empty();
+    return has_failed()                      ? RunStatus::error
+           : is_interrupted()                ? RunStatus::interrupted
+           : has_hazards() || fails_on_races ? RunStatus::failed
+                                             : RunStatus::passed;
 }
 
 /// Whether no queue can get on, because each is idle or waits for a fence.

@@ -13,6 +13,7 @@ struct RunOptions {
     bool perturb = false;       ///< change latencies and queue depths at random, by the seed
     Duration max_time{3600};    ///< of simulated time; an hour at most
     Timing timing = Timing::full;
+    bool fail_on_races = false;
 };
 
 } // namespace durango

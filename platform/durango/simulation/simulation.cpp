@@ -39,7 +39,7 @@ Results Simulation::results() const {
     auto results = std::make_shared<detail::RunResults>(state_->results());
     results->scenario = "simulation";
     results->preset = detail::custom_preset;
-    if (results->status == RunStatus::passed && !results->hazards.empty()) {
+    if (results->status == RunStatus::passed && (!results->hazards.empty() || results->fails_on_races())) {
         results->status = RunStatus::failed;
     }
     return Results(std::move(results));

@@ -45,6 +45,12 @@ int for_host(const Host& host) {
     return 0;
 }
 
+int race(const Host& host) {
+    cl_kernel shift = host.kernel("kernel void shift(global int* x) {\n x[get_global_id(0)] = x[0] + 1;\n}");
+    host.run(shift, {4096}, host.buffer(Ints(4096)));
+    return 0;
+}
+
 int never_end(const Host& host) {
     cl_kernel spin = host.kernel("kernel void spin(volatile global int* x) {\n while (*x == 0) {}\n}");
     std::cout << "launching" << std::endl;
@@ -106,9 +112,10 @@ int main(int /*argc*/, char* argv[]) {
     using namespace durango::test;
     try {
         const std::map<std::string, int (*)(const Host&)> modes{
-            {"profile", profile},    {"crash", crash},         {"describe", describe},
-            {"for_host", for_host},  {"never_end", never_end}, {"often", launch_often},
-            {"threads", use_threads}};
+            {"profile", profile},     {"crash", crash},
+            {"describe", describe},   {"for_host", for_host},
+            {"never_end", never_end}, {"often", launch_often},
+            {"threads", use_threads}, {"race", race}};
         return modes.at(argv[1])(Host());
     } catch (const std::exception& error) {
         std::cerr << error.what() << '\n';

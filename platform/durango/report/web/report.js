@@ -140,7 +140,9 @@ if (data.resources.length > 0) {
 }
 section('Hazards', data.hazards.length === 0 ? html('p', {class: 'note'}, 'None was found.')
   : table('<<<', ['Kind', 'Resource', ''], data.hazards.map(one => [one.kind, one.resource, one.message])),
-data.unneeded_flushes.map(one => html('p', {class: 'note'}, `Not needed: ${one.step} on ${one.agent}, ${duration(one.time_ns)}.`)));
+data.unneeded_flushes.map(one => html('p', {class: 'note'}, `Not needed: ${one.place}: ${one.step} on ${one.agent}, ${duration(one.time_ns)}.`)));
+section('Races', data.races.length === 0 ? html('p', {class: 'note'}, 'None was found.')
+  : table('<<<', ['Kind', 'Resource', ''], data.races.map(one => [one.kind, one.resource, one.message])));
 section('Counters', forParts(part => searchable('Metric', part.metrics)));
 section('Effective config', searchable('Parameter', {seed: data.seed,
   ...Object.fromEntries(Object.entries(data.vars).map(([name, value]) => [`vars.${name}`, value])), ...data.config}));

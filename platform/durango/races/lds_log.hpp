@@ -1,0 +1,51 @@
+/// What one wave has done in the LDS since its group's last barrier.
+///
+/// Between most pairs of barriers the waves only read, or only use atomics. So an instruction's addresses are
+/// just copied, and become bits only if there may be a conflict, or too many have been copied.
+#pragma once
+
+#include <durango/links/lane_access.hpp>
+#include <durango/races/race_log.hpp>
+
+namespace durango::detail {
+
+class LdsLog {
+public:
+    /// Empties it, for a group with so much LDS.
+    void reset(Bytes size);
+    void add(const LaneAccess& access, AccessType kind, const CodePlace& place);
+
+    /// Reports the first race between any two of a group's waves, and empties their logs.
+    static void check(const std::vector<LdsLog*>& waves, const std::shared_ptr<const Task>& task,
+                      RaceLog& log);
+
+private:
+    static constexpr std::size_t kinds = 3;
+
+    struct Copied {
+        CodePlace place;
+        AccessType kind;
+        unsigned size;
+        LaneMask lanes;
+        Lanes<std::uint32_t> addresses;
+    };
+
+    bool has(AccessType kind) const { return (kinds_used_ >> static_cast<unsigned>(kind) & 1) != 0; }
+    void set_bits();
+    void clear();
+    /// The lowest byte that both have used in those ways.
+    std::optional<std::uint64_t> first_common(AccessType kind, const LdsLog& other,
+                                              AccessType other_kind) const;
+    CodePlace place_at(AccessType kind, std::uint64_t address) const;
+    bool report_conflict(const LdsLog& other, const std::shared_ptr<const Task>& task, RaceLog& log) const;
+
+    std::uint64_t size_ = 0;
+    unsigned kinds_used_ = 0;
+    std::vector<Copied> copied_; // only grows, so that an entry need not be constructed
+    std::size_t count_ = 0;
+    std::array<std::vector<ByteMask>, kinds> lines_;
+    std::array<AddressRange, kinds> bounds_{};  // of the bits that are set
+    std::array<CodePlace, kinds> last_dropped_; // from `copied_`
+};
+
+} // namespace durango::detail
