@@ -103,6 +103,7 @@ add_dependencies(durango_scenario_soak durango)
 durango_warnings(durango_scenario_soak)
 durango_group_by_folder(durango_scenario_soak)
 add_test(NAME soak.scenarios COMMAND durango_scenario_soak --scenarios 300 --jobs 1)
+add_test(NAME soak.scenarios_with_races COMMAND durango_scenario_soak --scenarios 100 --jobs 1 --remove-a-step)
 add_test(NAME soak.scenarios_without_flushes
     COMMAND durango_scenario_soak --scenarios 20 --jobs 1 --shrink 1 --leave-out-flushes)
 set_tests_properties(soak.scenarios_without_flushes PROPERTIES PASS_REGULAR_EXPRESSION "shrunk: wrong byte"

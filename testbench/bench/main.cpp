@@ -71,6 +71,13 @@ public:
                 return command;
             },
             "with them", shared_memory);
+        cost_of_races("shared memory", shared_memory);
+        cost_of_races("matrix product", [] { return matrix_product(256, "full"); });
+        cost_of_races("matrix product, timing off", [] { return matrix_product(512, "off"); });
+        cost_of_races("small draws", [] { return small_draws(2'000); });
+        compare(
+            "races: scaling", [] { return handed_over(2'000); }, "ten times",
+            [] { return handed_over(20'000); });
     }
 
 private:
@@ -90,6 +97,20 @@ private:
         }
         std::cout << std::endl;
         return result.ratio;
+    }
+
+    /// `--fail-on-races` turns race detection on again, but not that of hazards.
+    void cost_of_races(const std::string& name, const Maker& make) const {
+        const auto with = [&make](const Command& options) {
+            Command command = make();
+            command.insert(command.end(), options.begin(), options.end());
+            return command;
+        };
+        compare(
+            "races: " + name, [&] { return with({"--no-hazards"}); }, "with them",
+            [&] {
+                return with({"--no-hazards", "--fail-on-races"});
+            });
     }
 
     /// Each program gets a size at which its start takes little of the time, so the rates can be compared.

@@ -66,6 +66,26 @@ streams:
     return {DURANGO_PROGRAM, "run", "shared.yaml"};
 }
 
+Command small_draws(unsigned count) {
+    std::ofstream("draws.yaml") << R"(version: 1
+resources: {color: {width: 1920, height: 1080}, depth: {width: 1920, height: 1080, format: d32f}}
+streams:
+  graphics: [repeat: {steps: [draw: {target: color, depth: depth, depth_test: greater_equal, geometry: {triangles: 20, size: 8}}], count: )"
+                                << count << "}]";
+    return {DURANGO_PROGRAM, "run", "draws.yaml"};
+}
+
+Command handed_over(unsigned count) {
+    const std::string file = fmt::format("handed_over_{}.yaml", count);
+    std::ofstream(file) << "version: 1\nvars: {count: " << count << R"(}
+resources: {data: {size: 1 KiB}, copy: {size: 1 KiB}}
+kernels: {fill: {code: [store: {to: data, offset: thread * 8, value: 1}]}}
+streams:
+  compute0: [repeat: {count: "${count}", steps: [dispatch: {kernel: fill, groups: 2}, flush_gpu_caches, signal: full, wait: empty]}]
+  dma1: [repeat: {count: "${count}", steps: [wait: full, copy: {from: data, to: copy}, signal: empty]}])";
+    return {DURANGO_PROGRAM, "run", file, "--fail-on-races"};
+}
+
 Command matrix_product(unsigned size, const std::string& mode) {
     return {DURANGO_PROGRAM, "run", "compiled/matrix_product", "--set", fmt::format("vars.n={}", size),
             "--timing",      mode};

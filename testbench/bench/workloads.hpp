@@ -21,6 +21,11 @@ Command streaming_kernel(std::uint64_t lines = standard_lines);
 /// moves.
 Command shared_memory();
 
+/// So many draws of a few pixels each, into 1080p targets.
+Command small_draws(unsigned count);
+/// So many times, a kernel writes a buffer and a DMA engine copies it, with signals between them.
+Command handed_over(unsigned count);
+
 /// The shipped tiled product of two square matrices, with `--timing` set to `mode`.
 Command matrix_product(unsigned size, const std::string& mode);
 /// The same kernel for `oclgrind-kernel`.

@@ -23,8 +23,13 @@ struct SoakOptions {
     std::string program;
     bool prints = false;
     bool leaves_out_flushes = false;
+    bool removes_a_step = false;
 
-    Flushes flushes() const { return leaves_out_flushes ? Flushes::left_out : Flushes::as_needed; }
+    Omission omission() const {
+        return leaves_out_flushes ? Omission::flushes
+               : removes_a_step   ? Omission::needed_step
+                                  : Omission::none;
+    }
 };
 
 Plan plan_of(std::uint64_t seed) {
@@ -36,14 +41,18 @@ std::map<std::string, unsigned> run_soak(const SoakOptions& options) {
     std::map<std::string, unsigned> failures;
     std::mutex mutex;
     std::atomic<std::uint64_t> next_seed = options.first_seed;
+    std::atomic<std::uint64_t> taken = 0;
     const auto work = [&](unsigned job) {
         const Trial trial(std::filesystem::absolute(options.program),
                           std::filesystem::temp_directory_path() /
                               fmt::format("durango-soak-{}-{}", getpid(), job),
-                          options.flushes());
-        for (std::uint64_t seed = next_seed++; seed - options.first_seed < options.scenarios;
-             seed = next_seed++) {
-            Plan plan = plan_of(seed);
+                          options.omission());
+        while (taken++ < options.scenarios) {
+            Plan plan = plan_of(next_seed++);
+            while (options.removes_a_step && make_scenario(plan, Omission::needed_step).raced_on.empty()) {
+                plan = plan_of(next_seed++);
+            }
+            const std::uint64_t seed = plan.seed;
             std::optional<Failure> failure = trial.run(plan);
             if (!failure) {
                 continue;
@@ -92,6 +101,8 @@ int main(int argc, char* argv[]) {
     add("print", po::bool_switch(&options.prints), "print the first scenario, and run nothing");
     add("leave-out-flushes", po::bool_switch(&options.leaves_out_flushes),
         "to see the check of the data fail");
+    add("remove-a-step", po::bool_switch(&options.removes_a_step),
+        "a needed wait or barrier, and expect a race");
     try {
         po::variables_map values;
         po::store(po::parse_command_line(argc, argv, description), values);
@@ -99,7 +110,7 @@ int main(int argc, char* argv[]) {
         if (options.prints) {
             const Plan plan = plan_of(options.first_seed);
             fmt::print("# Options: {}\n{}", fmt::join(plan.options, " "),
-                       make_scenario(plan, options.flushes()).text);
+                       make_scenario(plan, options.omission()).text);
             return 0;
         }
         std::uint64_t passed = options.scenarios;

@@ -60,12 +60,17 @@ enum class Route { uncached, cpu, shader, render };
 
 struct Use {
     enum class Kind { read, write, atomic_add };
+    /// How many of the bytes it is sure to use in that way.
+    enum class Coverage { all, some, none };
 
     std::size_t region;
     Route route;
     Kind kind;
     std::size_t first = 0;
     std::size_t end = SIZE_MAX;
+    Coverage coverage = Coverage::all;
+
+    Use covering(Coverage sure) const { return {region, route, kind, first, end, sure}; }
 };
 
 /// The reference model: the contents of each region.
@@ -86,6 +91,7 @@ struct Operation {
 };
 
 struct Plan {
+    std::uint64_t seed = 0;
     std::vector<std::string> settings; ///< `PARAMETER: VALUE`
     std::vector<std::string> options;  ///< for `durango run`
     std::string preset;

@@ -8,6 +8,7 @@ Plan random_plan(std::uint64_t seed, MachineChoice machine) {
 }
 
 Planner::Planner(std::uint64_t seed, MachineChoice machine) : choose_(seed) {
+    plan_.seed = seed;
     if (machine == MachineChoice::random_machine) {
         choose_machine(seed);
     }
@@ -116,6 +117,13 @@ void Planner::decorate(Operation& operation) {
         step.insert(step.find('{') + 1, "name: " + unique_name("step") + ", ");
     }
     if (choose_.wants("repeats") && choose_.wants("many repeats")) {
+        const auto writes_in_shader = [](const Use& use) {
+            return use.route == Route::shader && use.kind == Use::Kind::write;
+        };
+        if (operation.agent.kind == Agent::Kind::queue &&
+            std::any_of(operation.uses.begin(), operation.uses.end(), writes_in_shader)) {
+            operation.steps.emplace_back("barrier");
+        }
         operation.steps = {
             fmt::format("repeat: {{count: 2, steps: [{}]}}", fmt::join(operation.steps, ", "))};
         operation.apply = [once = operation.apply](Memory& memory) {

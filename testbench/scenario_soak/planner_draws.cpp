@@ -50,6 +50,7 @@ struct Planner::Draw {
     std::vector<std::string> keys = {};
     unsigned samples = 1;
     bool is_listed = false;
+    bool shades_once = false;
     bool has_unknown_depths = false;
     bool has_unknown_coverage = false; ///< so it must leave every byte as it is
 
@@ -69,7 +70,8 @@ void Planner::choose_targets(Draw& draw, bool has_depth) {
     draw.reference.width = target.width;
     draw.reference.height = target.height;
     const auto use = [&](std::size_t region) {
-        draw.operation.uses.push_back({region, Route::render, Use::Kind::write});
+        draw.operation.uses.push_back(Use{region, Route::render, Use::Kind::write}.covering(
+            plan_.regions[region].is_color() ? Use::Coverage::all : Use::Coverage::none));
         return ReferenceDraw::Image{region, *plan_.regions[region].format};
     };
     const auto other_target = [&](bool is_color) {
@@ -110,6 +112,7 @@ void Planner::choose_geometry(Draw& draw) {
     kind = draw.samples > 1 && has_slanted_edges ? "rectangles" : kind;
     std::string geometry;
     if (kind == "fullscreen") {
+        draw.shades_once = draw.samples == 1;
         reference.primitives = {whole(choose_.between(1, 15))};
         geometry = fmt::format("fullscreen: {{z: {}}}",
                                static_cast<double>(reference.primitives[0].depth) / farthest_depth);
@@ -194,10 +197,12 @@ void Planner::choose_pixel_kernel(Draw& draw) {
     const std::optional<std::size_t> buffer = find_region(is_writable_buffer);
     if (buffer && !draw.has_unknown_coverage && choose_.wants("pixel stores")) {
         reference.store = {*buffer, choose_.word()};
-        draw.operation.uses.push_back({*buffer, Route::shader, Use::Kind::write});
-        code += fmt::format("store: {{to: {}, offset: (pixel.y * {} + pixel.x) * 4 % {}, value: {}}}, ",
-                            name_of(*buffer), reference.width, plan_.regions[*buffer].size(),
-                            reference.store->word);
+        draw.operation.uses.push_back(
+            Use{*buffer, Route::shader, Use::Kind::write}.covering(Use::Coverage::none));
+        // Stores would race if a pixel were shaded twice.
+        code += fmt::format("{}to: {}, offset: (pixel.y * {} + pixel.x) * 4, value: {}}}, ",
+                            draw.shades_once ? "store: {" : "atomic: {op: exchange, ", name_of(*buffer),
+                            reference.width, reference.store->word);
     }
     if (choose_.wants("discard")) {
         reference.discard_period = choose_.between(1, 5);
@@ -217,7 +222,8 @@ void Planner::choose_pixel_kernel(Draw& draw) {
     if (may_export && texture && reference.blend == "none" && !reference.alpha_to_mask &&
         choose_.wants("textures")) {
         reference.texture = {*texture, *plan_.regions[*texture].format};
-        draw.operation.uses.push_back({*texture, Route::shader, Use::Kind::read});
+        draw.operation.uses.push_back(
+            Use{*texture, Route::shader, Use::Kind::read}.covering(Use::Coverage::none));
         code += fmt::format("{}from: {}, as: texel}}, export: {{color: texel}}, ",
                             choose_.text("texture fetch", {"load: {", "sample: {filter: point, "}),
                             name_of(*texture));
@@ -313,7 +319,8 @@ Planner::Attempt Planner::resolve() {
     }
     return Operation{graphics_queue(),
                      {fmt::format("resolve: {{from: {}, to: {}}}", name_of(*from), target.name)},
-                     {{*from, Route::render, Use::Kind::write}, {to, Route::render, Use::Kind::write}},
+                     {Use{*from, Route::render, Use::Kind::write}.covering(Use::Coverage::none),
+                      {to, Route::render, Use::Kind::write}},
                      [from, to](Memory& memory) { memory[to].bytes = memory[*from].bytes; }};
 }
 

@@ -108,7 +108,8 @@ Planner::Attempt Planner::atomic_kernel() {
     const std::size_t words = span->size / 4;
     Operation operation{agent_of(Agent::Kind::queue),
                         {},
-                        {span->use(Route::shader, kind == "xor" ? Use::Kind::write : Use::Kind::atomic_add)}};
+                        {span->use(Route::shader, kind == "xor" ? Use::Kind::write : Use::Kind::atomic_add)
+                             .covering(Use::Coverage::some)}};
     add_dispatch(
         operation, count, 64,
         fmt::format("atomic: {{to: {}, op: {}, offset: {} + thread * {} % {} * 4, value: thread * 77 + 1{}}}",
@@ -136,7 +137,8 @@ Planner::Attempt Planner::image_kernel() {
     const unsigned count = choose_.between(1, std::min(target.width * target.height, 2048U) / 64) * 64;
     Operation operation{agent_of(Agent::Kind::queue),
                         {},
-                        {{from, Route::shader, Use::Kind::read}, {to, Route::shader, Use::Kind::write}}};
+                        {Use{from, Route::shader, Use::Kind::read}.covering(Use::Coverage::some),
+                         Use{to, Route::shader, Use::Kind::write}.covering(Use::Coverage::some)}};
     add_dispatch(operation, count, 64,
                  fmt::format("load: {{from: {0}, at: [thread % {2}, thread / {2}], as: texel}}, "
                              "store: {{to: {1}, at: [thread % {2}, thread / {2}], value: texel}}",

@@ -70,7 +70,8 @@ Planner::Attempt Planner::cpu_access() {
     }
     if (choose_.wants("map")) {
         // A map waits for all submitted work on the resource, so no later work may be submitted before it.
-        operation.uses = {{span->region, Route::cpu, Use::Kind::write}};
+        operation.uses = {Use{span->region, Route::cpu, Use::Kind::write}.covering(Use::Coverage::none),
+                          operation.uses.front()};
         operation.steps.insert(operation.steps.begin(),
                                fmt::format("map: {{resource: {}, type: {}, allow_default: true}}", name,
                                            choose_.text("map type", {"read_write", "write_no_overwrite"})));
@@ -111,8 +112,9 @@ Planner::Attempt Planner::traffic() {
     const char* const pattern =
         choose_.text("pattern", {"pattern: sequential", "pattern: random", "stride: 200"});
     if (!writes) {
-        return Operation{
-            agent, {fmt::format("traffic: {{{}, {}}}", keys, pattern)}, {span->use(route, Use::Kind::read)}};
+        return Operation{agent,
+                         {fmt::format("traffic: {{{}, {}}}", keys, pattern)},
+                         {span->use(route, Use::Kind::read).covering(Use::Coverage::some)}};
     }
     const std::uint32_t word = choose_.word();
     Operation operation{agent,
@@ -167,9 +169,11 @@ Planner::Attempt Planner::dma_rectangle() {
     const std::array source = corner();
     const std::array at = corner();
     const Pixel color = random_pixel(255);
-    Operation operation{agent_of(Agent::Kind::dma), {}, {{to, Route::uncached, Use::Kind::write}}};
+    Operation operation{agent_of(Agent::Kind::dma),
+                        {},
+                        {Use{to, Route::uncached, Use::Kind::write}.covering(Use::Coverage::some)}};
     if (from) {
-        operation.uses.push_back({*from, Route::uncached, Use::Kind::read});
+        operation.uses.push_back(Use{*from, Route::uncached, Use::Kind::read}.covering(Use::Coverage::some));
         operation.steps = {fmt::format("copy: {{from: {}, to: {}, rectangle: [{}, {}, {}], at: [{}]}}",
                                        name_of(*from), target.name, fmt::join(source, ", "), width, height,
                                        fmt::join(at, ", "))};

@@ -55,9 +55,8 @@ void ReferenceDraw::operator()(Memory& memory) const {
 
 void ReferenceDraw::draw_pixel(Memory& memory, unsigned x, unsigned y, unsigned own_depth) const {
     const unsigned index = y * width + x;
-    if (store) {
-        ByteString& bytes = memory[store->region].bytes;
-        std::memcpy(&bytes[index * 4 % bytes.size()], &store->word, 4);
+    if (store && index * 4 < memory[store->region].bytes.size()) {
+        std::memcpy(&memory[store->region].bytes[index * 4], &store->word, 4);
     }
     if ((discard_period != 0 && (x + y) % discard_period == 0) || (alpha_to_mask && color[3] == 0) ||
         (depth && !test_depth_and_stencil(memory[depth->region], index,

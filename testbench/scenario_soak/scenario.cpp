@@ -50,7 +50,9 @@ void add_copy_of(std::size_t surface, Plan& plan) {
     plan.operations.push_back(
         {resolves ? Agent{Agent::Kind::queue, "graphics"} : Agent{Agent::Kind::dma, "dma2"},
          {fmt::format("{}: {{from: {}, to: {}}}", resolves ? "resolve" : "copy", source, copy.name)},
-         {{surface, route, resolves ? Use::Kind::write : Use::Kind::read}, {index, route, Use::Kind::write}},
+         {Use{surface, route, resolves ? Use::Kind::write : Use::Kind::read}.covering(
+              resolves ? Use::Coverage::none : Use::Coverage::all),
+          {index, route, Use::Kind::write}},
          [=](Memory& memory) { memory[index] = memory[surface]; }});
 }
 
@@ -90,9 +92,9 @@ std::string section(const std::string& key, const std::vector<std::string>& entr
 }
 
 std::string text_of(const Plan& plan, const std::vector<Operation>& operations,
-                    const std::set<std::string>& names) {
+                    const std::vector<Synchronisation>& before, const std::set<std::string>& names) {
     std::string streams = "streams:\n";
-    for (const auto& [agent, steps] : make_streams(plan.regions, operations)) {
+    for (const auto& [agent, steps] : make_streams(plan.regions, operations, before)) {
         streams += fmt::format("  {}:\n    - {}\n", agent, fmt::join(steps, "\n    - "));
     }
     std::vector<std::string> resources;
@@ -120,13 +122,13 @@ std::string text_of(const Plan& plan, const std::vector<Operation>& operations,
 
 } // namespace
 
-Scenario make_scenario(const Plan& original, Flushes flushes) {
+Scenario make_scenario(const Plan& original, Omission omission) {
     Plan plan = original;
     add_uses_of_full_flushes(plan);
     add_linear_copies(plan);
     std::vector<bool> is_mapped;
     std::vector<Operation> operations = with_cache_flushes(plan, plan.operations, is_mapped);
-    if (flushes == Flushes::left_out) {
+    if (omission == Omission::flushes) {
         const auto is_flush = [](const Operation& operation) {
             return operation.kind == Operation::Kind::flush;
         };
@@ -156,7 +158,13 @@ Scenario make_scenario(const Plan& original, Flushes flushes) {
             entry.insert(entry.size() - 1, fmt::format(", expect: {{file: {}.expected}}", region.name));
         }
     }
-    scenario.text = text_of(plan, operations, names);
+    std::vector<Synchronisation> before = synchronise(plan.regions, operations);
+    if (omission == Omission::needed_step) {
+        for (const std::size_t region : remove_needed_step(operations, before, plan.seed)) {
+            scenario.raced_on.insert(plan.regions[region].name);
+        }
+    }
+    scenario.text = text_of(plan, operations, before, names);
     return scenario;
 }
 

@@ -3,6 +3,8 @@
 
 #include "plan.hpp"
 
+#include <set>
+
 namespace durango::soak {
 
 struct Scenario {
@@ -15,11 +17,16 @@ struct Scenario {
     /// Its `expect` keys name the files `RESOURCE.expected`, which hold those bytes.
     std::string text;
     std::map<std::string, Expected> expected;
+    std::set<std::string> raced_on; ///< resources, if a needed step is left out
 };
 
-/// Leaving the flushes out makes an illegal scenario, which shows that the check of the data can fail.
-enum class Flushes { as_needed, left_out };
+/// What to leave out, to make an illegal scenario.
+enum class Omission {
+    none,
+    flushes,     ///< shows that the check of the data can fail
+    needed_step, ///< one wait or barrier, without which there is a race
+};
 
-Scenario make_scenario(const Plan& original, Flushes flushes);
+Scenario make_scenario(const Plan& original, Omission omission);
 
 } // namespace durango::soak

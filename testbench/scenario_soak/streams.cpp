@@ -14,60 +14,18 @@ bool conflict(const Use& a, const Use& b) {
     return a.region == b.region && a.first != a.end && b.first != b.end && !commute && !are_apart;
 }
 
-/// The steps around one operation.
-struct Synchronisation {
-    std::vector<std::string> in_stream; ///< before it, and outside any `submit`
-    std::vector<std::string> before;
-    bool signals = false;
-    bool writes_fence = false;
-};
-
-class StreamWriter {
+class Synchroniser {
 public:
-    StreamWriter(const std::vector<Region>& regions, const std::vector<Operation>& operations)
-        : regions_(regions), operations_(operations), around_(operations.size()) {
+    Synchroniser(const std::vector<Region>& regions, const std::vector<Operation>& operations)
+        : before(operations.size()), regions_(regions), operations_(operations) {
         for (std::size_t index = 0; index < operations.size(); ++index) {
-            select_regions(index);
             order_after_conflicts(index);
         }
     }
 
-    std::map<std::string, std::vector<std::string>> streams() const {
-        std::map<std::string, std::vector<std::string>> all;
-        for (std::size_t index = 0; index < operations_.size(); ++index) {
-            const Agent& agent = operations_[index].agent;
-            const Synchronisation& around = around_[index];
-            std::vector<std::string> steps = around.before;
-            steps.insert(steps.end(), operations_[index].steps.begin(), operations_[index].steps.end());
-            if (around.writes_fence) {
-                steps.push_back(fmt::format("fence: {{resource: fences, offset: {}}}", index * 4));
-            }
-            if (around.signals) {
-                steps.push_back(fmt::format("signal: done{}", index));
-            }
-            if (!agent.submitter.empty()) {
-                steps = {fmt::format("submit: {{queue: {}, {}steps: [{}]}}", agent.name, agent.submit_keys,
-                                     fmt::join(steps, ", "))};
-            }
-            std::vector<std::string>& stream = all[agent.stream()];
-            stream.insert(stream.end(), around.in_stream.begin(), around.in_stream.end());
-            stream.insert(stream.end(), steps.begin(), steps.end());
-        }
-        return all;
-    }
+    std::vector<Synchronisation> before;
 
 private:
-    /// Points each name that has two regions at the one that the operation uses.
-    void select_regions(std::size_t index) {
-        for (const Use& use : operations_[index].uses) {
-            const Region& region = regions_[use.region];
-            std::size_t& offset = selected_[{operations_[index].agent.stream(), region.name}];
-            if (std::exchange(offset, region.dump_offset) != region.dump_offset) {
-                around_[index].in_stream.push_back(region.selector);
-            }
-        }
-    }
-
     void order_after_conflicts(std::size_t index) {
         const Operation& operation = operations_[index];
         const std::string id = operation.agent.id();
@@ -96,7 +54,7 @@ private:
         }
         const bool is_flush = is_queue && operation.kind != Operation::Kind::work;
         if (is_queue && needs_barrier && !is_flush) {
-            around_[index].before.emplace_back("barrier");
+            before[index].has_barrier = true;
             unordered_from_[id] = index;
         } else if (is_flush) {
             unordered_from_[id] = index + 1;
@@ -112,29 +70,80 @@ private:
                         [&](const Use& use) { return regions_[use.region].format.has_value(); });
         if (operation.prefers_fences && !uses_surface && operation.agent.kind == Agent::Kind::queue &&
             operations_[earlier].agent.kind == Agent::Kind::queue) {
-            around_[earlier].writes_fence = true;
-            around_[index].before.push_back(
-                fmt::format("wait_fence: {{resource: fences, offset: {}}}", earlier * 4));
+            before[index].fences.push_back(earlier);
         } else if (awaited_.insert({operation.agent.stream(), earlier}).second) {
-            around_[earlier].signals = true;
-            around_[index].in_stream.push_back(fmt::format("wait: done{}", earlier));
+            before[index].signals.push_back(earlier);
         }
     }
 
     const std::vector<Region>& regions_;
     const std::vector<Operation>& operations_;
-    std::vector<Synchronisation> around_;
-    std::map<std::pair<std::string, std::string>, std::size_t> selected_; // dump offsets, by stream and name
     std::map<std::string, std::size_t>
         unordered_from_; // for each queue, the first operation after its last barrier
     std::set<std::pair<std::string, std::size_t>> awaited_; // by stream and operation
 };
 
+/// Whether any operation waits for this one in that way.
+bool is_awaited(std::size_t index, const std::vector<Synchronisation>& before,
+                std::vector<std::size_t> Synchronisation::*waits) {
+    return std::any_of(before.begin(), before.end(), [&](const Synchronisation& one) {
+        return std::count((one.*waits).begin(), (one.*waits).end(), index) > 0;
+    });
+}
+
+std::vector<std::string> steps_of(const Operation& operation, std::size_t index,
+                                  const std::vector<Synchronisation>& before) {
+    std::vector<std::string> steps;
+    for (const std::size_t earlier : before[index].fences) {
+        steps.push_back(fmt::format("wait_fence: {{resource: fences, offset: {}}}", earlier * 4));
+    }
+    if (before[index].has_barrier) {
+        steps.emplace_back("barrier");
+    }
+    steps.insert(steps.end(), operation.steps.begin(), operation.steps.end());
+    if (is_awaited(index, before, &Synchronisation::fences)) {
+        steps.push_back(fmt::format("fence: {{resource: fences, offset: {}}}", index * 4));
+    }
+    if (is_awaited(index, before, &Synchronisation::signals)) {
+        steps.push_back(fmt::format("signal: done{}", index));
+    }
+    if (const Agent& agent = operation.agent; !agent.submitter.empty()) {
+        return {fmt::format("submit: {{queue: {}, {}steps: [{}]}}", agent.name, agent.submit_keys,
+                            fmt::join(steps, ", "))};
+    }
+    return steps;
+}
+
 } // namespace
 
+std::vector<Synchronisation> synchronise(const std::vector<Region>& regions,
+                                         const std::vector<Operation>& operations) {
+    return Synchroniser(regions, operations).before;
+}
+
 std::map<std::string, std::vector<std::string>> make_streams(const std::vector<Region>& regions,
-                                                             const std::vector<Operation>& operations) {
-    return StreamWriter(regions, operations).streams();
+                                                             const std::vector<Operation>& operations,
+                                                             const std::vector<Synchronisation>& before) {
+    std::map<std::string, std::vector<std::string>> all;
+    std::map<std::pair<std::string, std::string>, std::size_t> selected; // dump offsets, by stream and name
+    for (std::size_t index = 0; index < operations.size(); ++index) {
+        const Operation& operation = operations[index];
+        std::vector<std::string>& stream = all[operation.agent.stream()];
+        // Points each name that has two regions at the one that the operation uses.
+        for (const Use& use : operation.uses) {
+            const Region& region = regions[use.region];
+            if (std::exchange(selected[{operation.agent.stream(), region.name}], region.dump_offset) !=
+                region.dump_offset) {
+                stream.push_back(region.selector);
+            }
+        }
+        for (const std::size_t earlier : before[index].signals) {
+            stream.push_back(fmt::format("wait: done{}", earlier));
+        }
+        const std::vector<std::string> steps = steps_of(operation, index, before);
+        stream.insert(stream.end(), steps.begin(), steps.end());
+    }
+    return all;
 }
 
 } // namespace durango::soak

@@ -25,7 +25,9 @@ std::string kind_of_failure(int status, const std::string& output) {
     }
     switch (WEXITSTATUS(status)) {
     case 1:
-        return output.find("Hazard:") != std::string::npos ? "hazard" : "failed expectation";
+        return output.find("Hazard:") != std::string::npos ? "hazard"
+               : output.find("Race:") != std::string::npos ? "false race"
+                                                           : "failed expectation";
     case 2:
         return "refusal";
     case 3:
@@ -35,10 +37,22 @@ std::string kind_of_failure(int status, const std::string& output) {
     }
 }
 
+/// The data of such a run mean nothing.
+std::optional<Failure> check_races(const Scenario& scenario, int status, const std::string& output) {
+    for (const std::string& resource : scenario.raced_on) {
+        if (output.find("failed: a race on '" + resource + "'") == std::string::npos) {
+            const bool has_ended = WIFEXITED(status) && WEXITSTATUS(status) <= 1;
+            return Failure{has_ended ? "missed race" : kind_of_failure(status, output),
+                           "expected a race on " + resource + "\n" + output};
+        }
+    }
+    return std::nullopt;
+}
+
 } // namespace
 
-Trial::Trial(std::filesystem::path program, std::filesystem::path folder, Flushes flushes)
-    : program_(std::move(program)), folder_(std::move(folder)), flushes_(flushes) {}
+Trial::Trial(std::filesystem::path program, std::filesystem::path folder, Omission omission)
+    : program_(std::move(program)), folder_(std::move(folder)), omission_(omission) {}
 
 Trial::~Trial() {
     std::error_code ignored;
@@ -47,11 +61,12 @@ Trial::~Trial() {
 
 std::string Trial::options_for(const Plan& plan) const {
     return fmt::format("--max-time {} {}{}", simulated_time_limit,
-                       flushes_ == Flushes::left_out ? "--no-hazards " : "", fmt::join(plan.options, " "));
+                       omission_ == Omission::flushes ? "--no-hazards " : "--fail-on-races ",
+                       fmt::join(plan.options, " "));
 }
 
 std::optional<Failure> Trial::run(const Plan& plan) const {
-    const Scenario scenario = make_scenario(plan, flushes_);
+    const Scenario scenario = make_scenario(plan, omission_);
     std::filesystem::remove_all(folder_);
     std::filesystem::create_directories(folder_);
     std::ofstream(folder_ / "random.yaml") << scenario.text;
@@ -67,6 +82,9 @@ std::optional<Failure> Trial::run(const Plan& plan) const {
                                 folder_.string(), cpu_seconds_limit, program_.string(), options_for(plan),
                                 fmt::join(dumps, " "))
                         .c_str());
+    if (omission_ == Omission::needed_step) {
+        return check_races(scenario, status, contents_of(folder_ / "output"));
+    }
     if (status == 0 || (WIFEXITED(status) && WEXITSTATUS(status) == 1)) {
         for (const auto& [resource, expected] : scenario.expected) {
             if (std::optional<Failure> failure = compare(resource, expected)) {

@@ -15,7 +15,7 @@ struct Failure {
 class Trial {
 public:
     /// It makes `folder` for its files, and removes it again.
-    Trial(std::filesystem::path program, std::filesystem::path folder, Flushes flushes);
+    Trial(std::filesystem::path program, std::filesystem::path folder, Omission omission);
     Trial(const Trial&) = delete;
     Trial& operator=(const Trial&) = delete;
     ~Trial();
@@ -35,7 +35,7 @@ private:
 
     std::filesystem::path program_;
     std::filesystem::path folder_;
-    Flushes flushes_;
+    Omission omission_;
 };
 
 } // namespace durango::soak
