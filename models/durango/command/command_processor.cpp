@@ -28,12 +28,8 @@ CommandProcessor::CommandProcessor(const sc_core::sc_module_name& name, const Co
       to_write_back_caches("to_write_back_caches",
                            detail::checked_count("write_back_caches", config.write_back_caches, 0)),
       to_read_caches("to_read_caches", detail::checked_count("read_caches", config.read_caches, 0)),
-      statistics_("cp", Clock(checked(config).clock)),
-      packets_(statistics_, "packets", "", "Packets started"),
-      active_(statistics_, "active", Cause::Role::occupied, "A packet has started and not ended"),
-      synchronising_(statistics_, "synchronising", Cause::Role::window,
-                     "A queue waits for caches to be flushed, or for a fence"),
-      dispatcher_(*this, to_cus, statistics_.clock(), config.wave_interval,
+      statistics_(Clock(checked(config).clock)),
+      dispatcher_(*this, to_cus, statistics_, config.wave_interval,
                   config.arbiter(detail::checked_count("queues", config.queues, 0) + 3)),
       graphics_waves_{{{vertex_waves, dispatcher_}, {pixel_waves, dispatcher_}}},
       shared_{*this,
@@ -46,9 +42,7 @@ CommandProcessor::CommandProcessor(const sc_core::sc_module_name& name, const Co
               to_read_caches,
               dispatcher_,
               to_rasteriser,
-              packets_,
-              active_,
-              synchronising_},
+              statistics_},
       responses_(*this, [](Transaction* response, Time time) {
           response->extension<detail::QueueTag>().queue->on_response(*response, time);
       }) {

@@ -62,10 +62,7 @@ public:
     const Statistics& statistics() const { return statistics_; }
 
 private:
-    Statistics statistics_;
-    Counter packets_;
-    Cause active_;
-    Cause synchronising_;
+    detail::CommandStatistics statistics_;
     detail::Dispatcher dispatcher_;
     std::array<detail::WaveSource, 2> graphics_waves_;
     detail::CommandResources shared_;

@@ -3,6 +3,8 @@
 #include <durango/core/input_error.hpp>
 #include <durango/core/report.hpp>
 
+#include <utility>
+
 namespace durango {
 
 using Opcode = Packet::Opcode;
@@ -62,6 +64,7 @@ void CommandQueue::reset() {
     jobs_.clear();
     started_ = 0;
     is_blocked_ = halted_ = false;
+    awaits_packet_since_ = never;
 }
 
 double CommandQueue::progress() const {
@@ -83,6 +86,7 @@ void CommandQueue::advance() {
                 : (opcode == Opcode::barrier || opcode == Opcode::flush) && !jobs_.empty()) {
             break;
         }
+        packet_arrived_at_ = fetcher_.ready_at();
         start(fetcher_.pop());
     }
     if (const Time next = std::max(fetcher_.ready_at(), free_at_); next > now) {
@@ -91,6 +95,9 @@ void CommandQueue::advance() {
     while (Transaction* read = halted_ ? nullptr : fetcher_.next_read(shared_.accesses, who_)) {
         read->extension<detail::QueueTag>().queue = this;
         shared_.memory.send(*read, now);
+    }
+    if (!is_blocked_ && fetcher_.has_packets() && fetcher_.ready_at() > now) {
+        awaits_packet_since_ = std::min(awaits_packet_since_, std::max(now, free_at_));
     }
     if (!jobs_.empty() && jobs_.front().packet.opcode == Opcode::fence && jobs_.front().issued++ == 0) {
         access_word(jobs_.front(), tlm::TLM_WRITE_COMMAND, now);
@@ -123,8 +130,10 @@ void CommandQueue::start(const Packet& packet) {
     job.who.step = packet.step;
     job.who.resource = packet.resource;
     job.who.polls = packet.opcode == Opcode::wait;
-    shared_.packets.add(job.who);
+    shared_.statistics.packets.add(job.who);
+    record_packet_wait(job);
     free_at_ = shared_.clock.after(now, shared_.packet_time);
+    shared_.statistics.packet_rate.add(job.who, now, free_at_);
     is_blocked_ = packet.opcode != Opcode::fence;
     job.who.job = listener_->on_packet_start(job.number);
     if (packet.opcode == Opcode::draw) {
@@ -252,13 +261,25 @@ void CommandQueue::on_response(Transaction& response, Time time) {
     response.release();
 }
 
+/// A step begins with its first packet, so the wait for that one counts for no step.
+void CommandQueue::record_packet_wait(const Job& job) {
+    const bool is_same_step = std::exchange(last_step_, job.who.step) == job.who.step;
+    shared_.statistics.packet_fetch.add(is_same_step ? job.who : who_,
+                                        std::exchange(awaits_packet_since_, never), packet_arrived_at_);
+}
+
 void CommandQueue::record_active_time(Job& job) {
     const Time now = alarm_.now();
     if (!job.ended) {
-        shared_.active.add(job.who, job.recorded_until, now);
-        if (job.packet.opcode != Opcode::dispatch && job.packet.opcode != Opcode::draw &&
-            job.packet.opcode != Opcode::fence) {
-            shared_.synchronising.add(job.who, job.recorded_until, now);
+        detail::CommandStatistics& statistics = shared_.statistics;
+        statistics.active.add(job.who, job.recorded_until, now);
+        const Opcode opcode = job.packet.opcode;
+        if (Cause* const cause = opcode == Opcode::barrier ? &statistics.barrier
+                                 : opcode == Opcode::flush ? &statistics.flush
+                                 : opcode == Opcode::wait  ? &statistics.fence
+                                                           : nullptr) {
+            cause->add(job.who, job.recorded_until, now);
+            statistics.synchronising.add(job.who, job.recorded_until, now);
         }
     }
     job.recorded_until = now;

@@ -3,7 +3,6 @@
 
 #include <durango/command/dispatcher.hpp>
 #include <durango/command/packet_fetcher.hpp>
-#include <durango/core/statistics.hpp>
 #include <durango/links/cache_control.hpp>
 #include <durango/links/draw.hpp>
 
@@ -48,9 +47,7 @@ struct CommandResources {
     Caches& read_caches;
     Dispatcher& dispatcher;
     DrawInitiatorPort& rasteriser;
-    Counter& packets;
-    Cause& active;
-    Cause& synchronising;
+    CommandStatistics& statistics;
     std::map<std::uint64_t, Shader*> shaders = {};
     std::map<std::uint64_t, const DrawCall*> draws = {};
     TransactionPool accesses = {};
@@ -119,6 +116,7 @@ private:
     void refuse(Job& job, const std::string& fault);
     void continue_flush(Job& job);
     void access_word(Job& job, tlm::tlm_command command, Time time);
+    void record_packet_wait(const Job& job);
     void record_active_time(Job& job);
     void end(Job& job);
 
@@ -131,6 +129,9 @@ private:
     bool is_blocked_ = false; // the newest job keeps the next packet from starting
     bool halted_ = false;
     Time free_at_;
+    Time awaits_packet_since_ = never;
+    Time packet_arrived_at_;
+    StepId last_step_ = 0;
     Alarm alarm_;
 };
 

@@ -3,8 +3,8 @@
 namespace durango::detail {
 
 Dispatcher::Dispatcher(sc_core::sc_object& owner, sc_core::sc_vector<LaunchInitiatorPort>& cus,
-                       const Clock& clock, Cycles wave_interval, std::unique_ptr<Arbiter> arbiter)
-    : cus_(cus), clock_(clock), wave_interval_(wave_interval), arbiter_(std::move(arbiter)),
+                       CommandStatistics& statistics, Cycles wave_interval, std::unique_ptr<Arbiter> arbiter)
+    : cus_(cus), statistics_(statistics), wave_interval_(wave_interval), arbiter_(std::move(arbiter)),
       alarm_(owner, [this] { launch(); }), responses_(owner, [this](Transaction* response, Time /*time*/) {
           const Hop hop = response->hop();
           response->release();
@@ -38,7 +38,8 @@ void Dispatcher::launch() {
     auto& group = message.extension<GroupLaunch>();
     message.hop().note = winner;
     message.hop().context = sources_[winner]->take_group(group);
-    free_at_ = clock_.after(now, wave_interval_ * group.grid.waves_per_group());
+    free_at_ = statistics_.clock().after(now, wave_interval_ * group.grid.waves_per_group());
+    statistics_.wave_launch.add(message.attributes(), now, free_at_);
     cus_[launched_++ % cus_.size()].send(message, free_at_);
     wake();
 }

@@ -2,8 +2,8 @@
 /// arbiter chooses which queue's group goes next.
 #pragma once
 
+#include <durango/command/command_statistics.hpp>
 #include <durango/core/arbiter.hpp>
-#include <durango/core/clock.hpp>
 #include <durango/core/delay_line.hpp>
 #include <durango/links/group_launch.hpp>
 
@@ -26,8 +26,8 @@ protected:
 
 class Dispatcher {
 public:
-    Dispatcher(sc_core::sc_object& owner, sc_core::sc_vector<LaunchInitiatorPort>& cus, const Clock& clock,
-               Cycles wave_interval, std::unique_ptr<Arbiter> arbiter);
+    Dispatcher(sc_core::sc_object& owner, sc_core::sc_vector<LaunchInitiatorPort>& cus,
+               CommandStatistics& statistics, Cycles wave_interval, std::unique_ptr<Arbiter> arbiter);
 
     void add_source(GroupSource& source) { sources_.push_back(&source); }
     void wake() { alarm_.set(free_at_); }
@@ -39,7 +39,7 @@ private:
     void launch();
 
     sc_core::sc_vector<LaunchInitiatorPort>& cus_;
-    Clock clock_;
+    CommandStatistics& statistics_;
     Cycles wave_interval_;
     std::unique_ptr<Arbiter> arbiter_;
     std::vector<GroupSource*> sources_;

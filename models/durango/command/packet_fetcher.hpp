@@ -24,6 +24,7 @@ public:
 
     /// When the next packet arrives, or `never` if that is not known yet.
     Time ready_at() const { return fetched_.empty() ? never : fetched_.front().arrival; }
+    bool has_packets() const { return !fetched_.empty(); }
     const Packet& front() const { return fetched_.front().packet; }
     Packet pop();
     /// No read may be in flight.

@@ -24,7 +24,11 @@ DmaEngine::DmaEngine(const sc_core::sc_module_name& name, const Config& config)
       read_latency_(statistics_, "read_latency_ns", "From a read's issue to its response"),
       write_latency_(statistics_, "write_latency_ns",
                      "From a write's issue to its response, when it is visible"),
+      transfers_(statistics_, "transfers", "", "Transfers started"),
       codec_busy_(statistics_, "codec", Cause::Role::busy, "A DMA engine encodes or decodes"),
+      setting_up_(statistics_, "setup", Cause::Role::window, "A DMA engine sets up a transfer"),
+      awaiting_memory_(statistics_, "memory", Cause::Role::window,
+                       "A DMA engine waits for its reads and writes"),
       alarm_(*this, [this] { advance(); }),
       responses_(*this, [this](Transaction* response, Time time) { on_response(*response, time); }) {
     for (InitiatorPort* port : {&reads, &writes}) {
@@ -63,6 +67,8 @@ void DmaEngine::advance() {
         has_read_all_ = false;
         output_from_ = clock_.after(now, config_.setup);
         codec_.occupy(output_from_, 0);
+        transfers_.add(jobs_.front().attributes);
+        setting_up_.add(jobs_.front().attributes, now, output_from_);
         if (jobs_.front().on_start) {
             jobs_.front().on_start();
         }
@@ -76,12 +82,15 @@ void DmaEngine::advance() {
         moved = process(now);
         moved = read_ahead(now) || moved;
     }
+    stall_.set(now < codec_.free_at() ? nullptr : &awaiting_memory_, jobs_.front().attributes, now);
     if (now < codec_.free_at()) {
         alarm_.set(codec_.free_at());
     } else if (has_read_all_ && batches_.empty() && written_ == output_.size() && writes_in_flight_ == 0) {
         const std::function<void()> done = std::move(jobs_.front().on_done);
         jobs_.pop_front();
         has_started_ = false;
+        ++transfers_ended_;
+        stall_.set(nullptr, {}, now);
         alarm_.set(now);
         if (done) {
             done();

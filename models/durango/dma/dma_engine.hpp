@@ -6,6 +6,7 @@
 #include <durango/core/delay_line.hpp>
 #include <durango/core/initiator_port.hpp>
 #include <durango/core/lane.hpp>
+#include <durango/core/stall_timer.hpp>
 #include <durango/core/traffic_meter.hpp>
 #include <durango/dma/transfer.hpp>
 
@@ -54,6 +55,9 @@ public:
     /// its transfer must last until the engine is idle.
     void cancel();
 
+    std::uint64_t transfers_started() const { return transfers_ended_ + (has_started_ ? 1 : 0); }
+    std::uint64_t transfers_ended() const { return transfers_ended_; }
+
     const Statistics& statistics() const { return statistics_; }
 
 private:
@@ -73,6 +77,7 @@ private:
     TransactionPool pool_;
     std::deque<Job> jobs_;
     bool has_started_ = false;
+    std::uint64_t transfers_ended_ = 0;
     bool has_read_all_ = false;
     std::deque<Batch> batches_;
     std::size_t lines_held_ = 0;
@@ -86,7 +91,11 @@ private:
     detail::TrafficMeter traffic_;
     Latency read_latency_;
     Latency write_latency_;
+    Counter transfers_;
     Cause codec_busy_;
+    Cause setting_up_;
+    Cause awaiting_memory_;
+    detail::StallTimer stall_;
     Alarm alarm_;
     detail::DelayLine<Transaction*> responses_;
 };

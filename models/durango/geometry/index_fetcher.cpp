@@ -63,7 +63,8 @@ std::optional<std::uint64_t> IndexFetcher::take() {
     const unsigned size = draw_->call.indices->size;
     const std::uint64_t address = addresses_.first + position * size;
     const std::size_t line = keeps_lines_ ? (address - line_of(addresses_.first)) / line_size : 0;
-    if (line >= lines_.size() || !lines_[line].has_arrived) {
+    is_awaited_ = line >= lines_.size() || !lines_[line].has_arrived;
+    if (is_awaited_) {
         return std::nullopt;
     }
     std::uint32_t index = 0;

@@ -22,6 +22,8 @@ public:
     /// The next index, or without an index buffer its position in the instance. Nothing if it has yet to
     /// arrive.
     std::optional<std::uint64_t> take();
+    /// Whether the last `take` gave nothing.
+    bool is_awaited() const { return is_awaited_; }
 
 private:
     struct Line {
@@ -37,6 +39,7 @@ private:
     AddressRange addresses_{0, 0};
     std::uint64_t lines_per_instance_ = 0;
     bool keeps_lines_ = false;
+    bool is_awaited_ = false;
     std::uint64_t position_ = 0;  // of the next index, in its instance
     std::uint64_t next_line_ = 0; // to request, from the first of the buffer
     std::uint32_t instances_to_fetch_ = 0;

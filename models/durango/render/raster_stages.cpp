@@ -25,6 +25,8 @@ void apply_alpha_to_mask(Tile& tile) {
 
 RasterStages::RasterStages(Rasteriser& block, const Rasteriser::Config& config, Statistics& statistics)
     : block_(block), config_(config), backends_(config.backends), early_tests_(config.engines),
+      too_many_quads_(statistics, "quads_in_flight", Cause::Role::window,
+                      "The rasteriser has all the quads in flight that it can track"),
       alarm_(block, [this] { advance(); }),
       tested_(block, [this](Transaction* message, Time time) { on_tested(fragment_of(message), time); }),
       written_(block, [this](Transaction* message, Time time) { retire(fragment_of(message), time); }),
@@ -56,6 +58,7 @@ void RasterStages::advance() {
 
 void RasterStages::scan(Time now) {
     while (quads_in_flight_ < config_.quads_in_flight) {
+        stall_.set(nullptr, {}, now);
         const ActiveDraw* draw = scan_.current_draw(now);
         if (draw == nullptr || !order_.may_start(*draw)) {
             return;
@@ -67,6 +70,9 @@ void RasterStages::scan(Time now) {
 
 void RasterStages::start_fragment(Fragment& fragment) {
     quads_in_flight_ += fragment.quads;
+    if (quads_in_flight_ >= config_.quads_in_flight) {
+        stall_.set(&too_many_quads_, fragment.draw().who, alarm_.now());
+    }
     order_.start(fragment.draw());
     backends_[fragment.backend].testing.push(&fragment);
     fragment.awaits_test = TestOrder::tests_early(fragment.draw());

@@ -38,6 +38,8 @@ private:
     Pool<Fragment> fragments_;
     TransactionPool tile_messages_;
     unsigned quads_in_flight_ = 0;
+    Cause too_many_quads_;
+    StallTimer stall_;
 
     Alarm alarm_;
     DelayLine<Transaction*> tested_;

@@ -47,8 +47,13 @@ VertexStage::VertexStage(Rasteriser& block, const Rasteriser::Config& config, St
       geometry_({config.vertex_waves, config.esgs_ring, config.gsvs_ring}, statistics, launcher_,
                 [this](Time now) { return tessellation_.next(now); }),
       stream_out_(statistics, l2_),
+      draws_(statistics, "draws", "", "Draws, clears, resolves and decompressions started"),
       parameter_cache_full_(statistics, "parameter_cache", Cause::Role::backpressure,
                             "Vertices wait until earlier ones have left the parameter cache"),
+      awaiting_indices_(statistics, "index_fetch", Cause::Role::window,
+                        "A draw waits for its indices to come from memory"),
+      too_many_waves_(statistics, "vertex_waves", Cause::Role::window,
+                      "The rasteriser has all the waves of vertices in flight that it can track"),
       alarm_(block, [this] { advance(); }) {
     block.from_cp.on_offer([this] { alarm_.set(block_.from_cp.offer_time()); });
 }
@@ -92,6 +97,7 @@ void VertexStage::start_draw(Time now) {
         return;
     }
     draw_ = std::make_shared<ActiveDraw>(ActiveDraw{*call, pipeline_of(*call), message.attributes()});
+    draws_.add(draw_->who);
     builder_.emplace(draw_, indices_);
 }
 
@@ -109,7 +115,20 @@ void VertexStage::advance() {
         draw_->message = &block_.from_cp.accept(now);
         std::exchange(draw_, nullptr)->finish_one(now);
     }
+    note_stall(now);
     on_shaded_();
+}
+
+/// A draw that lacks neither room nor indices waits for waves, of this stage or an earlier one.
+void VertexStage::note_stall(Time now) {
+    if (next_) {
+        stall_.set(&parameter_cache_full_, next_->draw->who, now);
+    } else if (draw_) {
+        const bool lacks_indices = batches_.size() < config_.vertex_waves && indices_.is_awaited();
+        stall_.set(lacks_indices ? &awaiting_indices_ : &too_many_waves_, draw_->who, now);
+    } else {
+        stall_.set(nullptr, {}, now);
+    }
 }
 
 /// Returns false if there is none yet, or no room for it. A batch always fits into an empty cache.
@@ -120,10 +139,8 @@ bool VertexStage::launch_next_batch(Time now) {
     next_->parameter_space = parameter_space_of(*next_);
     if (parameter_space_used_ != Bytes{} &&
         parameter_space_used_ + next_->parameter_space > config_.parameter_cache) {
-        stalled_since_ = std::min(stalled_since_, now);
         return false;
     }
-    parameter_cache_full_.add(next_->draw->who, std::exchange(stalled_since_, never), now);
     const std::shared_ptr<Batch>& batch = batches_.emplace_back(std::move(next_));
     parameter_space_used_ += batch->parameter_space;
     if (batch->draw->call.vertex_shader == nullptr) {

@@ -3,6 +3,7 @@
 /// the tessellation and geometry stages, and after their wave stream-out.
 #pragma once
 
+#include <durango/core/stall_timer.hpp>
 #include <durango/geometry/batch_builder.hpp>
 #include <durango/geometry/geometry_stage.hpp>
 #include <durango/geometry/stream_out.hpp>
@@ -26,6 +27,7 @@ private:
     void advance();
     void start_draw(Time now);
     bool launch_next_batch(Time now);
+    void note_stall(Time now);
 
     Rasteriser& block_;
     Rasteriser::Config config_;
@@ -42,9 +44,12 @@ private:
     std::shared_ptr<Batch> next_; // it waits for the parameter cache
     std::deque<std::shared_ptr<Batch>> batches_;
     Bytes parameter_space_used_;
-    Time stalled_since_ = never;
 
+    Counter draws_;
     Cause parameter_cache_full_;
+    Cause awaiting_indices_;
+    Cause too_many_waves_;
+    StallTimer stall_;
     Alarm alarm_;
 };
 

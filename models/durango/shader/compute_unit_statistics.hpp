@@ -28,6 +28,9 @@ struct ShaderStatistics : Statistics {
     Counter waiting_for_data;
     Counter waiting_for_code;
     Counter waiting_at_barrier;
+    Counter waiting_for_scalar;
+    Counter waiting_for_lds;
+    Counter branching;
     std::array<Counter, 5> limited_by; // by `Occupancy::Limiter`
     Counter occupancy_sum;
     Formula occupancy;

@@ -112,6 +112,7 @@ void ComputeUnit::issue_other(Wave& wave, Cycles now) {
                                                            : visit_period);
     if (type == Type::branch) {
         statistics_.branches.add(wave.group->who);
+        statistics_.branching.add(wave.group->who, instruction.taken ? config_.taken_branch.value : 0);
     } else if (type == Type::lds) {
         issue_lds(wave, now);
     } else if (type == Type::scalar_load) {
@@ -183,10 +184,12 @@ bool ComputeUnit::wait_is_over(Wave& wave, std::uint64_t accesses, std::optional
             who, wave.stall_until(wave.ended_at(accesses), Stall::vector_memory).value);
     }
     if (others_left) {
-        wave.stall_until(wave.others_end, Stall::scalar_memory);
+        statistics_.waiting_for_scalar.add(who,
+                                           wave.stall_until(wave.others_end, Stall::scalar_memory).value);
         if (const unsigned lds_left = *others_left - wave.others_in_flight;
             lds_left < std::min<std::uint64_t>(wave.lds_issued, wave.lds_ends.size())) {
-            wave.stall_until(wave.lds_end(wave.lds_issued - lds_left), Stall::lds);
+            statistics_.waiting_for_lds.add(
+                who, wave.stall_until(wave.lds_end(wave.lds_issued - lds_left), Stall::lds).value);
         }
     }
     if (was_blocked && simd.awaiting_data-- == simd.waves.size()) {

@@ -26,6 +26,8 @@ TrafficGenerator::TrafficGenerator(const sc_core::sc_module_name& name, const Co
       requests_(statistics_, "requests", "", "Requests answered"),
       errors_(statistics_, "errors", "", "Requests answered with an error, as for an unmapped page"),
       wrong_reads_(statistics_, "wrong_reads", "", "Reads that did not give the expected value"),
+      own_limits_(statistics_, "jobs_with_own_limit", "",
+                  "Jobs that set their own limit on requests in flight"),
       issuing_(statistics_, "request_rate", Role::window,
                "The generator waits for its next slot to offer in"),
       paced_(statistics_, "paced", Role::window, "The generator waits for its rate, or for a trace's time"),
@@ -52,6 +54,7 @@ void TrafficGenerator::start(Job job) {
     }
     byte_time_ = job.rate ? clock_.resolution().per_byte(*job.rate) : 0;
     job_ = std::move(job);
+    own_limits_.add(job_.attributes, job_.outstanding ? 1 : 0);
     running_ = true;
     started_ = last_sent_ = last_response_ = done_.now();
     credits_ = detail::Credits(job_.outstanding.value_or(config_.outstanding));

@@ -91,6 +91,7 @@ private:
     Counter requests_;
     Counter errors_;
     Counter wrong_reads_;
+    Counter own_limits_;
     Cause issuing_;
     Cause paced_;
     Cause no_credit_;
