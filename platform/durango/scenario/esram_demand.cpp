@@ -11,7 +11,8 @@ void list_mappings(const Steps& steps, std::vector<const Step*>& found) {
     for (const Step& step : steps) {
         if (std::holds_alternative<EsramMapping>(step.action) && !step.background) {
             found.push_back(&step);
-        } else if (const auto* repeat = std::get_if<Repeat>(&step.action); repeat != nullptr && repeat->count > 0) {
+        } else if (const auto* repeat = std::get_if<Repeat>(&step.action);
+                   repeat != nullptr && repeat->count > 0) {
             for (const Steps& body : repeat->bodies) {
                 list_mappings(body, found);
             }
@@ -60,12 +61,14 @@ void check_esram_demand(const ScenarioData& scenario, Bytes capacity) {
                 holders.push_back(in_quotes(scenario.resources[holder].name) + " holds " + to_text(size));
             }
             if (maps && esram_of(resource) > left) {
-                throw InputError(step->place, in_quotes(resource.name) + " needs " + to_text(esram_of(resource)) +
+                throw InputError(step->place, in_quotes(resource.name) + " needs " +
+                                                  to_text(esram_of(resource)) +
                                                   " of ESRAM; expected at most the " + to_text(left) +
                                                   " that is left of " + to_text(capacity) +
                                                   (holders.empty() ? "" : ", since " + joined(holders)));
             }
-            if (maps && esram_of(resource) > Bytes{} && unmapped_by[index].size() == unmapped_by[index].count(stream)) {
+            if (maps && esram_of(resource) > Bytes{} &&
+                unmapped_by[index].size() == unmapped_by[index].count(stream)) {
                 held[index] = esram_of(resource);
             }
         }

@@ -83,11 +83,13 @@ private:
 
     bool is_flushed_before(std::size_t last, std::size_t resource) const {
         const auto& all = uses_.at(resource);
-        const auto write = std::find_if(all.rbegin(), all.rend(), [](const auto& use) { return use.second.writes; });
+        const auto write =
+            std::find_if(all.rbegin(), all.rend(), [](const auto& use) { return use.second.writes; });
         for (std::size_t index = write->first; index < last; ++index) {
             const auto* flush = std::get_if<GpuFlush>(&steps_[index].action);
-            if (flush != nullptr && (!flush->extent || (flush->extent->resource == resource &&
-                                                        flush->extent->offset == 0 && flush->extent->to_end))) {
+            if (flush != nullptr &&
+                (!flush->extent || (flush->extent->resource == resource && flush->extent->offset == 0 &&
+                                    flush->extent->to_end))) {
                 return true;
             }
         }
@@ -115,9 +117,10 @@ Lifetimes find_lifetimes(const ScenarioData& scenario) {
         Bytes bytes;
         for (const std::size_t index : survey.written) {
             const Resource& resource = scenario.resources[index];
-            const bool is_private =
-                scenario.streams[stream].agent.kind == AgentKind::queue && survey.shared.count(index) == 0 &&
-                std::count_if(tables.begin(), tables.end(), [&](const UseTable& one) { return one.uses(index); }) == 1;
+            const bool is_private = scenario.streams[stream].agent.kind == AgentKind::queue &&
+                                    survey.shared.count(index) == 0 &&
+                                    std::count_if(tables.begin(), tables.end(),
+                                                  [&](const UseTable& one) { return one.uses(index); }) == 1;
             if (!is_private || resource.init || resource.is_transient || resource.buffers > 1 ||
                 survey.remapped.count(index) > 0) {
                 continue;

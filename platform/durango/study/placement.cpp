@@ -13,8 +13,10 @@ bool is_live(const Placeable& item, double time, const StepPath& step) {
     const auto holds_time = [&](const auto& lease) { return lease.first <= time && time < lease.second; };
     if (const std::optional<Lifetime>& life = item.lifetime) {
         // A path that starts with that of the last step is inside it.
-        const auto inside = static_cast<std::ptrdiff_t>(life->last ? std::min(life->last->size(), step.size()) : 0);
-        if (step < life->first || (life->last && StepPath(step.begin(), step.begin() + inside) > *life->last)) {
+        const auto inside =
+            static_cast<std::ptrdiff_t>(life->last ? std::min(life->last->size(), step.size()) : 0);
+        if (step < life->first ||
+            (life->last && StepPath(step.begin(), step.begin() + inside) > *life->last)) {
             return false;
         }
     }
@@ -104,8 +106,8 @@ Placement choose_pages(const std::vector<Placeable>& items, std::size_t capacity
     return placement;
 }
 
-std::map<std::size_t, Lifetime> lifetimes_needed(const std::vector<Placeable>& items, const Placement& placement,
-                                                 std::size_t capacity) {
+std::map<std::size_t, Lifetime> lifetimes_needed(const std::vector<Placeable>& items,
+                                                 const Placement& placement, std::size_t capacity) {
     std::vector<Placeable> trial = items;
     const auto fits = [&] {
         const std::vector<LiveSet> live_sets = live_sets_of(trial);

@@ -28,7 +28,7 @@ enum class PageOrder {
 Placement choose_pages(const std::vector<Placeable>& items, std::size_t capacity, PageOrder order);
 
 /// The lifetimes without which the placement would not fit, by item. Each costs barriers.
-std::map<std::size_t, Lifetime> lifetimes_needed(const std::vector<Placeable>& items, const Placement& placement,
-                                                 std::size_t capacity);
+std::map<std::size_t, Lifetime> lifetimes_needed(const std::vector<Placeable>& items,
+                                                 const Placement& placement, std::size_t capacity);
 
 } // namespace durango::detail

@@ -46,7 +46,8 @@ public:
         for (const std::size_t index : ResourceSurvey(scenario).written) {
             const auto life = lifetimes_.resources.find(index);
             if (!lifetimes_.resources.empty() && !scenario.resources[index].is_transient &&
-                !scenario.resources[index].driver && (life == lifetimes_.resources.end() || !life->second.last)) {
+                !scenario.resources[index].driver &&
+                (life == lifetimes_.resources.end() || !life->second.last)) {
                 outputs_.push_back(index);
             }
         }
@@ -60,7 +61,8 @@ public:
         for (const Strategy& strategy : strategies) {
             const std::vector<Placeable> items = placeables_of(profile, strategy);
             const Placement pages = choose_pages(items, capacity_, strategy.order);
-            all.push_back({strategy.name, {pages, {lifetimes_.stream, lifetimes_needed(items, pages, capacity_)}}});
+            all.push_back(
+                {strategy.name, {pages, {lifetimes_.stream, lifetimes_needed(items, pages, capacity_)}}});
         }
         simulate(all, jobs);
         return all;
@@ -90,7 +92,8 @@ private:
             std::cerr << done.back().messages;
         }
         if (!done.front().run) {
-            std::cerr << boost::replace_all_copy(done.front().messages, trials.front().request.path, request_.path);
+            std::cerr << boost::replace_all_copy(done.front().messages, trials.front().request.path,
+                                                 request_.path);
         }
         std::vector<PlacementCandidate> all(2);
         all[0] = {"Everything in DRAM", in_dram, baseline_of(done.front(), request_.path)};
@@ -100,13 +103,15 @@ private:
         return all;
     }
 
-    /// Asks the parser, which refuses ESRAM for what a CPU or a device uses, and for placed resources. Parsing
-    /// may load a scene, so this asks for a range of resources at once, and halves it if that is refused.
+    /// Asks the parser, which refuses ESRAM for what a CPU or a device uses, and for placed resources.
+    /// Parsing may load a scene, so this asks for a range of resources at once, and halves it if that is
+    /// refused.
     void find_movable(std::size_t first, std::size_t end) {
         Placement pages(scenario_.resources.size());
         for (std::size_t index = first; index < end; ++index) {
             const Resource& resource = scenario_.resources[index];
-            pages[index].assign(resource.pages.size(), !resource.flags.cpu_cached && !resource.flags.gpu_coherent);
+            pages[index].assign(resource.pages.size(),
+                                !resource.flags.cpu_cached && !resource.flags.gpu_coherent);
         }
         try {
             parse_scenario(editor_.text({pages, {}}, scratch_.path()), scratch_.path() / "trial.yaml");
@@ -146,11 +151,14 @@ private:
         return items;
     }
 
-    /// Why a run cannot stand for the baseline; empty if it can. Pages that a resource takes over hold another's
-    /// data in place of zeros, so added steps may change the results.
+    /// Why a run cannot stand for the baseline; empty if it can. Pages that a resource takes over hold
+    /// another's data in place of zeros, so added steps may change the results.
     std::string fault_of(const SavedRun& run, const EsramPlan& plan, const SavedRun& baseline) const {
-        const auto lost = [](const SavedRun& one) { return *one["mcd.unmapped_reads"] + *one["mcd.unmapped_writes"]; };
-        for (const std::size_t index : plan.lifetimes.resources.empty() ? std::vector<std::size_t>{} : outputs_) {
+        const auto lost = [](const SavedRun& one) {
+            return *one["mcd.unmapped_reads"] + *one["mcd.unmapped_writes"];
+        };
+        for (const std::size_t index :
+             plan.lifetimes.resources.empty() ? std::vector<std::size_t>{} : outputs_) {
             const std::string& name = scenario_.resources[index].name;
             if (run["resources." + name + ".checksum"] != baseline["resources." + name + ".checksum"]) {
                 return "changes " + name;
@@ -166,7 +174,8 @@ private:
         std::vector<std::size_t> trial_numbers;
         std::vector<Trial> trials;
         for (std::size_t index = first; index < all.size(); ++index) {
-            const auto [known, is_new] = trial_for.try_emplace(editor_.text(all[index].plan, ""), trials.size());
+            const auto [known, is_new] =
+                trial_for.try_emplace(editor_.text(all[index].plan, ""), trials.size());
             trial_numbers.push_back(known->second);
             if (is_new) {
                 trials.push_back(trial_of(all[index].plan));

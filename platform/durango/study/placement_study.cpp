@@ -20,7 +20,10 @@ std::string candidates_text(const std::vector<PlacementCandidate>& candidates, S
     Table table("<>>>", {"Placement", goal, "change", "DRAM traffic"});
     for (const auto& [name, plan, run, remark] : candidates) {
         const std::optional<double> value = run ? run->goal() : std::nullopt;
-        table.add({name, !run ? remark : value ? quantity_of(goal, value) : "undefined",
+        table.add({name,
+                   !run    ? remark
+                   : value ? quantity_of(goal, value)
+                           : "undefined",
                    change_of(baseline.goal(), value), run ? size(traffic_on("dram", *run)) : "-"});
         json["candidates"][name] = value ? SavedRun::Json(*value) : SavedRun::Json();
     }
@@ -79,7 +82,8 @@ std::string effects_text(const SavedRun& before, const SavedRun& after, SavedRun
         owners.emplace_back(step.key(), "steps." + step.key() + ".");
     }
     const auto change = [&](const auto& owner) {
-        return std::abs(before[owner.second + "time_ns"].value_or(0) - after[owner.second + "time_ns"].value_or(0));
+        return std::abs(before[owner.second + "time_ns"].value_or(0) -
+                        after[owner.second + "time_ns"].value_or(0));
     };
     std::stable_sort(owners.begin() + 1, owners.end(),
                      [&](const auto& one, const auto& other) { return change(one) > change(other); });
@@ -87,8 +91,9 @@ std::string effects_text(const SavedRun& before, const SavedRun& after, SavedRun
     Table table("<>>>><<", {"Why", "time", "placed", "DRAM traffic", "placed", "limit", "placed"});
     for (const auto& [name, owner] : owners) {
         const std::string time = owner + "time_ns";
-        table.add({printable(name), duration(before[time]), duration(after[time]), size(traffic_on("dram", before, owner)),
-                   size(traffic_on("dram", after, owner)), before.limit(time), after.limit(time)});
+        table.add({printable(name), duration(before[time]), duration(after[time]),
+                   size(traffic_on("dram", before, owner)), size(traffic_on("dram", after, owner)),
+                   before.limit(time), after.limit(time)});
         const auto side = [&, &prefix = owner](const SavedRun& run) {
             return SavedRun::Json{{"time_ns", run[time].value_or(0)},
                                   {"dram_bytes", traffic_on("dram", run, prefix)},
@@ -113,18 +118,21 @@ BestPlacement find_best_placement(const RunRequest& request, unsigned jobs, cons
     }
     const SavedRun& placed = *best->result;
     const std::string goal = baseline.goal_name();
-    SavedRun::Json json{{"version", 1}, {"goal", goal}, {"baseline", *baseline.goal()}, {"best", *placed.goal()}};
+    SavedRun::Json json{
+        {"version", 1}, {"goal", goal}, {"baseline", *baseline.goal()}, {"best", *placed.goal()}};
     std::string text = candidates_text(candidates, json) + "\n";
     text += pages_text(scenario, best->plan, baseline, json) + "\n";
     text += effects_text(baseline, placed, json) + "\n";
     text += wrapped(fmt::format(
-        "{} has the best of these: {} is {}{}, which is {:.1f}% less than with everything in DRAM. DRAM moves {} "
+        "{} has the best of these: {} is {}{}, which is {:.1f}% less than with everything in DRAM. DRAM "
+        "moves {} "
         "in place of {}.{}",
         out, goal, quantity_of(goal, placed.goal()),
         request.options.seed == 1 ? "" : " with --seed " + std::to_string(request.options.seed),
         100 * (1 - *placed.goal() / *baseline.goal()), size(traffic_on("dram", placed)),
         size(traffic_on("dram", baseline)),
-        json["mapped"].empty() ? "" : " A resource that the new steps unmap has lost its contents at the end."));
+        json["mapped"].empty() ? ""
+                               : " A resource that the new steps unmap has lost its contents at the end."));
     std::vector<std::string> failed;
     for (const SavedRun::Json& expectation : placed.json.at("expectations")) {
         if (expectation.at("passed") == false) {

@@ -27,11 +27,13 @@ using PoolClock = std::chrono::steady_clock;
 constexpr int temporary_failure = EX_TEMPFAIL;
 
 /// Of its final contents. The padding of a surface with one mip and one sample is left out.
-std::uint32_t checksum_of(const ScenarioRun& workload, const Resource& resource, std::size_t index, unsigned pipes) {
+std::uint32_t checksum_of(const ScenarioRun& workload, const Resource& resource, std::size_t index,
+                          unsigned pipes) {
     std::ostringstream dump;
     workload.dump(index, dump);
     std::string bytes = dump.str();
-    if (resource.surface && resource.surface->mips == 1 && resource.surface->samples == 1 && resource.buffers == 1) {
+    if (resource.surface && resource.surface->mips == 1 && resource.surface->samples == 1 &&
+        resource.buffers == 1) {
         bytes = untile_picture(Surface(*resource.surface, pipes), resource.layers, bytes).mips.front();
     }
     return static_cast<std::uint32_t>(std::hash<std::string>{}(bytes));
@@ -49,8 +51,9 @@ ExitStatus run_trial(const Trial& trial) {
         [&](const Progress& progress) { return line.show_run(progress.simulated, progress.share); });
     for (const std::size_t index : trial.summed) {
         const Resource& resource = scenario.resources[index];
-        results.overall.metrics.push_back({"resources." + resource.name + ".checksum", "", "",
-                                           checksum_of(workload, resource, index, config.gpu.render_backends)});
+        results.overall.metrics.push_back(
+            {"resources." + resource.name + ".checksum", "", "",
+             checksum_of(workload, resource, index, config.gpu.render_backends)});
     }
     std::cerr << messages_of(results);
     OutputFile(trial.json).write([&](std::ostream& file) {

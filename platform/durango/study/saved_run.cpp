@@ -73,7 +73,8 @@ const SavedRun& baseline_of(const FinishedTrial& trial, const std::string& path)
         throw FailedRun{trial.status};
     }
     if (!(trial.run->goal() > 0.0)) {
-        throw InputError(path, "the goal " + trial.run->goal_name() + " is zero or undefined, so nothing can lower it");
+        throw InputError(path, "the goal " + trial.run->goal_name() +
+                                   " is zero or undefined, so nothing can lower it");
     }
     return *trial.run;
 }

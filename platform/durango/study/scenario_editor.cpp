@@ -126,7 +126,9 @@ bool is_absolute(const std::string& path, const Variables& variables) {
 /// Puts `folder` before the scene files of the geometries and cameras in `node`, whose key is `key`.
 void move_scenes(YAML::Node node, const std::string& key, const std::filesystem::path& folder,
                  const Variables& variables) {
-    const std::string file_key = key == "geometry" ? "file" : key == "camera" || key == "inverse_camera" ? "scene" : "";
+    const std::string file_key = key == "geometry"                            ? "file"
+                                 : key == "camera" || key == "inverse_camera" ? "scene"
+                                                                              : "";
     for (auto child : node) {
         if (node.IsSequence()) {
             move_scenes(child, "", folder, variables);
@@ -188,12 +190,14 @@ std::string ScenarioEditor::text(const EsramPlan& plan, const std::filesystem::p
         }
     }
     for (std::size_t index = 0; index < plan.pages.size(); ++index) {
-        if (const YAML::Node ranges = page_ranges(plan.pages[index]); ranges.size() > 0 && placed.count(index) == 0) {
+        if (const YAML::Node ranges = page_ranges(plan.pages[index]);
+            ranges.size() > 0 && placed.count(index) == 0) {
             root["resources"][scenario_.resources[index].name]["esram"] = ranges; // a scene's
         }
     }
     if (!plan.lifetimes.resources.empty()) {
-        YAML::Node steps = std::next(root["streams"].begin(), static_cast<std::ptrdiff_t>(plan.lifetimes.stream))->second;
+        YAML::Node steps =
+            std::next(root["streams"].begin(), static_cast<std::ptrdiff_t>(plan.lifetimes.stream))->second;
         steps = with_mappings(steps, {}, plan.lifetimes, scenario_.resources);
     }
     if (origin != ".") {

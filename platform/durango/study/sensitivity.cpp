@@ -147,8 +147,10 @@ StudyReport rank_improvements(RunRequest base, unsigned jobs) {
                              {"sram_bytes", *run["sram_bytes"]},
                              {"dram_commands", dram_commands(run)},
                              {"limit", run.limit()}};
-        for (std::size_t setting = base.settings.size(); setting < changes[index].run.settings.size(); ++setting) {
-            entry["set"][changes[index].run.settings[setting].name] = changes[index].run.settings[setting].value;
+        for (std::size_t setting = base.settings.size(); setting < changes[index].run.settings.size();
+             ++setting) {
+            entry["set"][changes[index].run.settings[setting].name] =
+                changes[index].run.settings[setting].value;
         }
         json["changes"].push_back(entry);
     }

@@ -59,7 +59,8 @@ private:
     /// gone, so their aliases are replaced too.
     bool patch(const YamlSpan& span, const YAML::Node& wanted) {
         if (span.kind == Kind::alias) {
-            return anchors_.count(span.anchor) > 0 && flow_text(anchors_.at(span.anchor)) == flow_text(wanted);
+            return anchors_.count(span.anchor) > 0 &&
+                   flow_text(anchors_.at(span.anchor)) == flow_text(wanted);
         }
         const bool is_kept = span.kind == Kind::null     ? wanted.IsNull()
                              : span.kind == Kind::scalar ? wanted.IsScalar() && wanted.Scalar() == span.text
@@ -87,7 +88,8 @@ private:
                 continue;
             }
             const std::string braced = flow_text(item);
-            const std::string text = item.IsMap() && item.size() == 1 ? braced.substr(1, braced.size() - 2) : braced;
+            const std::string text =
+                item.IsMap() && item.size() == 1 ? braced.substr(1, braced.size() - 2) : braced;
             if (next > 0) {
                 insert_after(list.children[next - 1], list, dash, list.is_flow ? text : "- " + text);
             } else if (list.is_flow) {
@@ -103,9 +105,12 @@ private:
     YAML::Node inherited_by(const YamlSpan& map, const YAML::Node& wanted) const {
         for (std::size_t index = 0; index < map.children.size(); index += 2) {
             const YamlSpan& value = map.children[index + 1];
-            if (map.children[index].text == "<<" && value.kind == Kind::alias && anchors_.count(value.anchor) > 0) {
+            if (map.children[index].text == "<<" && value.kind == Kind::alias &&
+                anchors_.count(value.anchor) > 0) {
                 const YAML::Node& source = anchors_.at(value.anchor);
-                const auto is_wanted = [&](const auto& entry) { return wanted[entry.first.Scalar()].IsDefined(); };
+                const auto is_wanted = [&](const auto& entry) {
+                    return wanted[entry.first.Scalar()].IsDefined();
+                };
                 return std::all_of(source.begin(), source.end(), is_wanted) ? source : YAML::Node();
             }
         }
@@ -146,8 +151,8 @@ private:
         }
         for (const auto& entry : wanted) {
             const std::string& key = entry.first.Scalar();
-            if (missing.count(key) > 0 &&
-                !(inherited.IsMap() && inherited[key] && flow_text(inherited[key]) == flow_text(entry.second))) {
+            if (missing.count(key) > 0 && !(inherited.IsMap() && inherited[key] &&
+                                            flow_text(inherited[key]) == flow_text(entry.second))) {
                 insert_after(map.children[last + 1], map, map.children[0].begin,
                              flow_text(entry.first) + ": " + flow_text(entry.second));
             }
@@ -156,7 +161,8 @@ private:
     }
 
     /// In a block, it gets a line of its own, and starts in the same column as `model`.
-    void insert_after(const YamlSpan& child, const YamlSpan& parent, std::size_t model, const std::string& text) {
+    void insert_after(const YamlSpan& child, const YamlSpan& parent, std::size_t model,
+                      const std::string& text) {
         const std::size_t at = parent.is_flow ? child.end : end_of_line(child.end);
         edits_.push_back({at, at, (parent.is_flow ? ", " : line_break_like(model)) + text});
     }

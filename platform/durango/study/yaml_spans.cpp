@@ -31,9 +31,9 @@ public:
             }
         }
         const std::size_t next = skip_blanks(position_);
-        const std::size_t end = anchor != 0                                    ? end_of_word(begin)
+        const std::size_t end = anchor != 0                                ? end_of_word(begin)
                                 : text_[next] == ':' || text_[next] == '-' ? next + 1
-                                                                               : position_;
+                                                                           : position_;
         add({Kind::null, end, end, anchor});
     }
 

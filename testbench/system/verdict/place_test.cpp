@@ -77,8 +77,8 @@ TEST_F(Place, AddsStepsThatShareEsramAndKeepsTheComments) {
         EXPECT_EQ(found["mapped"]["second"], R"({"from": "b", "to": "c"})"_json);
         EXPECT_LT(found["best"], found["candidates"]["Busiest pages, no added steps"]);
         EXPECT_LT(found["effects"][0]["after"]["dram_bytes"], 16 * 1024); // only packets and code
-        for (const char* part : {"# Three passes.", "# small", "# an anchor", "# mine", "# the passes", "# first",
-                                 "# The end.", "    - unmap_esram: {resource: first}"}) {
+        for (const char* part : {"# Three passes.", "# small", "# an anchor", "# mine", "# the passes",
+                                 "# first", "# The end.", "    - unmap_esram: {resource: first}"}) {
             EXPECT_THAT(read("placed.yaml"), HasSubstr(part));
         }
         const Report placed = report("run placed.yaml"); // which checks the result
@@ -88,7 +88,8 @@ TEST_F(Place, AddsStepsThatShareEsramAndKeepsTheComments) {
 }
 
 TEST_F(Place, MapsInsideARepeatAndInFlowLists) {
-    const std::string frames = chain.substr(0, chain.find("streams:")) + R"(streams: {graphics: [repeat: {count: 2, steps: [
+    const std::string frames =
+        chain.substr(0, chain.find("streams:")) + R"(streams: {graphics: [repeat: {count: 2, steps: [
   dispatch: {kernel: a, groups: 256}, barrier, dispatch: {kernel: b, groups: 256}, barrier, # half
   dispatch: {kernel: c, groups: 256}, barrier, dispatch: {kernel: d, groups: 256}, flush_gpu_caches]}]})";
     const nlohmann::json found = place(frames, "--set esram.size=768KiB");
@@ -99,7 +100,8 @@ TEST_F(Place, MapsInsideARepeatAndInFlowLists) {
 
 TEST_F(Place, AddsNoStepsThatWouldChangeAnOutput) {
     // Half of `third` is never written, so `result` needs the zeros that it starts with.
-    std::string partial = boost::replace_first_copy(chain, "kernel: c, groups: 256", "kernel: c, groups: 128");
+    std::string partial =
+        boost::replace_first_copy(chain, "kernel: c, groups: 256", "kernel: c, groups: 128");
     boost::replace_first(partial, "    expect: index / 4 * 4 + 3\n", "");
     place(partial);
     EXPECT_THAT(durango("place given.yaml --jobs 1 --out placed.yaml").out, HasSubstr("changes result"));
@@ -126,10 +128,12 @@ TEST_F(Place, ADryRunRefusesWhatOneStreamCannotMap) {
 }
 
 TEST_F(Place, WhatDependsOnAnotherStreamIsLeftToTheRun) {
-    const std::string first = "  graphics: [map_esram: {resource: shadow}, delay: 10 us, map_esram: {resource: lit}]\n";
+    const std::string first =
+        "  graphics: [map_esram: {resource: shadow}, delay: 10 us, map_esram: {resource: lit}]\n";
     run(two_transients + first + "  compute0: [delay: 5 us, unmap_esram: {resource: shadow}]");
-    EXPECT_THAT(refusal(two_transients + first + "  compute0: [delay: 20 us, unmap_esram: {resource: shadow}]"),
-                testing::AllOf(HasSubstr("'lit'"), HasSubstr("beside 'shadow'")));
+    EXPECT_THAT(
+        refusal(two_transients + first + "  compute0: [delay: 20 us, unmap_esram: {resource: shadow}]"),
+        testing::AllOf(HasSubstr("'lit'"), HasSubstr("beside 'shadow'")));
 }
 
 } // namespace
