@@ -1,8 +1,9 @@
 #include <durango/analysis/metric_collector.hpp>
 
-#include <durango/analysis/bottlenecks.hpp>
-#include <durango/analysis/diagnosis.hpp>
+#include <durango/analysis/block_loads.hpp>
 #include <durango/analysis/pix_counters.hpp>
+#include <durango/analysis/shader_notes.hpp>
+#include <durango/analysis/verdict.hpp>
 
 namespace durango::detail {
 namespace {
@@ -111,15 +112,21 @@ void MetricCollector::add_traffic(const Agent& agent, Time elapsed, Selection se
     metrics.insert(metrics.end(), own.begin(), own.end());
 }
 
+void MetricCollector::explain(const StatisticsList& blocks, Time elapsed, const Selection& selection,
+                              Measurement& measured) const {
+    if (elapsed > Time{}) {
+        const std::vector<Sample> samples = sample_groups(blocks, elapsed, selection);
+        measured.loads = find_loads(samples);
+        add_verdict(find_limits(samples, measured, machine_), machine_, measured);
+        measured.shader_notes = notes_on_shaders(measured);
+    }
+}
+
 Measurements MetricCollector::read(Time now) const {
     Measurements all;
     all.overall.metrics = time_and_metrics(blocks_and_sources([](const Source&) { return true; }), now, {});
-    all.overall.bottlenecks = find_bottlenecks(
-        blocks_and_sources([](const Source& source) { return !source.background; }), now, {});
-    all.overall.loads =
-        find_loads(blocks_and_sources([](const Source& source) { return !source.background; }), now, {});
+    explain(blocks_and_sources([](const Source& source) { return !source.background; }), now, {}, all.overall);
     all.latencies = latency_histograms(blocks_and_sources([](const Source&) { return true; }));
-    all.overall.diagnosis = diagnose_shaders(all.overall);
     for (const auto& [heading, read_gauge] : gauges_) {
         all.overall.metrics.emplace_back(heading).value = static_cast<double>(read_gauge());
     }
@@ -145,12 +152,10 @@ StepResult MetricCollector::read_step(const NamedStep& step, Time now) const {
         result.start_ns = nanoseconds(*start);
     }
     result.metrics = time_and_metrics(blocks, step.elapsed(now), selection);
-    result.bottlenecks = find_bottlenecks(blocks, step.elapsed(now), selection);
-    result.loads = find_loads(blocks, step.elapsed(now), selection);
+    explain(blocks, step.elapsed(now), selection, result);
     for (const auto& [begin, end] : step.spans()) {
         result.spans_ns.emplace_back(nanoseconds(begin), nanoseconds(std::min(end, now)));
     }
-    result.diagnosis = diagnose_shaders(result);
     for (const Agent& agent : agents()) {
         if (contains(step.agents, agent.name)) {
             add_traffic(agent, step.elapsed(now), selection, result.metrics);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <durango/analysis/relief.hpp>
 #include <durango/core/measure.hpp>
 #include <durango/results/run_results.hpp>
 #include <durango/runtime/step_registry.hpp>
@@ -11,6 +12,8 @@ namespace durango::detail {
 /// step.
 class MetricCollector {
 public:
+    explicit MetricCollector(const SocConfig& config) : machine_(config) {}
+
     void add_blocks(const StatisticsList& blocks) {
         blocks_.insert(blocks_.end(), blocks.begin(), blocks.end());
     }
@@ -46,7 +49,9 @@ private:
     std::vector<Agent> agents() const;
     void add_traffic(const Agent& agent, Time elapsed, Selection selection,
                      std::vector<Reading>& metrics) const;
+    void explain(const StatisticsList& blocks, Time elapsed, const Selection& selection, Measurement& measured) const;
 
+    Reliefs machine_;
     StatisticsList blocks_;
     std::vector<Source> sources_;
     std::map<AgentId, std::string> groups_;

@@ -1,4 +1,4 @@
-/// The metrics and the bottlenecks of a whole run, or of one named step.
+/// The metrics and the verdict of a whole run, or of one named step.
 #pragma once
 
 #include <durango/core/measure.hpp>
@@ -10,6 +10,14 @@ struct Bottleneck {
     std::string cause;
     std::string description;
     double share; // of the elapsed time, in the block's busiest instance
+};
+
+/// The one limit that every report names.
+struct Verdict {
+    std::string block; // empty if no time passed
+    std::string cause;
+    std::string parameter; // that would help; empty if none would
+    std::string message;
 };
 
 struct BlockLoad {
@@ -28,7 +36,8 @@ struct Measurement {
     std::vector<Reading> metrics;
     std::vector<Bottleneck> bottlenecks;
     std::vector<BlockLoad> loads;
-    std::string diagnosis; // of its shaders, if any ran
+    Verdict verdict;
+    std::optional<std::string> shader_notes; // on coalescing and occupancy; none if no shader ran
 
     /// Empty if the metric is undefined or absent.
     std::optional<double> operator[](const std::string& metric) const {

@@ -26,7 +26,7 @@ void StepTable::add(StepResult step) {
     }
     row.metrics.shrink_to_fit();
     row.loads.shrink_to_fit();
-    static_cast<Measurement&>(step) = {{}, {}, {}, std::move(step.diagnosis)};
+    static_cast<Measurement&>(step) = {{}, {}, {}, std::move(step.verdict), std::move(step.shader_notes)};
     by_name_.emplace(step.name, rows_.size());
     row.rest = std::move(step);
     rows_.push_back(std::move(row));

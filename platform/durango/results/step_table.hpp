@@ -18,7 +18,7 @@ public:
 
     // These need no unpacking.
     const std::string& name_of(std::size_t index) const { return rows_[index].rest.name; }
-    bool ran_shaders(std::size_t index) const { return !rows_[index].rest.diagnosis.empty(); }
+    bool ran_shaders(std::size_t index) const { return rows_[index].rest.shader_notes.has_value(); }
     std::optional<std::size_t> index_of(const std::string& name) const;
 
 private:

@@ -21,7 +21,8 @@ Workload::Workload(SocConfig config, RunSetup setup)
                                    : nullptr,
               [this](const std::string& link) {
                   return request_log_ ? request_log_->listener_for(link) : nullptr;
-              }) {
+              }),
+      collector_(config_) {
     if (setup_.dram_commands) {
         wiring_.add_dram_listeners([this](Dct& dct, const Dct::Config& actual) {
             return &setup_.dram_commands->add_channel(dct, actual);
@@ -31,6 +32,9 @@ Workload::Workload(SocConfig config, RunSetup setup)
 
 void Workload::add_soc(const Soc& soc) {
     collector_.add_blocks(soc.statistics());
+    for (unsigned number = 1; number <= DmaEngine::count; ++number) {
+        dma_engines_.push_back(&soc.dma_engine(number));
+    }
     collector_.add_gauge(
         {"sram_bytes", "B", "The machine's ESRAM, caches, data shares and register files", {}},
         [size = config_.sram_size()] { return size.value; });
@@ -93,6 +97,10 @@ std::pair<std::uint64_t, std::uint64_t> Workload::count_requests() const {
     for (const TrafficGenerator* generator : generators_) {
         issued += generator->issued();
         completed += generator->completed();
+    }
+    for (const DmaEngine* engine : dma_engines_) {
+        issued += engine->transfers_started();
+        completed += engine->transfers_ended();
     }
     return {issued, completed};
 }

@@ -114,6 +114,7 @@ private:
     std::optional<CounterSampler> sampler_;
     const CommandProcessor* processor_ = nullptr;
     std::vector<const TrafficGenerator*> generators_;
+    std::vector<const DmaEngine*> dma_engines_;
     bool has_ended_ = false;
     bool is_interrupted_ = false;
     Measurements final_;

@@ -1,0 +1,60 @@
+#include <durango/analysis/relief.hpp>
+
+#include <durango/soc/soc_config.hpp>
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+namespace durango::detail {
+
+Reliefs::Reliefs(const SocConfig& config) : config_(std::make_shared<SocConfig>(config)) {
+    SocConfig copy = config;
+    Parameters parameters;
+    copy.declare(parameters);
+    for (const Parameter& parameter : parameters.all()) {
+        const Parameter::Value value = parameter.value();
+        if (const auto* count = std::get_if<std::uint64_t>(&value)) {
+            values_[parameter.name] = static_cast<double>(*count);
+        } else if (const auto* real = std::get_if<double>(&value)) {
+            values_[parameter.name] = *real;
+        }
+    }
+    for (const auto& [name, implied] : {std::pair{"gpu.shader_engines", std::ceil(value_of("gpu.render_backends") / 2)},
+                                        std::pair{"gpu.tcc.slices", value_of("dram.channels")},
+                                        std::pair{"esram.clock", value_of("gpu.clock")}}) {
+        values_[name] = value_of(name) > 0 ? value_of(name) : implied;
+    }
+}
+
+double Reliefs::value_of(const std::string& parameter) const {
+    const auto found = values_.find(parameter);
+    return found != values_.end() ? found->second : 0;
+}
+
+const std::optional<std::string>& Reliefs::relieved(const std::string& parameter) const {
+    const auto [entry, is_new] = relieved_.try_emplace(parameter);
+    if (!is_new || value_of(parameter) == 0) {
+        return entry->second;
+    }
+    SocConfig changed = *config_;
+    Parameters parameters;
+    changed.declare(parameters);
+    for (const Parameter& one : parameters.all()) {
+        try {
+            if (one.name == parameter) {
+                const double factor = one.unit == "cycles" ? 0.5 : 2;
+                one.set(fmt::format("{:.0f}", std::floor(value_of(parameter) * factor)));
+                changed.validate();
+                std::string text = one.text();
+                text.erase(std::remove(text.begin(), text.end(), ' '), text.end());
+                entry->second = text;
+            }
+        } catch (const InputError&) {
+            break; // it is at the end of its range
+        }
+    }
+    return entry->second;
+}
+
+} // namespace durango::detail
