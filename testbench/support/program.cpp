@@ -9,7 +9,7 @@ namespace durango::test {
 namespace fs = std::filesystem;
 
 std::string Report::bottleneck(const std::string& step) const {
-    const nlohmann::json& first = (step.empty() ? json : json.at("steps").at(step)).at("bottlenecks").at(0);
+    const nlohmann::json& first = (step.empty() ? json : json.at("steps").at(step)).at("verdict");
     return first.at("block").get<std::string>() + " " + first.at("cause").get<std::string>();
 }
 

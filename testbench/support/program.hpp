@@ -24,7 +24,7 @@ struct Report {
         return json.at("steps").at(step).at("metrics").at(metric);
     }
 
-    /// "BLOCK CAUSE" of the largest, in the run or in a step.
+    /// "BLOCK CAUSE" of the verdict, in the run or in a step.
     std::string bottleneck(const std::string& step = "") const;
 };
 

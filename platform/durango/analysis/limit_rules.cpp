@@ -134,7 +134,7 @@ const std::vector<LimitRule>& limit_rules() {
         {"mct", "coherent_bandwidth", rate, Depth::mct, {"mct.coherent_bandwidth"}},
         {"mct", "queue_full", window, Depth::mct, {"mct.queue_depth"}},
         {"mct", "line_locked", latency, Depth::mct, {}, Path::cpu},
-        {"dram", "data_bus", rate, Depth::dram, {channels, "dram.clock"}},
+        {"dram", "data_bus", rate, Depth::dram, {channels, "dram.data_rate", "dram.clock"}},
         {"dram", "row_miss", rate, Depth::dram, {channels, "dram.clock"}},
         {"dram", "turnaround", rate, Depth::dram, {channels, "dram.clock"}},
         {"dram", "refresh", rate, Depth::dram, {channels, "dram.clock"}},
@@ -147,6 +147,15 @@ const LimitRule* find_limit_rule(const std::string& group, const std::string& ca
     const auto found = std::find_if(limit_rules().begin(), limit_rules().end(),
                                     [&](const LimitRule& rule) { return rule.cause == cause && rule.block == block; });
     return found != limit_rules().end() ? &*found : nullptr;
+}
+
+LimitRule limit_rule_for(const std::string& group, const Cause& cause) {
+    if (const LimitRule* rule = find_limit_rule(group, cause.name())) {
+        return *rule;
+    }
+    using Kind = LimitRule::Kind;
+    const Kind kind = cause.role() < Cause::Role::window ? Kind::rate : cause.role() == Cause::Role::window ? Kind::window : Kind::none;
+    return {group, cause.name(), kind, Depth::source};
 }
 
 } // namespace durango::detail

@@ -28,5 +28,7 @@ struct LimitRule {
 const std::vector<LimitRule>& limit_rules();
 /// Null if there is none.
 const LimitRule* find_limit_rule(const std::string& group, const std::string& cause);
+/// Its row, or for a cause that has none, one that follows from its role and names no parameter.
+LimitRule limit_rule_for(const std::string& group, const Cause& cause);
 
 } // namespace durango::detail

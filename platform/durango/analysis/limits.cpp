@@ -17,14 +17,18 @@ public:
         for (const Metric* metric : sample.metrics()) {
             const auto* cause = dynamic_cast<const Cause*>(metric);
             const double share = cause != nullptr ? sample.peak_share(*cause) : 0;
-            const LimitRule* rule = share > 0 ? find_limit_rule(sample.group(), cause->name()) : nullptr;
-            if (rule == nullptr || rule->kind == Kind::none || rule->path == LatencyPath::vector ||
-                !add(*rule, sample.group(), cause->description(), share, sample.mean_share(*cause) / share)) {
+            if (share == 0) {
                 continue;
             }
-            if (rule->kind == Kind::rate && cause->role() == Cause::Role::stall) {
+            const LimitRule rule = limit_rule_for(sample.group(), *cause);
+            // `add_waves` measures the waves' wait for memory.
+            if (rule.kind == Kind::none || rule.path == LatencyPath::vector ||
+                !add(rule, sample.group(), cause->description(), share, sample.mean_share(*cause) / share)) {
+                continue;
+            }
+            if (rule.kind == Kind::rate && cause->role() == Cause::Role::stall) {
                 stalls.push_back(limits.size() - 1);
-            } else if (rule->kind == Kind::rate && (!busiest || share > limits[*busiest].load)) {
+            } else if (rule.kind == Kind::rate && (!busiest || share > limits[*busiest].load)) {
                 busiest = limits.size() - 1;
             }
         }

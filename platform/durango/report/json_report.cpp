@@ -55,6 +55,10 @@ Json array_of(const Items& items, Convert convert) {
     return array;
 }
 
+Json text_or_null(const std::string& text) {
+    return text.empty() ? Json() : Json(text);
+}
+
 void add_measurement(const Measurement& measurement, Json& json) {
     json["metrics"] = object_of(measurement.metrics, [](const Reading& reading) {
         return std::pair{reading.name, number(reading.value)};
@@ -62,13 +66,12 @@ void add_measurement(const Measurement& measurement, Json& json) {
     json["bottlenecks"] = array_of(measurement.bottlenecks, [](const Bottleneck& one) {
         return Json{{"block", one.block}, {"cause", one.cause}, {"share", one.share}};
     });
-    if (!measurement.diagnosis.empty()) {
-        json["diagnosis"] = measurement.diagnosis;
+    const auto& [block, cause, parameter, message] = measurement.verdict;
+    json["verdict"] = block.empty() ? Json()
+                                    : Json{{"block", block}, {"cause", cause}, {"parameter", text_or_null(parameter)}, {"message", message}};
+    if (measurement.shader_notes) {
+        json["diagnosis"] = message + *measurement.shader_notes;
     }
-}
-
-Json text_or_null(const std::string& text) {
-    return text.empty() ? Json() : Json(text);
 }
 
 Json race_party_json(const Race::Party& party) {

@@ -17,12 +17,33 @@ namespace {
 constexpr std::size_t most_agents = 6;
 constexpr std::size_t most_steps = 12;
 constexpr std::size_t most_bottlenecks = 3;
-constexpr std::size_t most_diagnoses = 4;
+constexpr std::size_t most_verdicts = 4;
 constexpr std::size_t most_flushes = 4;
 constexpr double bar_length = 20;
 
-std::string buses(const Measurement& run) {
-    Table table("<>>>><", {"Bus", "read", "written", "GB/s", "of peak"});
+/// What the tables cover: the step that the goal names, or else the whole run.
+struct Subject {
+    explicit Subject(const RunResults& results) : measured(results.overall) {
+        const auto parts = split_step_metric(results.goal);
+        if (const auto index = parts ? results.steps.index_of(parts->first) : std::nullopt) {
+            measured = results.steps[*index];
+            step = parts->first;
+        }
+    }
+
+    std::string heading(const std::string& text) const { return step.empty() ? text : text + ", in " + step; }
+
+    Measurement measured;
+    std::string step;
+};
+
+std::string limit_of(const Verdict& verdict) {
+    return verdict.block.empty() ? "" : verdict.block + " " + verdict.cause;
+}
+
+std::string buses(const Subject& subject) {
+    const Measurement& run = subject.measured;
+    Table table("<>>>><", {subject.heading("Bus"), "read", "written", "GB/s", "of peak"});
     for (const auto& [label, group] : Choices<std::string>{{"DRAM", "dram"},
                                                            {"GARLIC", "garlic"},
                                                            {"ONION", "onion"},
@@ -51,11 +72,12 @@ std::string dram_peak(const Measurement& run) {
                                                     : "");
 }
 
-std::string latencies(const RunResults& results) {
-    const Measurement& run = results.overall;
+/// An agent that has no part in the subject is shown for the whole run.
+std::string latencies(const RunResults& results, const Subject& subject) {
     Table table("<>>>>>>>>>", {"Latency in ns", "read mean", "p50", "p99", "max", "write mean", "p50", "p99",
                                "max", "GB/s in all"});
     const auto add = [&](const std::string& label, const std::string& group) {
+        const Measurement& run = subject.measured[group + ".gb_per_s"] ? subject.measured : results.overall;
         std::vector<std::string> row{label};
         for (const char* metric : {".read_latency_ns.", ".write_latency_ns."}) {
             for (const char* statistic : {"mean", "p50", "p99", "max"}) {
@@ -75,7 +97,7 @@ std::string latencies(const RunResults& results) {
 }
 
 std::string steps(const RunResults& results) {
-    Table table("<>>>><", {"Step", "time", "GB/s", "read ns", "p99", "bottleneck"});
+    Table table("<>>>><<", {"Step", "time", "GB/s", "read ns", "p99", "limit", "relieved by"});
     for (std::size_t index = 0; index < std::min(results.steps.size(), most_steps); ++index) {
         const StepResult step = results.steps[index];
         std::optional<double> rate;
@@ -89,13 +111,14 @@ std::string steps(const RunResults& results) {
         table.add(
             {step.name, iteration ? duration(iteration) + " each" : duration(step["time_ns"]), decimal(rate),
              decimal(step[latency + "mean"]), decimal(step[latency + "p99"]),
-             step.bottlenecks.empty() ? "" : step.bottlenecks[0].block + " " + step.bottlenecks[0].cause});
+             limit_of(step.verdict), step.verdict.parameter});
     }
     return table.text() + omitted(results.steps.size(), most_steps, "steps");
 }
 
-std::string bottlenecks(const Measurement& run) {
-    Table table("<><", {"Bottleneck", "of time"});
+std::string bottlenecks(const Subject& subject) {
+    const Measurement& run = subject.measured;
+    Table table("<><", {subject.heading("Bottleneck"), "of time"});
     for (std::size_t index = 0; index < std::min(run.bottlenecks.size(), most_bottlenecks); ++index) {
         const Bottleneck& bottleneck = run.bottlenecks[index];
         table.add(
@@ -106,26 +129,46 @@ std::string bottlenecks(const Measurement& run) {
 
 /// A row for each named step in which shaders ran, or else for the whole run.
 std::string shaders(const RunResults& results) {
-    std::vector<std::pair<std::string, Measurement>> parts;
+    Table table("<>>>>>", {"Memory Bandwidth", "GarlicReadMem", "GarlicWriteMem", "OnionReadMem", "OnionWriteMem", "GB/s"});
+    const auto add = [&](const std::string& name, const Measurement& part) {
+        table.add({name, size(part["pix.GarlicReadMem"]), size(part["pix.GarlicWriteMem"]),
+                   size(part["pix.OnionReadMem"]), size(part["pix.OnionWriteMem"]),
+                   decimal(part["garlic.gb_per_s"].value_or(0) + part["onion.gb_per_s"].value_or(0))});
+    };
     std::size_t count = 0;
     for (std::size_t step = 0; step < results.steps.size(); ++step) {
-        if (results.steps.ran_shaders(step) && count++ < most_diagnoses) {
-            parts.emplace_back(results.steps.name_of(step), results.steps[step]);
+        if (results.steps.ran_shaders(step) && count++ < most_verdicts) {
+            add(results.steps.name_of(step), results.steps[step]);
         }
     }
-    if (parts.empty() && !results.overall.diagnosis.empty()) {
-        parts.emplace_back("shaders", results.overall);
+    if (count == 0 && results.overall.shader_notes) {
+        add("shaders", results.overall);
     }
-    Table bandwidth("<>>>>>", {"Memory Bandwidth", "GarlicReadMem", "GarlicWriteMem", "OnionReadMem",
-                               "OnionWriteMem", "GB/s"});
-    std::string diagnoses;
-    for (const auto& [name, part] : parts) {
-        bandwidth.add({name, size(part["pix.GarlicReadMem"]), size(part["pix.GarlicWriteMem"]),
-                       size(part["pix.OnionReadMem"]), size(part["pix.OnionWriteMem"]),
-                       decimal(part["garlic.gb_per_s"].value_or(0) + part["onion.gb_per_s"].value_or(0))});
-        diagnoses += wrapped(name + ": " + part.diagnosis);
+    return table.text() + omitted(count, most_verdicts, "steps with shaders");
+}
+
+/// Of the subject, and of the longest of the other steps that the table of steps shows.
+std::string verdicts(const RunResults& results, const Subject& subject) {
+    const auto paragraph = [](const std::string& name, const Measurement& part) {
+        return part.verdict.block.empty()
+                   ? ""
+                   : wrapped(fmt::format("The limit of {} is {}. {}{}", printable(name), limit_of(part.verdict),
+                                         part.verdict.message, part.shader_notes.value_or("")));
+    };
+    std::multimap<double, std::string, std::greater<>> by_time;
+    for (std::size_t index = 0; index < std::min(results.steps.size(), most_steps); ++index) {
+        const StepResult step = results.steps[index];
+        const bool is_all = results.steps.size() == 1 && limit_of(step.verdict) == limit_of(subject.measured.verdict);
+        if (step.name != subject.step && !is_all) {
+            by_time.emplace(step["time_ns"].value_or(0), paragraph(step.name, step));
+        }
     }
-    return bandwidth.text() + diagnoses + omitted(count, most_diagnoses, "steps with shaders");
+    std::string text = paragraph(subject.step.empty() ? "the run" : subject.step, subject.measured);
+    std::size_t count = 0;
+    for (const auto& entry : by_time) {
+        text += count++ < most_verdicts ? entry.second : "";
+    }
+    return text;
 }
 
 std::string sharing(const RunResults& results) {
@@ -173,9 +216,10 @@ std::string text_report(const RunResults& results) {
     std::string text = fmt::format(
         "{} on {}: {}, {}\n", results.scenario, results.preset, name_of(results.status),
         results.timing == Timing::off ? "timing off" : "time " + duration(results.overall["time_ns"]));
+    const Subject subject(results);
     for (const std::string& section :
-         {buses(results.overall) + dram_peak(results.overall), latencies(results), steps(results),
-          shaders(results), profile_text(results), bottlenecks(results.overall), sharing(results),
+         {buses(subject) + dram_peak(subject.measured), latencies(results, subject), steps(results),
+          shaders(results), profile_text(results), bottlenecks(subject), verdicts(results, subject), sharing(results),
           totals(results)}) {
         text += section.empty() ? "" : "\n" + section;
     }

@@ -45,12 +45,34 @@ RunJson inputs_of(const RunJson& run) {
     return inputs;
 }
 
-/// The time that each of the largest causes accounts for.
-RunJson cause_times(const RunJson& part) {
+/// The cycles that a block has counted for a cause; none for a cause that has no such metric.
+std::optional<double> cycles_of(const RunJson& bottleneck, const RunJson& part) {
+    const std::string block = bottleneck.at("block");
+    const std::string cause = bottleneck.at("cause");
+    for (const std::string& group : {block, "agents." + block}) {
+        for (const char* kind : {".busy_cycles.", ".stall_cycles."}) {
+            if (const auto cycles = number_at(part.at("metrics"), joined({group, cause}, kind))) {
+                return cycles;
+            }
+        }
+    }
+    return {};
+}
+
+/// The time that each of the largest causes accounts for. One that only `other` lists has not vanished, so
+/// its time here is that one's, scaled by their cycles.
+RunJson cause_times(const RunJson& part, const RunJson& other) {
     RunJson times = RunJson::object();
-    for (const RunJson& one : part.at("bottlenecks")) {
-        times[one.at("block").get<std::string>() + " " + one.at("cause").get<std::string>()] =
-            one.at("share").get<double>() * part.at("metrics").at("time_ns").get<double>();
+    for (const RunJson* listing : {&part, &other}) {
+        for (const RunJson& one : listing->at("bottlenecks")) {
+            const std::string name = one.at("block").get<std::string>() + " " + one.at("cause").get<std::string>();
+            const double time = one.at("share").get<double>() * listing->at("metrics").at("time_ns").get<double>();
+            if (listing == &part) {
+                times[name] = time;
+            } else if (!times.contains(name) && cycles_of(one, part) && cycles_of(one, other) > 0.0) {
+                times[name] = time * *cycles_of(one, part) / *cycles_of(one, other);
+            }
+        }
     }
     return times;
 }
@@ -59,11 +81,11 @@ class RunComparison {
 public:
     RunComparison(const RunJson& before, const RunJson& after) {
         compare_inputs(inputs_of(before), inputs_of(after));
-        Table times("<>>>", {"Time", "before", "after", "change"});
+        Table times("<>>><<", {"Time", "before", "after", "change", "limit before", "after"});
         add_time(times, "", before, after);
         std::multimap<double, std::string, std::greater<>> by_change;
         for (const std::string& step : keys_of_both(before.at("steps"), after.at("steps"))) {
-            const RunJson absent{{"metrics", RunJson::object()}};
+            const RunJson absent{{"metrics", RunJson::object()}, {"verdict", nullptr}};
             by_change.emplace(add_time(times, step, before["steps"].value(step, absent),
                                        after["steps"].value(step, absent)),
                               step);
@@ -107,10 +129,11 @@ private:
         const std::optional<double> old = number_at(before.at("metrics"), "time_ns");
         const std::optional<double> now = number_at(after.at("metrics"), "time_ns");
         table.add({step.empty() ? "the whole run" : step, quantity_of("_ns", old), quantity_of("_ns", now),
-                   change_of(old, now)});
+                   change_of(old, now), limit_in(before), limit_in(after)});
         json["times"].push_back({{"step", step},
                                  {"before_ns", old ? RunJson(*old) : RunJson()},
-                                 {"after_ns", now ? RunJson(*now) : RunJson()}});
+                                 {"after_ns", now ? RunJson(*now) : RunJson()},
+ {"verdict_before", verdict_in(before)}, {"verdict_after", verdict_in(after)}});
         return old && now && std::fabs(*now - *old) > least_change * *old ? std::fabs(*now - *old) : 0;
     }
 
@@ -127,9 +150,7 @@ private:
                 const double now = number_at(nows, name).value_or(0);
                 const double scale =
                     std::max({old, now, 1.0}); // so that a share changes in percentage points
-                // Results list only the largest causes, so a small one may be absent without being zero.
-                const bool is_known = olds.contains(name) == nows.contains(name) ||
-                                      name == (olds.contains(name) ? olds : nows).begin().key();
+                const bool is_known = olds.contains(name) && nows.contains(name);
                 if (std::fabs(now - old) > least_change * scale &&
                     (are_causes ? is_known : std::regex_match(name, work))) {
                     ranked.emplace(std::fabs(now - old) / (are_causes ? 1 : scale), name);
@@ -149,7 +170,7 @@ private:
                                                 {"after", nows.value(name, RunJson())}});
             }
         };
-        add_largest(cause_times(before), cause_times(after), true);
+        add_largest(cause_times(before, after), cause_times(after, before), true);
         add_largest(before.at("metrics"), after.at("metrics"), false);
         text += table.text().empty() ? "" : "\n" + table.text();
     }

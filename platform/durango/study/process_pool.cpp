@@ -5,6 +5,7 @@
 #include <durango/report/output_file.hpp>
 #include <durango/report/progress_line.hpp>
 #include <durango/report/text_report.hpp>
+#include <durango/run/expectations.hpp>
 #include <durango/run/scenario_run.hpp>
 
 #include <sys/prctl.h>
@@ -39,9 +40,39 @@ std::uint32_t checksum_of(const ScenarioRun& workload, const Resource& resource,
     return static_cast<std::uint32_t>(std::hash<std::string>{}(bytes));
 }
 
+std::vector<Parameter::Value> values_of(SocConfig config) {
+    Parameters parameters;
+    config.declare(parameters);
+    std::vector<Parameter::Value> values;
+    for (const Parameter& parameter : parameters.all()) {
+        values.push_back(parameter.value());
+    }
+    return values;
+}
+
+/// Takes those on timing out of the scenario, unless the request leaves its machine as it is.
+std::vector<Expectation> take_foreign_expectations(const RunRequest& request, ScenarioData& scenario) {
+    std::vector<Expectation>& all = scenario.expectations;
+    try {
+        if (request.options.perturb || request.options.timing == Timing::off ||
+values_of(request.config_for(scenario)) == values_of(RunRequest{}.config_for(scenario))) {
+            return {};
+        }
+    } catch (const InputError&) {
+        // Only the request's settings make the scenario's machine valid.
+    }
+    const auto timing = std::stable_partition(all.begin(), all.end(), [](const Expectation& one) {
+        return is_about_data(one.metric.substr(one.metric.rfind('.') + 1));
+    });
+    std::vector<Expectation> taken(timing, all.end());
+    all.erase(timing, all.end());
+    return taken;
+}
+
 ExitStatus run_trial(const Trial& trial) {
     const RunRequest& request = trial.request;
-    const ScenarioData scenario = request.load_scenario();
+    ScenarioData scenario = request.load_scenario();
+    const std::vector<Expectation> excused = trial.excuses_timing ? take_foreign_expectations(request, scenario) : std::vector<Expectation>{};
     RunSetup setup{request.options};
     setup.counts_pages = trial.lists_resources;
     const SocConfig config = request.config_for(scenario);
@@ -56,6 +87,10 @@ ExitStatus run_trial(const Trial& trial) {
              checksum_of(workload, resource, index, config.gpu.render_backends)});
     }
     std::cerr << messages_of(results);
+    if (results.status <= RunStatus::failed) {
+        const std::vector<ExpectationResult> compared = evaluate(excused, results);
+        results.expectations.insert(results.expectations.end(), compared.begin(), compared.end());
+    }
     OutputFile(trial.json).write([&](std::ostream& file) {
         write_json_report(results, file, trial.lists_resources);
     });

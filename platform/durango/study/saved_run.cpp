@@ -44,11 +44,29 @@ std::optional<double> SavedRun::operator[](const std::string& metric) const {
                                                                      : std::nullopt;
 }
 
+SavedRun::Json verdict_in(const SavedRun::Json& part) {
+    if (const auto verdict = part.find("verdict"); verdict != part.end()) {
+        return *verdict;
+    }
+    const SavedRun::Json& bottlenecks = part.at("bottlenecks");
+    return bottlenecks.empty() ? SavedRun::Json()
+                               : SavedRun::Json{{"block", bottlenecks[0].at("block")},
+                                                {"cause", bottlenecks[0].at("cause")},
+                                                {"parameter", nullptr},
+                                                {"message", ""}};
+}
+
+std::string limit_in(const SavedRun::Json& part) {
+    const SavedRun::Json verdict = verdict_in(part);
+    return verdict.is_null() ? "nothing" : verdict.at("block").get<std::string>() + " " + verdict.at("cause").get<std::string>();
+}
+
+SavedRun::Json SavedRun::verdict() const {
+    return verdict_in(*owner_of(json, goal_name()).first);
+}
+
 std::string SavedRun::limit(const std::string& metric) const {
-    const Json& bottlenecks = owner_of(json, metric).first->at("bottlenecks");
-    return bottlenecks.empty() ? "nothing"
-                               : bottlenecks[0].at("block").get<std::string>() + " " +
-                                     bottlenecks[0].at("cause").get<std::string>();
+    return limit_in(*owner_of(json, metric).first);
 }
 
 std::vector<FinishedTrial> run_all(std::vector<Trial> trials, unsigned jobs) {

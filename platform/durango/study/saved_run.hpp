@@ -20,12 +20,20 @@ struct SavedRun {
     std::optional<double> operator[](const std::string& metric) const;
     std::optional<double> goal() const { return (*this)[goal_name()]; }
     std::string goal_name() const { return json.value("goal", "time_ns"); }
-    /// "BLOCK CAUSE" of the largest bottleneck, in the step that the metric belongs to or else in the run.
+    /// "BLOCK CAUSE" of the verdict, in the step that the metric belongs to or else in the run.
     std::string limit(const std::string& metric) const;
     std::string limit() const { return limit(goal_name()); }
+    /// Of the step that the goal names, or else of the run.
+    Json verdict() const;
 
     Json json;
 };
+
+/// That of a run or a step; null if it has none. Release 0.1.0 saved no verdict, so its largest bottleneck
+/// stands in.
+SavedRun::Json verdict_in(const SavedRun::Json& part);
+/// Its block and its cause.
+std::string limit_in(const SavedRun::Json& part);
 
 struct FinishedTrial {
     std::optional<SavedRun> run; // none if it did not get to its end

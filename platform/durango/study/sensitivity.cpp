@@ -1,5 +1,6 @@
 #include <durango/study/sensitivity.hpp>
 
+#include <durango/analysis/relief.hpp>
 #include <durango/report/format.hpp>
 #include <durango/report/table.hpp>
 
@@ -94,6 +95,67 @@ double dram_commands(const SavedRun& run) {
     return sum;
 }
 
+/// The change that the verdict proposes.
+std::optional<Change> change_for_verdict(const SavedRun& baseline, const RunRequest& base, const SocConfig& config) {
+    const SavedRun::Json verdict = baseline.verdict();
+    if (verdict.is_null() || verdict.at("parameter").is_null()) {
+        return {};
+    }
+    const std::string parameter = verdict.at("parameter");
+    const std::string value = *Reliefs(config).relieved(parameter);
+    Change change{parameter, "to " + value + ", by the verdict", base};
+    change.run.settings.push_back({parameter, value, "sensitivity"});
+    return change;
+}
+
+/// Runs that differ from the baseline in nothing that matters: another seed, and a GPU clock that is a few
+/// hundredths of a percent slower, which shifts it against the other clocks.
+std::vector<Trial> noise_trials(const RunRequest& base, const SocConfig& config) {
+    constexpr unsigned count = 4;
+    std::vector<Trial> trials;
+    for (unsigned number = 1; number <= count; ++number) {
+        RunRequest run = base;
+        // With `--perturb`, the seed chooses the machine.
+        run.options.seed += base.options.perturb ? 0 : number;
+        run.settings.push_back({"gpu.clock", fmt::format("{:.0f}", config.gpu_clock.hertz * (1 - 1e-4 * number)), "sensitivity"});
+        trials.push_back({run});
+    }
+    return trials;
+}
+
+/// The range of their goals and the baseline's, as a share of that.
+double noise_of(const SavedRun& baseline, const std::vector<FinishedTrial>& others) {
+    double least = *baseline.goal();
+    double most = least;
+    for (const FinishedTrial& other : others) {
+        if (const std::optional<double> goal = other.run ? other.run->goal() : std::nullopt) {
+            least = std::min(least, *goal);
+            most = std::max(most, *goal);
+        }
+    }
+    constexpr double least_noise = 0.001; // what the table can show
+    return std::max((most - least) / *baseline.goal(), least_noise);
+}
+
+std::vector<Change> changes_to_try(const SavedRun& baseline, const RunRequest& base, const SocConfig& config,
+                                   std::vector<std::string>& left_out) {
+    std::vector<Change> changes;
+    if (const std::optional<Change> change = change_for_verdict(baseline, base, config)) {
+        changes.push_back(*change);
+    }
+    for (const Improvement& improvement : improvements()) {
+        if (std::any_of(improvement.used_if.begin(), improvement.used_if.end(),
+                        [&](const std::string& metric) { return baseline[metric] > 0.0; })) {
+            try {
+                changes.push_back(change_for(improvement, base, config));
+            } catch (const InputError& error) {
+                left_out.push_back(improvement.name + " is left out: " + error.what() + "\n");
+            }
+        }
+    }
+    return changes;
+}
+
 } // namespace
 
 StudyReport rank_improvements(RunRequest base, unsigned jobs) {
@@ -102,25 +164,18 @@ StudyReport rank_improvements(RunRequest base, unsigned jobs) {
     const FinishedTrial given = run_all({{base}}, jobs).front();
     std::cerr << given.messages;
     const SavedRun& baseline = baseline_of(given, base.path);
+    const double noise = noise_of(baseline, run_all(noise_trials(base, config), jobs));
 
-    std::vector<Change> changes;
-    std::vector<Trial> runs;
     std::vector<std::string> left_out;
-    for (const Improvement& improvement : improvements()) {
-        if (std::any_of(improvement.used_if.begin(), improvement.used_if.end(),
-                        [&](const std::string& metric) { return baseline[metric] > 0.0; })) {
-            try {
-                runs.push_back({changes.emplace_back(change_for(improvement, base, config)).run});
-            } catch (const InputError& error) {
-                left_out.push_back(improvement.name + " is left out: " + error.what() + "\n");
-            }
-        }
-    }
-    const std::vector<FinishedTrial> results = run_all(runs, jobs);
-    std::multimap<double, std::size_t> ranked;
-    for (std::size_t index = 0; index < runs.size(); ++index) {
+    const std::vector<Change> changes = changes_to_try(baseline, base, config, left_out);
+    std::vector<Trial> trials(changes.size());
+    std::transform(changes.begin(), changes.end(), trials.begin(), [](const Change& change) { return Trial{change.run}; });
+    const std::vector<FinishedTrial> results = run_all(trials, jobs);
+    const auto saved_by = [&](std::size_t index) { return 1 - *results[index].run->goal() / *baseline.goal(); };
+    std::multimap<double, std::size_t> ranked; // those within the noise come last, in the order in which they ran
+    for (std::size_t index = 0; index < changes.size(); ++index) {
         if (results[index].run && results[index].run->goal()) {
-            ranked.emplace(*results[index].run->goal(), index);
+            ranked.emplace(std::abs(saved_by(index)) > noise ? -saved_by(index) : HUGE_VAL, index);
         } else {
             left_out.push_back(changes[index].name + " is left out: " + results[index].messages);
         }
@@ -128,35 +183,34 @@ StudyReport rank_improvements(RunRequest base, unsigned jobs) {
 
     const std::string goal = baseline.goal_name();
     Table table("<<>>>><", {"Change", "", goal, "saved", "more SRAM", "DRAM commands", "then the limit is"});
-    SavedRun::Json json{{"version", 1},
-                        {"goal", goal},
-                        {"baseline", *baseline.goal()},
-                        {"limit", baseline.limit()},
-                        {"changes", SavedRun::Json::array()},
+    SavedRun::Json json{{"version", 1}, {"goal", goal}, {"baseline", *baseline.goal()}, {"limit", baseline.limit()},
+                        {"verdict", baseline.verdict()}, {"noise", noise}, {"changes", SavedRun::Json::array()},
                         {"left_out", left_out}};
-    for (const auto& [value, index] : ranked) {
+    std::vector<std::string> unranked;
+    for (const auto& [rank, index] : ranked) {
+        const Change& change = changes[index];
         const SavedRun& run = *results[index].run;
-        const double saved = 1 - value / *baseline.goal();
         const double sram = *run["sram_bytes"] - *baseline["sram_bytes"];
-        table.add({changes[index].name, changes[index].size, quantity_of(goal, value),
-                   fmt::format("{:.1f}%", saved * 100), sram > 0 ? size(sram) : "-",
-                   change_of(dram_commands(baseline), dram_commands(run)), run.limit()});
-        SavedRun::Json entry{{"name", changes[index].name},
-                             {"value", value},
-                             {"saved", saved},
-                             {"sram_bytes", *run["sram_bytes"]},
-                             {"dram_commands", dram_commands(run)},
-                             {"limit", run.limit()}};
-        for (std::size_t setting = base.settings.size(); setting < changes[index].run.settings.size();
-             ++setting) {
-            entry["set"][changes[index].run.settings[setting].name] =
-                changes[index].run.settings[setting].value;
+        if (std::isinf(rank)) {
+            unranked.push_back(change.name);
+        } else {
+            table.add({change.name, change.size, quantity_of(goal, run.goal()), fmt::format("{:.1f}%", saved_by(index) * 100),
+                       sram > 0 ? size(sram) : "-", change_of(dram_commands(baseline), dram_commands(run)), run.limit()});
+        }
+        SavedRun::Json entry{{"name", change.name}, {"value", *run.goal()}, {"saved", saved_by(index)},
+                             {"within_noise", std::isinf(rank)}, {"sram_bytes", *run["sram_bytes"]},
+                             {"dram_commands", dram_commands(run)}, {"limit", run.limit()}};
+        for (std::size_t setting = base.settings.size(); setting < change.run.settings.size(); ++setting) {
+            entry["set"][change.run.settings[setting].name] = change.run.settings[setting].value;
         }
         json["changes"].push_back(entry);
     }
-    return {fmt::format("{} is {}, and the limit is {}.\n\n", goal, quantity_of(goal, baseline.goal()),
-                        baseline.limit()) +
-                table.text() + joined(left_out, ""),
+    const std::string message = baseline.verdict().is_null() ? "" : baseline.verdict().at("message");
+    return {wrapped(fmt::format("{} is {}, and the limit is {}. {}", goal, quantity_of(goal, baseline.goal()), baseline.limit(), message)) +
+                "\n" + table.text() +
+                wrapped(fmt::format("The noise is {:.1f}%.{}", 100 * noise,
+                                    unranked.empty() ? "" : " Within it, and so not ranked: " + joined(unranked) + ".")) +
+                joined(left_out, ""),
             json};
 }
 

@@ -44,7 +44,9 @@ std::string SweepFolder::name_of(std::size_t point, const std::string& ending) c
 }
 
 Trial SweepFolder::trial(std::size_t point) const {
-    return {plan_.run_at(point), file_of(point, ".json"), file_of(point, ".log")};
+    Trial trial{plan_.run_at(point), file_of(point, ".json"), file_of(point, ".log")};
+    trial.excuses_timing = true;
+    return trial;
 }
 
 std::size_t SweepFolder::fingerprint(std::size_t point) {

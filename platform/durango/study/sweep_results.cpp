@@ -1,6 +1,7 @@
 #include <durango/study/sweep_results.hpp>
 
 #include <durango/report/csv.hpp>
+#include <durango/report/format.hpp>
 #include <durango/report/table.hpp>
 
 #include <fmt/format.h>
@@ -91,15 +92,24 @@ std::string SweepResults::text() const {
                       row.limit});
         table.add(cells);
     }
-    return table.text() + (rows_.size() > most_points_printed
-                               ? fmt::format("and {} more\n", rows_.size() - most_points_printed)
-                               : "");
+    std::string text = table.text() + (rows_.size() > most_points_printed ? fmt::format("and {} more\n", rows_.size() - most_points_printed) : "");
+    std::vector<std::string> missed;
+    for (const auto& [metric, points] : excused_) {
+        missed.push_back(fmt::format("{} at {} of {} points", metric, points, rows_.size()));
+    }
+    return missed.empty() ? text
+                          : text + wrapped("Expectations on timing belong to the scenario's own machine, so on others it is no failure that these are missed: " + joined(missed) + ".");
 }
 
 void SweepResults::take(const SavedRun& run, Row& row) {
     scenario_ = run.json.at("scenario");
     goal_ = run.goal_name();
     row.limit = run.limit();
+    for (const SavedRun::Json& expectation : run.json.at("expectations")) {
+        if (run.json.at("status") == "passed" && expectation.at("passed") == false) {
+            ++excused_[expectation.at("metric")];
+        }
+    }
     const auto add = [&](const std::string& prefix, const SavedRun::Json& part) {
         for (const auto& metric : part.at("metrics").items()) {
             const auto [column, is_new] = columns_.try_emplace(prefix + metric.key(), metrics_.size());

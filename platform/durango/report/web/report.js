@@ -16,11 +16,8 @@ const wires = ('cp-simd simd-lds simd-ta ta-tcp tcp-td td-simd tcp-tcr tcr-tca t
   'raster-db cb-mcd db-mcd db-hub dma-dma_path dma_path-hub display-hub hub-mcd mcd-esram mcd-onion mcd-garlic ' +
   'onion-mct garlic-dram mct-dram cpu-cpu_l2 cpu_l2-cpu_link cpu_link-mct').split(' ').map(wire => wire.split('-'));
 
-function limitOf(part) {
-  const [first] = part.bottlenecks;
-  const cause = first && Object.entries(part.loads).filter(([group]) => group.split('.').pop() === first.block)
-    .flatMap(([, block]) => block.causes).find(one => one.name === first.cause);
-  return first ? `${first.block} ${first.cause}, for ${percent(first.share)} of the time. ${cause?.description ?? ''}.` : 'nothing in particular.';
+function limitOf({verdict: found, diagnosis}) {
+  return found ? `${found.block} ${found.cause}. ${diagnosis ?? found.message}` : 'not measured.';
 }
 
 function verdict() {
@@ -29,7 +26,6 @@ function verdict() {
     html('p', {}, html('b', {}, `${data.status[0].toUpperCase()}${data.status.slice(1)}: `),
       `${name} takes ${duration(part.metrics.time_ns)}.`),
     html('p', {}, `The limit is ${limitOf(part)}`),
-    part.diagnosis ? html('p', {}, html('b', {}, 'Within the shaders: '), part.diagnosis) : null,
     data.complaints ? html('pre', {}, data.complaints) : null);
 }
 
