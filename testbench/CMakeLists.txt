@@ -123,6 +123,8 @@ durango_comparison(cases_with_a_fault cases ^scissor --durango-only "{cull: back
 durango_comparison(watertight_with_a_fault watertight --count 1 --durango-only "{wireframe: true}")
 set_tests_properties(reference.cases_with_a_fault PROPERTIES PASS_REGULAR_EXPRESSION "FAILED scissor: less than")
 set_tests_properties(reference.watertight_with_a_fault PROPERTIES PASS_REGULAR_EXPRESSION "missed or hit twice")
+add_test(NAME soak.verdicts
+    COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/verdict_soak/soak.py $<TARGET_FILE:durango> --cases 30 --target 0.9)
 
 find_package(OpenCL REQUIRED)
 durango_driver(durango_kernel_soak kernel_soak)

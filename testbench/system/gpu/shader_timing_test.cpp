@@ -100,9 +100,9 @@ TEST_F(ShaderTiming, TheDiagnosisTellsConflictsFromMemory) {
     const std::string aos = result.json["steps"]["aos"]["diagnosis"];
     const std::string soa = result.json["steps"]["soa"]["diagnosis"];
     EXPECT_EQ(result.bottleneck("aos"), "tcp read_conflict");
-    EXPECT_THAT(aos, testing::AllOf(HasSubstr("conflicts in the TCP"), HasSubstr("Nothing coalesced")));
+    EXPECT_THAT(aos, testing::AllOf(HasSubstr("conflict inside the TCP"), HasSubstr("Nothing coalesced")));
     EXPECT_EQ(result.bottleneck("soa"), "tcc miss_limit");
-    EXPECT_THAT(soa, HasSubstr("the L2 and memory"));
+    EXPECT_THAT(soa, HasSubstr("memory's latency sets the pace"));
 }
 
 TEST_F(ShaderTiming, AKernelThatCannotRunIsRefusedWithItsLine) {

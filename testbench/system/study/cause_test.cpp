@@ -18,26 +18,26 @@ const std::vector<Bound> bounds{
     {"Alu",
      "kernels: {k: {code: [alu: 400]}}\nstreams: {graphics: [dispatch: {kernel: k, groups: 960}]}",
      "simd vector_alu",
-     {"Compute units", "GPU clock"}},
+     {"gpu.compute_units"}},
     {"TcpConflicts",
      R"(resources: {data: {size: 4 KiB}}
 kernels: {k: {code: [loop: {var: i, count: 64, code: [load: {from: data, offset: "lane * 64 + i % 16 * 4"}]}]}}
 streams: {graphics: [dispatch: {kernel: k, groups: 120}]})",
      "tcp read_conflict",
-     {"Compute units", "GPU clock"}},
+     {"gpu.compute_units"}},
     {"Onion",
      "resources: {data: {size: 1 MiB, memory: cached_coherent}}\nstreams: {gen0: [traffic: {resource: "
      "data}]}",
      "onion bandwidth",
-     {"ONION bandwidth"}},
+     {"onion.channel_read_bandwidth"}},
     {"Hub",
      "resources: {data: {size: 1 MiB}}\nstreams: {gen0: [traffic: {resource: data, via: hub}]}",
      "hub read_path",
-     {"Hub width"}},
+     {"hub.width", "Hub width"}},
     {"Dram",
      "resources: {data: {size: 2 MiB}}\nstreams: {gen0: [traffic: {resource: data}]}",
      "dram data_bus",
-     {"DRAM speed"}}};
+     {"dram.channels"}}};
 
 class BoundBy : public Program, public testing::WithParamInterface<std::size_t> {};
 
