@@ -20,7 +20,9 @@ public:
         case LatencyPath::miss:
             add_l2(1, std::min(1.0, l2_fetches() / std::max(value("ta.instructions"), 1.0)));
             break;
-        case LatencyPath::scalar: follow_scalar(); break;
+        case LatencyPath::scalar:
+            follow_scalar();
+            break;
         case LatencyPath::code:
             add_cycles("gpu.instruction_cache.latency", 1);
             add_cycles("gpu.tcc.latency", 1);
@@ -38,10 +40,17 @@ public:
             add_cycles("gpu.cp.cache_command_latency", 2);
             add_memory(1);
             break;
-        case LatencyPath::memory: add_memory(1); break;
-        case LatencyPath::cpu: add_cpu(); break;
-        case LatencyPath::agent: follow_agent(group); break;
-        case LatencyPath::none: break;
+        case LatencyPath::memory:
+            add_memory(1);
+            break;
+        case LatencyPath::cpu:
+            add_cpu();
+            break;
+        case LatencyPath::agent:
+            follow_agent(group);
+            break;
+        case LatencyPath::none:
+            break;
         }
     }
 
@@ -58,12 +67,15 @@ public:
 
 private:
     double value(const std::string& metric) const { return measured_[metric].value_or(0); }
-    double bytes_of(const std::string& bus) const { return value(bus + ".read_bytes") + value(bus + ".write_bytes"); }
+    double bytes_of(const std::string& bus) const {
+        return value(bus + ".read_bytes") + value(bus + ".write_bytes");
+    }
     double l2_requests() const { return value("tcc.hits") + value("tcc.misses") + value("tcc.atomics"); }
     /// A write that misses fetches nothing, and the code and the packets are no data.
     double l2_fetches() const {
         const double lines = (value("dram.read_bytes") + value("esram.read_bytes") - value("hub.read_bytes") -
-                              value("rb.read_bytes")) / line_size;
+                              value("rb.read_bytes")) /
+                             line_size;
         return std::clamp(lines, 0.0, value("tcc.misses"));
     }
 
@@ -75,7 +87,8 @@ private:
     }
 
     void add_dram(double share) {
-        parts_["dram.clock"] += share * measured_["dram.read_latency_ns.mean"].value_or(nanoseconds("dram.cl", "dram.clock"));
+        parts_["dram.clock"] +=
+            share * measured_["dram.read_latency_ns.mean"].value_or(nanoseconds("dram.cl", "dram.clock"));
     }
     void add_garlic(double share) {
         add_cycles("mcd.latency", share);
@@ -120,7 +133,8 @@ private:
         }
         const double wait = value("shader.wave_cycles.awaiting_scalar") / std::max(loads, 1.0);
         const double miss = machine_.value_of("gpu.tcc.latency") + 2 * machine_.value_of("garlic.latency");
-        const double missing = std::clamp((wait - machine_.value_of("gpu.scalar_cache.latency")) / (miss + 1), 0.0, 1.0);
+        const double missing =
+            std::clamp((wait - machine_.value_of("gpu.scalar_cache.latency")) / (miss + 1), 0.0, 1.0);
         add_cycles("gpu.scalar_cache.latency", 1);
         add_cycles("gpu.tcc.latency", missing);
         add_memory(missing);

@@ -39,7 +39,11 @@ const std::vector<LimitRule>& limit_rules() {
         {"raster", "stream_out", window, Depth::exports, {"gpu.raster.l2_requests"}},
         {"raster", "quads_in_flight", window, Depth::quads, {"gpu.raster.quads_in_flight"}},
         {"raster", "export_buffer", window, Depth::exports, {"gpu.raster.export_buffer"}},
-        {"raster", "tessellator", rate, Depth::rasteriser, {"gpu.raster.tessellator_rate", engines, backends}},
+        {"raster",
+         "tessellator",
+         rate,
+         Depth::rasteriser,
+         {"gpu.raster.tessellator_rate", engines, backends}},
         {"raster", "vertex_rate", rate, Depth::rasteriser, {engines, backends}},
         {"raster", "domain_rate", rate, Depth::rasteriser, {engines, backends}},
         {"raster", "geometry_rate", rate, Depth::rasteriser, {engines, backends}},
@@ -94,7 +98,11 @@ const std::vector<LimitRule>& limit_rules() {
         {"tcc", "write_back_limit", window, Depth::cache, {"gpu.tcc.write_back_limit", slices, channels}},
         {"tcc", "flush", window, Depth::cache, {"gpu.tcc.write_back_limit"}},
 
-        {"dma", "codec", rate, Depth::source, {"dma.lz_encode_rate", "dma.lz_decode_rate", "dma.jpeg_pixel_rate"}},
+        {"dma",
+         "codec",
+         rate,
+         Depth::source,
+         {"dma.lz_encode_rate", "dma.lz_decode_rate", "dma.jpeg_pixel_rate"}},
         {"dma", "setup", latency, Depth::dram, {"dma.setup"}},
         {"dma", "memory", window, Depth::source, {"dma.outstanding"}, Path::hub},
         {"dma_path", "read_path", rate, Depth::cache, {"dma.width"}},
@@ -128,7 +136,10 @@ const std::vector<LimitRule>& limit_rules() {
         {"garlic", "read_path", rate, Depth::bus, {"garlic.width", channels}},
         {"garlic", "write_path", rate, Depth::bus, {"garlic.width", channels}},
         {"garlic", "credits", window, Depth::bus, {"garlic.credits", channels}},
-        {"onion", "bandwidth", rate, Depth::bus,
+        {"onion",
+         "bandwidth",
+         rate,
+         Depth::bus,
          {"onion.channel_read_bandwidth", "onion.channel_write_bandwidth", "onion.channels"}},
         {"onion", "credits", window, Depth::bus, {"onion.credits", "onion.channels"}},
         {"mct", "coherent_bandwidth", rate, Depth::mct, {"mct.coherent_bandwidth"}},
@@ -144,8 +155,9 @@ const std::vector<LimitRule>& limit_rules() {
 
 const LimitRule* find_limit_rule(const std::string& group, const std::string& cause) {
     const std::string block = group.rfind("agents.", 0) == 0 ? "generator" : group;
-    const auto found = std::find_if(limit_rules().begin(), limit_rules().end(),
-                                    [&](const LimitRule& rule) { return rule.cause == cause && rule.block == block; });
+    const auto found = std::find_if(limit_rules().begin(), limit_rules().end(), [&](const LimitRule& rule) {
+        return rule.cause == cause && rule.block == block;
+    });
     return found != limit_rules().end() ? &*found : nullptr;
 }
 
@@ -154,7 +166,9 @@ LimitRule limit_rule_for(const std::string& group, const Cause& cause) {
         return *rule;
     }
     using Kind = LimitRule::Kind;
-    const Kind kind = cause.role() < Cause::Role::window ? Kind::rate : cause.role() == Cause::Role::window ? Kind::window : Kind::none;
+    const Kind kind = cause.role() < Cause::Role::window    ? Kind::rate
+                      : cause.role() == Cause::Role::window ? Kind::window
+                                                            : Kind::none;
     return {group, cause.name(), kind, Depth::source};
 }
 

@@ -7,7 +7,21 @@
 namespace durango::detail {
 
 /// The stages that work passes, in order. One that is held up holds up those before it.
-enum class Depth { source, stages, quads, rasteriser, launch, shader, texture, exports, cache, mcd, bus, mct, dram };
+enum class Depth {
+    source,
+    stages,
+    quads,
+    rasteriser,
+    launch,
+    shader,
+    texture,
+    exports,
+    cache,
+    mcd,
+    bus,
+    mct,
+    dram
+};
 
 struct LimitRule {
     enum class Kind {

@@ -8,7 +8,8 @@ namespace {
 class LimitFinder {
 public:
     LimitFinder(const Measurement& measured, const Reliefs& machine)
-        : measured_(measured), machine_(machine), cycles_(value("time_ns") * machine.value_of("gpu.clock") / 1e9) {}
+        : measured_(measured), machine_(machine),
+          cycles_(value("time_ns") * machine.value_of("gpu.clock") / 1e9) {}
 
     /// A block's own stalls add to the load of its busiest resource, and the largest of them names the sum.
     void add_causes(const Sample& sample) {
@@ -52,14 +53,17 @@ public:
         if (lives <= 0) {
             return;
         }
-        const auto add_wait = [&](const char* block, const char* cause, const std::string& part, const char* description) {
+        const auto add_wait = [&](const char* block, const char* cause, const std::string& part,
+                                  const char* description) {
             add(*find_limit_rule(block, cause), block, description,
                 value("shader.wave_cycles." + part) / lives * shading_cycles() / cycles_);
         };
-        add_wait("simd", "memory_latency", "awaiting_access", "Waves wait for memory, and too few others hide its latency");
+        add_wait("simd", "memory_latency", "awaiting_access",
+                 "Waves wait for memory, and too few others hide its latency");
         add_wait("simd", "scalar_latency", "awaiting_scalar", "Waves wait for scalar loads or the GDS");
         add_wait("simd", "code_fetch", "awaiting_code", "Waves wait for their code");
-        add_wait("simd", "taken_branch", "taken_branch", "Taken branches hold up waves, and too few others hide them");
+        add_wait("simd", "taken_branch", "taken_branch",
+                 "Taken branches hold up waves, and too few others hide them");
         add_wait("lds", "latency", "awaiting_lds", "Waves wait for results from the LDS");
         add_occupancy();
     }
@@ -71,7 +75,8 @@ private:
 
     double value(const std::string& metric) const { return measured_[metric].value_or(0); }
     double shading_cycles() const {
-        return std::min(value("shader.wave_cycles"), value("cp.busy_cycles.active") - value("cp.stall_cycles.flush") -
+        return std::min(value("shader.wave_cycles"), value("cp.busy_cycles.active") -
+                                                         value("cp.stall_cycles.flush") -
                                                          value("cp.stall_cycles.barrier"));
     }
 
@@ -83,7 +88,10 @@ private:
             return false;
         }
         share = std::min(share, 1.0);
-        Limit limit{{group.substr(group.rfind('.') + 1), rule.cause, description, share}, rule.kind, rule.depth, share};
+        Limit limit{{group.substr(group.rfind('.') + 1), rule.cause, description, share},
+                    rule.kind,
+                    rule.depth,
+                    share};
         if (rule.kind != Kind::window || is_ever_full(rule, group)) {
             for (const std::string& parameter : rule.parameters) {
                 if (machine_.relieved(parameter) && applies(parameter, spread)) {
@@ -105,7 +113,9 @@ private:
 
     /// Work that is smaller than its window only waits for one round trip.
     bool is_ever_full(const LimitRule& rule, const std::string& group) const {
-        const auto exceeds = [&](double amount) { return amount > 2 * machine_.value_of(rule.parameters.front()); };
+        const auto exceeds = [&](double amount) {
+            return amount > 2 * machine_.value_of(rule.parameters.front());
+        };
         if (rule.cause == "outstanding") {
             return value(group + ".jobs_with_own_limit") == 0;
         }
@@ -136,8 +146,10 @@ private:
             return spread > 0.6; // what goes to one instance would go to one of twice as many
         }
         if (parameter.rfind("onion.channel_", 0) == 0) {
-            const double reading = value("onion.read_bytes") / machine_.value_of("onion.channel_read_bandwidth");
-            const double writing = value("onion.write_bytes") / machine_.value_of("onion.channel_write_bandwidth");
+            const double reading =
+                value("onion.read_bytes") / machine_.value_of("onion.channel_read_bandwidth");
+            const double writing =
+                value("onion.write_bytes") / machine_.value_of("onion.channel_write_bandwidth");
             return (reading >= writing) == (parameter == "onion.channel_read_bandwidth");
         }
         if (parameter.rfind("dma.", 0) == 0 && parameter.rfind("_rate") != std::string::npos) {
@@ -161,7 +173,8 @@ private:
 
     /// The time that reads are in flight and nothing else holds their generator up.
     void add_request_latency(const std::string& group) {
-        double share = std::min(1.0, value(group + ".read_latency_ns.mean") * value(group + ".requests") / value("time_ns"));
+        double share = std::min(1.0, value(group + ".read_latency_ns.mean") * value(group + ".requests") /
+                                         value("time_ns"));
         for (const Limit& limit : limits) {
             share -= "agents." + limit.what.block == group ? limit.load : 0;
         }
@@ -170,14 +183,18 @@ private:
 
     /// Only one CU at a time keeps the next group waiting, so their times add up.
     void add_occupancy() {
-        if (!add(*find_limit_rule("shader", "occupancy"), "shader", "The CUs are full, with too few waves to keep them busy",
+        if (!add(*find_limit_rule("shader", "occupancy"), "shader",
+                 "The CUs are full, with too few waves to keep them busy",
                  value("shader.stall_cycles.no_room") / cycles_)) {
             return;
         }
-        const bool has_free_slots = value("shader.occupancy") * 1.5 < machine_.value_of("gpu.cu.waves_per_simd");
-        for (const auto& [limiter, parameter] : {std::pair{"vgprs", "gpu.cu.vgprs"}, std::pair{"sgprs", "gpu.cu.sgprs"},
-                                                 std::pair{"lds", "gpu.lds.size"}, std::pair{"barriers", "gpu.cu.barriers"}}) {
-            if (has_free_slots && 2 * value(std::string("shader.limited_by.") + limiter) > value("shader.groups") &&
+        const bool has_free_slots =
+            value("shader.occupancy") * 1.5 < machine_.value_of("gpu.cu.waves_per_simd");
+        for (const auto& [limiter, parameter] :
+             {std::pair{"vgprs", "gpu.cu.vgprs"}, std::pair{"sgprs", "gpu.cu.sgprs"},
+              std::pair{"lds", "gpu.lds.size"}, std::pair{"barriers", "gpu.cu.barriers"}}) {
+            if (has_free_slots &&
+                2 * value(std::string("shader.limited_by.") + limiter) > value("shader.groups") &&
                 machine_.relieved(parameter)) {
                 limits.back().parameters.emplace(limits.back().parameters.begin(), parameter, 1);
             }

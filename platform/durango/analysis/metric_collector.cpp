@@ -125,7 +125,8 @@ void MetricCollector::explain(const StatisticsList& blocks, Time elapsed, const 
 Measurements MetricCollector::read(Time now) const {
     Measurements all;
     all.overall.metrics = time_and_metrics(blocks_and_sources([](const Source&) { return true; }), now, {});
-    explain(blocks_and_sources([](const Source& source) { return !source.background; }), now, {}, all.overall);
+    explain(blocks_and_sources([](const Source& source) { return !source.background; }), now, {},
+            all.overall);
     all.latencies = latency_histograms(blocks_and_sources([](const Source&) { return true; }));
     for (const auto& [heading, read_gauge] : gauges_) {
         all.overall.metrics.emplace_back(heading).value = static_cast<double>(read_gauge());

@@ -49,7 +49,8 @@ private:
     std::vector<Agent> agents() const;
     void add_traffic(const Agent& agent, Time elapsed, Selection selection,
                      std::vector<Reading>& metrics) const;
-    void explain(const StatisticsList& blocks, Time elapsed, const Selection& selection, Measurement& measured) const;
+    void explain(const StatisticsList& blocks, Time elapsed, const Selection& selection,
+                 Measurement& measured) const;
 
     Reliefs machine_;
     StatisticsList blocks_;

@@ -20,9 +20,10 @@ Reliefs::Reliefs(const SocConfig& config) : config_(std::make_shared<SocConfig>(
             values_[parameter.name] = *real;
         }
     }
-    for (const auto& [name, implied] : {std::pair{"gpu.shader_engines", std::ceil(value_of("gpu.render_backends") / 2)},
-                                        std::pair{"gpu.tcc.slices", value_of("dram.channels")},
-                                        std::pair{"esram.clock", value_of("gpu.clock")}}) {
+    for (const auto& [name, implied] :
+         {std::pair{"gpu.shader_engines", std::ceil(value_of("gpu.render_backends") / 2)},
+          std::pair{"gpu.tcc.slices", value_of("dram.channels")},
+          std::pair{"esram.clock", value_of("gpu.clock")}}) {
         values_[name] = value_of(name) > 0 ? value_of(name) : implied;
     }
 }

@@ -68,7 +68,10 @@ void add_measurement(const Measurement& measurement, Json& json) {
     });
     const auto& [block, cause, parameter, message] = measurement.verdict;
     json["verdict"] = block.empty() ? Json()
-                                    : Json{{"block", block}, {"cause", cause}, {"parameter", text_or_null(parameter)}, {"message", message}};
+                                    : Json{{"block", block},
+                                           {"cause", cause},
+                                           {"parameter", text_or_null(parameter)},
+                                           {"message", message}};
     if (measurement.shader_notes) {
         json["diagnosis"] = message + *measurement.shader_notes;
     }

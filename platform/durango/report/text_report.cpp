@@ -108,10 +108,9 @@ std::string steps(const RunResults& results) {
         }
         const std::string latency = "agents." + step.agents.front() + ".read_latency_ns.";
         const std::optional<double> iteration = step["iteration_ns.mean"];
-        table.add(
-            {step.name, iteration ? duration(iteration) + " each" : duration(step["time_ns"]), decimal(rate),
-             decimal(step[latency + "mean"]), decimal(step[latency + "p99"]),
-             limit_of(step.verdict), step.verdict.parameter});
+        table.add({step.name, iteration ? duration(iteration) + " each" : duration(step["time_ns"]),
+                   decimal(rate), decimal(step[latency + "mean"]), decimal(step[latency + "p99"]),
+                   limit_of(step.verdict), step.verdict.parameter});
     }
     return table.text() + omitted(results.steps.size(), most_steps, "steps");
 }
@@ -129,7 +128,8 @@ std::string bottlenecks(const Subject& subject) {
 
 /// A row for each named step in which shaders ran, or else for the whole run.
 std::string shaders(const RunResults& results) {
-    Table table("<>>>>>", {"Memory Bandwidth", "GarlicReadMem", "GarlicWriteMem", "OnionReadMem", "OnionWriteMem", "GB/s"});
+    Table table("<>>>>>", {"Memory Bandwidth", "GarlicReadMem", "GarlicWriteMem", "OnionReadMem",
+                           "OnionWriteMem", "GB/s"});
     const auto add = [&](const std::string& name, const Measurement& part) {
         table.add({name, size(part["pix.GarlicReadMem"]), size(part["pix.GarlicWriteMem"]),
                    size(part["pix.OnionReadMem"]), size(part["pix.OnionWriteMem"]),
@@ -152,13 +152,15 @@ std::string verdicts(const RunResults& results, const Subject& subject) {
     const auto paragraph = [](const std::string& name, const Measurement& part) {
         return part.verdict.block.empty()
                    ? ""
-                   : wrapped(fmt::format("The limit of {} is {}. {}{}", printable(name), limit_of(part.verdict),
-                                         part.verdict.message, part.shader_notes.value_or("")));
+                   : wrapped(fmt::format("The limit of {} is {}. {}{}", printable(name),
+                                         limit_of(part.verdict), part.verdict.message,
+                                         part.shader_notes.value_or("")));
     };
     std::multimap<double, std::string, std::greater<>> by_time;
     for (std::size_t index = 0; index < std::min(results.steps.size(), most_steps); ++index) {
         const StepResult step = results.steps[index];
-        const bool is_all = results.steps.size() == 1 && limit_of(step.verdict) == limit_of(subject.measured.verdict);
+        const bool is_all =
+            results.steps.size() == 1 && limit_of(step.verdict) == limit_of(subject.measured.verdict);
         if (step.name != subject.step && !is_all) {
             by_time.emplace(step["time_ns"].value_or(0), paragraph(step.name, step));
         }
@@ -219,8 +221,8 @@ std::string text_report(const RunResults& results) {
     const Subject subject(results);
     for (const std::string& section :
          {buses(subject) + dram_peak(subject.measured), latencies(results, subject), steps(results),
-          shaders(results), profile_text(results), bottlenecks(subject), verdicts(results, subject), sharing(results),
-          totals(results)}) {
+          shaders(results), profile_text(results), bottlenecks(subject), verdicts(results, subject),
+          sharing(results), totals(results)}) {
         text += section.empty() ? "" : "\n" + section;
     }
     return text;

@@ -65,8 +65,10 @@ RunJson cause_times(const RunJson& part, const RunJson& other) {
     RunJson times = RunJson::object();
     for (const RunJson* listing : {&part, &other}) {
         for (const RunJson& one : listing->at("bottlenecks")) {
-            const std::string name = one.at("block").get<std::string>() + " " + one.at("cause").get<std::string>();
-            const double time = one.at("share").get<double>() * listing->at("metrics").at("time_ns").get<double>();
+            const std::string name =
+                one.at("block").get<std::string>() + " " + one.at("cause").get<std::string>();
+            const double time =
+                one.at("share").get<double>() * listing->at("metrics").at("time_ns").get<double>();
             if (listing == &part) {
                 times[name] = time;
             } else if (!times.contains(name) && cycles_of(one, part) && cycles_of(one, other) > 0.0) {
@@ -133,7 +135,8 @@ private:
         json["times"].push_back({{"step", step},
                                  {"before_ns", old ? RunJson(*old) : RunJson()},
                                  {"after_ns", now ? RunJson(*now) : RunJson()},
- {"verdict_before", verdict_in(before)}, {"verdict_after", verdict_in(after)}});
+                                 {"verdict_before", verdict_in(before)},
+                                 {"verdict_after", verdict_in(after)}});
         return old && now && std::fabs(*now - *old) > least_change * *old ? std::fabs(*now - *old) : 0;
     }
 

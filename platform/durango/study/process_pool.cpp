@@ -55,7 +55,7 @@ std::vector<Expectation> take_foreign_expectations(const RunRequest& request, Sc
     std::vector<Expectation>& all = scenario.expectations;
     try {
         if (request.options.perturb || request.options.timing == Timing::off ||
-values_of(request.config_for(scenario)) == values_of(RunRequest{}.config_for(scenario))) {
+            values_of(request.config_for(scenario)) == values_of(RunRequest{}.config_for(scenario))) {
             return {};
         }
     } catch (const InputError&) {
@@ -72,7 +72,8 @@ values_of(request.config_for(scenario)) == values_of(RunRequest{}.config_for(sce
 ExitStatus run_trial(const Trial& trial) {
     const RunRequest& request = trial.request;
     ScenarioData scenario = request.load_scenario();
-    const std::vector<Expectation> excused = trial.excuses_timing ? take_foreign_expectations(request, scenario) : std::vector<Expectation>{};
+    const std::vector<Expectation> excused =
+        trial.excuses_timing ? take_foreign_expectations(request, scenario) : std::vector<Expectation>{};
     RunSetup setup{request.options};
     setup.counts_pages = trial.lists_resources;
     const SocConfig config = request.config_for(scenario);

@@ -58,7 +58,9 @@ SavedRun::Json verdict_in(const SavedRun::Json& part) {
 
 std::string limit_in(const SavedRun::Json& part) {
     const SavedRun::Json verdict = verdict_in(part);
-    return verdict.is_null() ? "nothing" : verdict.at("block").get<std::string>() + " " + verdict.at("cause").get<std::string>();
+    return verdict.is_null()
+               ? "nothing"
+               : verdict.at("block").get<std::string>() + " " + verdict.at("cause").get<std::string>();
 }
 
 SavedRun::Json SavedRun::verdict() const {

@@ -96,7 +96,8 @@ double dram_commands(const SavedRun& run) {
 }
 
 /// The change that the verdict proposes.
-std::optional<Change> change_for_verdict(const SavedRun& baseline, const RunRequest& base, const SocConfig& config) {
+std::optional<Change> change_for_verdict(const SavedRun& baseline, const RunRequest& base,
+                                         const SocConfig& config) {
     const SavedRun::Json verdict = baseline.verdict();
     if (verdict.is_null() || verdict.at("parameter").is_null()) {
         return {};
@@ -117,7 +118,9 @@ std::vector<Trial> noise_trials(const RunRequest& base, const SocConfig& config)
         RunRequest run = base;
         // With `--perturb`, the seed chooses the machine.
         run.options.seed += base.options.perturb ? 0 : number;
-        run.settings.push_back({"gpu.clock", fmt::format("{:.0f}", config.gpu_clock.hertz * (1 - 1e-4 * number)), "sensitivity"});
+        run.settings.push_back({"gpu.clock",
+                                fmt::format("{:.0f}", config.gpu_clock.hertz * (1 - 1e-4 * number)),
+                                "sensitivity"});
         trials.push_back({run});
     }
     return trials;
@@ -169,10 +172,14 @@ StudyReport rank_improvements(RunRequest base, unsigned jobs) {
     std::vector<std::string> left_out;
     const std::vector<Change> changes = changes_to_try(baseline, base, config, left_out);
     std::vector<Trial> trials(changes.size());
-    std::transform(changes.begin(), changes.end(), trials.begin(), [](const Change& change) { return Trial{change.run}; });
+    std::transform(changes.begin(), changes.end(), trials.begin(),
+                   [](const Change& change) { return Trial{change.run}; });
     const std::vector<FinishedTrial> results = run_all(trials, jobs);
-    const auto saved_by = [&](std::size_t index) { return 1 - *results[index].run->goal() / *baseline.goal(); };
-    std::multimap<double, std::size_t> ranked; // those within the noise come last, in the order in which they ran
+    const auto saved_by = [&](std::size_t index) {
+        return 1 - *results[index].run->goal() / *baseline.goal();
+    };
+    std::multimap<double, std::size_t>
+        ranked; // those within the noise come last, in the order in which they ran
     for (std::size_t index = 0; index < changes.size(); ++index) {
         if (results[index].run && results[index].run->goal()) {
             ranked.emplace(std::abs(saved_by(index)) > noise ? -saved_by(index) : HUGE_VAL, index);
@@ -183,8 +190,13 @@ StudyReport rank_improvements(RunRequest base, unsigned jobs) {
 
     const std::string goal = baseline.goal_name();
     Table table("<<>>>><", {"Change", "", goal, "saved", "more SRAM", "DRAM commands", "then the limit is"});
-    SavedRun::Json json{{"version", 1}, {"goal", goal}, {"baseline", *baseline.goal()}, {"limit", baseline.limit()},
-                        {"verdict", baseline.verdict()}, {"noise", noise}, {"changes", SavedRun::Json::array()},
+    SavedRun::Json json{{"version", 1},
+                        {"goal", goal},
+                        {"baseline", *baseline.goal()},
+                        {"limit", baseline.limit()},
+                        {"verdict", baseline.verdict()},
+                        {"noise", noise},
+                        {"changes", SavedRun::Json::array()},
                         {"left_out", left_out}};
     std::vector<std::string> unranked;
     for (const auto& [rank, index] : ranked) {
@@ -194,22 +206,29 @@ StudyReport rank_improvements(RunRequest base, unsigned jobs) {
         if (std::isinf(rank)) {
             unranked.push_back(change.name);
         } else {
-            table.add({change.name, change.size, quantity_of(goal, run.goal()), fmt::format("{:.1f}%", saved_by(index) * 100),
-                       sram > 0 ? size(sram) : "-", change_of(dram_commands(baseline), dram_commands(run)), run.limit()});
+            table.add({change.name, change.size, quantity_of(goal, run.goal()),
+                       fmt::format("{:.1f}%", saved_by(index) * 100), sram > 0 ? size(sram) : "-",
+                       change_of(dram_commands(baseline), dram_commands(run)), run.limit()});
         }
-        SavedRun::Json entry{{"name", change.name}, {"value", *run.goal()}, {"saved", saved_by(index)},
-                             {"within_noise", std::isinf(rank)}, {"sram_bytes", *run["sram_bytes"]},
-                             {"dram_commands", dram_commands(run)}, {"limit", run.limit()}};
+        SavedRun::Json entry{{"name", change.name},
+                             {"value", *run.goal()},
+                             {"saved", saved_by(index)},
+                             {"within_noise", std::isinf(rank)},
+                             {"sram_bytes", *run["sram_bytes"]},
+                             {"dram_commands", dram_commands(run)},
+                             {"limit", run.limit()}};
         for (std::size_t setting = base.settings.size(); setting < change.run.settings.size(); ++setting) {
             entry["set"][change.run.settings[setting].name] = change.run.settings[setting].value;
         }
         json["changes"].push_back(entry);
     }
     const std::string message = baseline.verdict().is_null() ? "" : baseline.verdict().at("message");
-    return {wrapped(fmt::format("{} is {}, and the limit is {}. {}", goal, quantity_of(goal, baseline.goal()), baseline.limit(), message)) +
+    return {wrapped(fmt::format("{} is {}, and the limit is {}. {}", goal, quantity_of(goal, baseline.goal()),
+                                baseline.limit(), message)) +
                 "\n" + table.text() +
-                wrapped(fmt::format("The noise is {:.1f}%.{}", 100 * noise,
-                                    unranked.empty() ? "" : " Within it, and so not ranked: " + joined(unranked) + ".")) +
+                wrapped(fmt::format(
+                    "The noise is {:.1f}%.{}", 100 * noise,
+                    unranked.empty() ? "" : " Within it, and so not ranked: " + joined(unranked) + ".")) +
                 joined(left_out, ""),
             json};
 }

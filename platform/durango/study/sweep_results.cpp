@@ -92,13 +92,17 @@ std::string SweepResults::text() const {
                       row.limit});
         table.add(cells);
     }
-    std::string text = table.text() + (rows_.size() > most_points_printed ? fmt::format("and {} more\n", rows_.size() - most_points_printed) : "");
+    std::string text = table.text() + (rows_.size() > most_points_printed
+                                           ? fmt::format("and {} more\n", rows_.size() - most_points_printed)
+                                           : "");
     std::vector<std::string> missed;
     for (const auto& [metric, points] : excused_) {
         missed.push_back(fmt::format("{} at {} of {} points", metric, points, rows_.size()));
     }
     return missed.empty() ? text
-                          : text + wrapped("Expectations on timing belong to the scenario's own machine, so on others it is no failure that these are missed: " + joined(missed) + ".");
+                          : text + wrapped("Expectations on timing belong to the scenario's own machine, so "
+                                           "on others it is no failure that these are missed: " +
+                                           joined(missed) + ".");
 }
 
 void SweepResults::take(const SavedRun& run, Row& row) {

@@ -43,7 +43,8 @@ private:
     std::vector<std::string> metrics_;
     std::unordered_map<std::string, std::size_t> columns_;
     std::vector<Row> rows_;
-    std::map<std::string, std::size_t> excused_; // by metric, the points that passed but missed its expectation
+    std::map<std::string, std::size_t>
+        excused_; // by metric, the points that passed but missed its expectation
 };
 
 } // namespace durango::detail

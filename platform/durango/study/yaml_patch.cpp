@@ -134,7 +134,12 @@ private:
         if (first == map.children.size()) {
             return first == 0 && missing.empty();
         }
-        edits_.push_back({map.children[0].begin, map.children[first].begin, ""});
+        for (std::size_t index = 0; index < first; index += 2) {
+            const std::size_t end = map.children[index + 1].end;
+            const std::size_t next = map.children[index + 2].begin;
+            edits_.push_back(
+                {map.children[index].begin, !map.is_flow && text_.find('#', end) < next ? end : next, ""});
+        }
         std::size_t last = first;
         for (std::size_t index = first; index < map.children.size(); index += 2) {
             const YamlSpan& key = map.children[index];

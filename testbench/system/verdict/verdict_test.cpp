@@ -29,23 +29,27 @@ const std::vector<KnownLimit> known_limits{
                  "dispatch: {name: s, kernel: k, groups: 48}"),
      "simd taken_branch", "gpu.cu.taken_branch=10"},
     {"CommandProcessor",
-     dispatching("{code: [alu: 1]}", "repeat: {count: 4000, steps: [dispatch: {name: s, kernel: k, groups: 1}]}"),
+     dispatching("{code: [alu: 1]}",
+                 "repeat: {count: 4000, steps: [dispatch: {name: s, kernel: k, groups: 1}]}"),
      "cp packet_rate", "gpu.cp.packet_time=8"},
-    {"WaveLaunch", dispatching("{code: [alu: 1]}", "dispatch: {name: s, kernel: k, groups: 50000}"), "cp wave_launch",
-     "gpu.cp.wave_interval=1"},
-    {"ScalarIssue", dispatching("{code: [scalar: 1000, alu: 50]}", "dispatch: {name: s, kernel: k, groups: 960}"),
+    {"WaveLaunch", dispatching("{code: [alu: 1]}", "dispatch: {name: s, kernel: k, groups: 50000}"),
+     "cp wave_launch", "gpu.cp.wave_interval=1"},
+    {"ScalarIssue",
+     dispatching("{code: [scalar: 1000, alu: 50]}", "dispatch: {name: s, kernel: k, groups: 960}"),
      "simd scalar_alu", "gpu.compute_units=24"},
     {"Occupancy",
      dispatching("{vgprs: 256, code: [load: {from: source, offset: thread * 4}]}",
                  "dispatch: {name: s, kernel: k, groups: 2000}", source),
      "shader occupancy", "gpu.cu.vgprs=512"},
     {"Latency",
-     dispatching("{code: [loop: {var: i, count: 100, code: [load: {from: source, offset: i * 256}, wait: loads]}]}",
-                 "dispatch: {name: s, kernel: k, groups: 1}", source),
+     dispatching(
+         "{code: [loop: {var: i, count: 100, code: [load: {from: source, offset: i * 256}, wait: loads]}]}",
+         "dispatch: {name: s, kernel: k, groups: 1}", source),
      "simd memory_latency", "garlic.latency=45"},
-    {"Barriers", dispatching("{code: [alu: 1]}", "repeat: {name: s, count: 200, steps: [barrier]}"), "cp barrier",
-     "gpu.cp.cache_command_latency=25"},
-    {"Indices", R"(resources: {out: {width: 8, height: 8}, order: {size: 240000, init: (index / 3 % 30) * 0x10001 + 0x10000}}
+    {"Barriers", dispatching("{code: [alu: 1]}", "repeat: {name: s, count: 200, steps: [barrier]}"),
+     "cp barrier", "gpu.cp.cache_command_latency=25"},
+    {"Indices",
+     R"(resources: {out: {width: 8, height: 8}, order: {size: 240000, init: (index / 3 % 30) * 0x10001 + 0x10000}}
 kernels: {v: {source: nothing.hlsl}}
 streams: {graphics: [draw: {name: s, target: out, vertex_kernel: v, indices: order, index_size: 2, geometry: {count: 120000}}]})",
      "raster index_fetch", "gpu.raster.index_lines=32"},
@@ -53,7 +57,8 @@ streams: {graphics: [draw: {name: s, target: out, vertex_kernel: v, indices: ord
 kernels: {shade: {code: [alu: 30, export: {color: [1, 0, 0]}]}}
 streams: {graphics: [draw: {name: s, target: color, pixel_kernel: shade}]})",
      "cb quad_rate", "gpu.render_backends=8"},
-    {"AStepsOwnWindow", source + "\nstreams: {gen0: [traffic: {name: s, resource: source, bytes: 64 KiB, outstanding: 4}]}",
+    {"AStepsOwnWindow",
+     source + "\nstreams: {gen0: [traffic: {name: s, resource: source, bytes: 64 KiB, outstanding: 4}]}",
      "gen0 outstanding", "garlic.latency=45"}};
 
 class Limited : public Program, public testing::WithParamInterface<std::size_t> {};
@@ -87,22 +92,27 @@ TEST_F(Verdict, WaitsAndFlushesAreNamedWithoutAParameter) {
 streams:
   compute0: [wait_fence: {name: poll, resource: word, value: 1}, flush_gpu_caches: {name: flush}]
   compute1: [{delay: 50 us, name: sleep}, fence: {resource: word, value: 1}])");
-    for (const auto& [step, limit] : {std::pair{"poll", "cp fence"}, {"sleep", "none waiting"}, {"flush", "tcc flush"}}) {
+    for (const auto& [step, limit] :
+         {std::pair{"poll", "cp fence"}, {"sleep", "none waiting"}, {"flush", "tcc flush"}}) {
         EXPECT_EQ(result.bottleneck(step), limit);
         EXPECT_TRUE(result.json["steps"][step]["verdict"]["parameter"].is_null()) << step;
     }
 }
 
 TEST_F(Verdict, SaysWhenNoLimitDominates) {
-    const Report result = run(R"(resources: {plain: {size: 1 MiB}, shared: {size: 384 KiB, memory: cached_coherent}}
+    const Report result =
+        run(R"(resources: {plain: {size: 1 MiB}, shared: {size: 384 KiB, memory: cached_coherent}}
 streams: {gen0: [traffic: {resource: plain, via: hub, bytes: 448 KiB}, traffic: {resource: shared}, delay: 16 us]})");
     EXPECT_THAT(result.json["verdict"]["message"], HasSubstr("No limit dominates"));
 }
 
 TEST_F(Verdict, CloseLimitsAreBothNamedAndNeitherVanishesFromAComparison) {
-    write("stream.yaml", "version: 1\nvars: {alu: 200}\n" +
-                             dispatching(R"({code: [load: {from: source, offset: thread * 16, size: 16}, wait: loads, alu: "${alu}"]})",
-                                         "dispatch: {name: stream, kernel: k, groups: 2048}", source));
+    write(
+        "stream.yaml",
+        "version: 1\nvars: {alu: 200}\n" +
+            dispatching(
+                R"({code: [load: {from: source, offset: thread * 16, size: 16}, wait: loads, alu: "${alu}"]})",
+                "dispatch: {name: stream, kernel: k, groups: 2048}", source));
     durango("run stream.yaml --json a.json");
     durango("run stream.yaml --json b.json --set vars.alu=210");
     const Report after{nlohmann::json::parse(read("b.json"))};
@@ -110,7 +120,8 @@ TEST_F(Verdict, CloseLimitsAreBothNamedAndNeitherVanishesFromAComparison) {
     EXPECT_THAT(after.json["verdict"]["message"], HasSubstr("is close: simd vector_alu"));
     const auto found = nlohmann::json::parse(durango("compare a.json b.json --json -").out);
     EXPECT_EQ(found["times"][0]["verdict_after"], after.json["verdict"]);
-    EXPECT_THAT(found["explanations"].dump(), AllOf(HasSubstr("simd vector_alu"), Not(HasSubstr("miss_limit"))));
+    EXPECT_THAT(found["explanations"].dump(),
+                AllOf(HasSubstr("simd vector_alu"), Not(HasSubstr("miss_limit"))));
 }
 
 TEST_F(Verdict, TablesCoverTheGoalsStep) {
@@ -124,14 +135,16 @@ streams:
 goal: steps.frame.time_ns)");
     const std::string text = durango("run tail.yaml --json results.json").out;
     const Report result{nlohmann::json::parse(read("results.json"))};
-    const std::string rate = std::to_string(std::round(result.of("frame", "dram.gb_per_s") * 10) / 10).substr(0, 4);
+    const std::string rate =
+        std::to_string(std::round(result.of("frame", "dram.gb_per_s") * 10) / 10).substr(0, 4);
     EXPECT_THAT(text, AllOf(testing::ContainsRegex("DRAM [^\n]* " + rate + " "), Not(HasSubstr("idle 100%")),
                             HasSubstr("Bottleneck, in frame"), HasSubstr("The limit of frame is")));
     EXPECT_EQ(result.bottleneck(), "display scan_out");
 }
 
 TEST_F(Verdict, TheTallyCountsADmaTransfer) {
-    const Report result = run("resources: {a: {size: 4 KiB}, b: {size: 4 KiB}}\nstreams: {dma1: [copy: {from: a, to: b}]}");
+    const Report result =
+        run("resources: {a: {size: 4 KiB}, b: {size: 4 KiB}}\nstreams: {dma1: [copy: {from: a, to: b}]}");
     EXPECT_EQ(result.json["requests"], R"({"issued": 1, "completed": 1})"_json);
 }
 
