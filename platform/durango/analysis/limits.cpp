@@ -171,10 +171,10 @@ private:
                                                    : "dma.lz_decode_rate";
     }
 
-    /// The time that reads are in flight and nothing else holds their generator up.
+    /// The time that requests are in flight and nothing else holds their generator up.
     void add_request_latency(const std::string& group) {
-        double share = std::min(1.0, value(group + ".read_latency_ns.mean") * value(group + ".requests") /
-                                         value("time_ns"));
+        const double latency = std::max(value(group + ".read_latency_ns.mean"), value(group + ".write_latency_ns.mean"));
+        double share = std::min(1.0, latency * value(group + ".requests") / value("time_ns"));
         for (const Limit& limit : limits) {
             share -= "agents." + limit.what.block == group ? limit.load : 0;
         }

@@ -9,7 +9,7 @@
 namespace durango::detail {
 
 Reliefs::Reliefs(const SocConfig& config) : config_(std::make_shared<SocConfig>(config)) {
-    SocConfig copy = config;
+    SocConfig copy = config.resolved();
     Parameters parameters;
     copy.declare(parameters);
     for (const Parameter& parameter : parameters.all()) {
@@ -20,11 +20,11 @@ Reliefs::Reliefs(const SocConfig& config) : config_(std::make_shared<SocConfig>(
             values_[parameter.name] = *real;
         }
     }
-    for (const auto& [name, implied] :
-         {std::pair{"gpu.shader_engines", std::ceil(value_of("gpu.render_backends") / 2)},
-          std::pair{"gpu.tcc.slices", value_of("dram.channels")},
-          std::pair{"esram.clock", value_of("gpu.clock")}}) {
-        values_[name] = value_of(name) > 0 ? value_of(name) : implied;
+    if (value_of("gpu.shader_engines") == 0) {
+        values_["gpu.shader_engines"] = std::ceil(value_of("gpu.render_backends") / 2);
+    }
+    if (config.dct.data_rate.transfers_per_second != 0) {
+        relieved_["dram.clock"].reset(); // the data rate sets the clock
     }
 }
 

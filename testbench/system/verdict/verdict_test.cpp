@@ -51,7 +51,8 @@ const std::vector<KnownLimit> known_limits{
     {"Indices",
      R"(resources: {out: {width: 8, height: 8}, order: {size: 240000, init: (index / 3 % 30) * 0x10001 + 0x10000}}
 kernels: {v: {source: nothing.hlsl}}
-streams: {graphics: [draw: {name: s, target: out, vertex_kernel: v, indices: order, index_size: 2, geometry: {count: 120000}}]})",
+streams: {graphics: [draw: {name: s, target: out, vertex_kernel: v, indices: order, index_size: 2, geometry: {count: 120000}}]}
+platform: {set: {gpu.raster.index_lines: 16}})",
      "raster index_fetch", "gpu.raster.index_lines=32"},
     {"FillRate", R"(resources: {color: {width: 512, height: 256, memory: esram}}
 kernels: {shade: {code: [alu: 30, export: {color: [1, 0, 0]}]}}
