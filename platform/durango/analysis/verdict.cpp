@@ -10,6 +10,9 @@ using LimitKind = LimitRule::Kind;
 /// A later stage explains a wait if it is loaded for this much of the wait's time. Two limits are close from
 /// the same ratio on.
 constexpr double nearly = 0.85;
+/// The same for the rasteriser's buffers. They empty in order, so whichever instance of a later stage is slowest
+/// at the moment fills them, and no one instance is loaded for all of that time.
+constexpr double mostly = 0.6;
 /// A parameter is named if relieving it is expected to save this much of the time.
 constexpr double least_saving = 0.04;
 /// A limit dominates from this share of the time on.
@@ -36,10 +39,11 @@ std::vector<RootCause> root_causes_of(std::vector<Limit> limits) {
                      [](const Limit& one, const Limit& other) { return one.depth > other.depth; });
     std::vector<RootCause> roots;
     for (const Limit& limit : limits) {
+        const double enough = limit.depth == Depth::stages || limit.depth == Depth::quads ? mostly : nearly;
         RootCause* cause = nullptr;
         for (RootCause& later : roots) {
             const bool explains = limit.kind != LimitKind::rate && later.kind != LimitKind::latency &&
-                                  later.depth > limit.depth && later.load >= nearly * limit.load;
+                                  later.depth > limit.depth && later.load >= enough * limit.load;
             cause = explains && (cause == nullptr || later.load > cause->load) ? &later : cause;
         }
         if (cause != nullptr) {
