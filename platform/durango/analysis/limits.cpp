@@ -173,7 +173,8 @@ private:
 
     /// The time that requests are in flight and nothing else holds their generator up.
     void add_request_latency(const std::string& group) {
-        const double latency = std::max(value(group + ".read_latency_ns.mean"), value(group + ".write_latency_ns.mean"));
+        const double latency =
+            std::max(value(group + ".read_latency_ns.mean"), value(group + ".write_latency_ns.mean"));
         double share = std::min(1.0, latency * value(group + ".requests") / value("time_ns"));
         for (const Limit& limit : limits) {
             share -= "agents." + limit.what.block == group ? limit.load : 0;

@@ -10,8 +10,8 @@ using LimitKind = LimitRule::Kind;
 /// A later stage explains a wait if it is loaded for this much of the wait's time. Two limits are close from
 /// the same ratio on.
 constexpr double nearly = 0.85;
-/// The same for the rasteriser's buffers. They empty in order, so whichever instance of a later stage is slowest
-/// at the moment fills them, and no one instance is loaded for all of that time.
+/// The same for the rasteriser's buffers. They empty in order, so whichever instance of a later stage is
+/// slowest at the moment fills them, and no one instance is loaded for all of that time.
 constexpr double mostly = 0.6;
 /// A parameter is named if relieving it is expected to save this much of the time.
 constexpr double least_saving = 0.04;
