@@ -16,7 +16,7 @@ kernels:
   scatter:
     code:
       - load: {from: work, offset: hash(thread) % 4194304 * 64}
-      - store: {to: work, offset: hash(thread + 1) % 4194304 * 64 + 16, size: 16}
+      - store: {to: work, offset: thread * 2654435761 % 4194304 * 64 + 16, size: 16} # each thread has a line of its own
 
 streams:
   display: [flip: {resource: screen}, scan_out]

@@ -196,6 +196,9 @@ void StreamRunner::end_iteration() {
         // A background step that takes no time would repeat for ever without the run advancing.
         if (background_step_ != nullptr && std::exchange(round_start_, alarm_.now()) < alarm_.now()) {
             frame.next = background_step_;
+            if (timeline() != nullptr) { // the round before has ended
+                timeline()->submit_after(timeline()->position().clock());
+            }
         } else {
             frames_.pop_back();
         }

@@ -32,7 +32,7 @@ streams:
 
     const std::string look = "dispatch: {kernel: look, groups: 2}";
     const std::string fill = "dispatch: {kernel: fill, groups: 2}";
-    const Findings none;
+    const Findings none = {};
     const Findings needs_wait{"read_after_write data wait"};
 };
 
@@ -92,6 +92,13 @@ TEST_F(Ordering, AMapWaitsOnlyForWorkThatIsSureToHaveBeenSubmitted) {
     EXPECT_EQ(with("", "write"), none);
     EXPECT_EQ(with("", "write_no_overwrite"), Findings{"write_after_read data wait"});
     EXPECT_EQ(with("delay: 1 us, ", "write"), Findings{"write_after_read data wait"});
+}
+
+TEST_F(Ordering, ABackgroundStepFollowsItselfButNothingElse) {
+    const std::string background = "dispatch: {kernel: fill, groups: 2, background: true}";
+    EXPECT_EQ(of_streams("{compute0: [" + background + ", delay: 20 us]}"), none);
+    EXPECT_THAT(of_streams("{compute0: [" + background + ", barrier, " + look + "]}"),
+                testing::Contains(testing::EndsWith("data wait")));
 }
 
 TEST_F(Ordering, TheDisplayReadsAnImageUntilTheNextFlip) {
