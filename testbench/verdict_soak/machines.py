@@ -3,14 +3,15 @@ from random import Random
 
 Config = dict[str, float]
 
-VARIED = """gpu.compute_units gpu.render_backends gpu.cp.packet_time gpu.cp.wave_interval gpu.cp.prefetched_packets
-gpu.cp.cache_command_latency gpu.cu.waves_per_simd gpu.cu.taken_branch gpu.lds.latency gpu.lds.banks gpu.td.latency
-gpu.tcp.write_limit gpu.tcc.latency gpu.tcc.miss_limit gpu.tcc.write_back_limit gpu.scalar_cache.latency
-gpu.raster.vertex_waves gpu.raster.index_lines gpu.raster.quads_in_flight gpu.raster.export_buffer
-gpu.rb.queue_depth cpu.l1.miss_limit cpu.l2.miss_limit dram.channels dram.clock garlic.width garlic.latency
-garlic.credits onion.channel_read_bandwidth onion.channel_write_bandwidth onion.latency onion.credits
-mct.coherent_bandwidth esram.width esram.latency mcd.latency hub.width hub.latency hub.credits dma.width
-dma.outstanding dma.setup generator.outstanding""".split()
+VARIED = """
+gpu.compute_units gpu.render_backends gpu.cp.packet_time gpu.cp.wave_interval gpu.cp.prefetched_packets
+gpu.cp.cache_command_latency gpu.cu.waves_per_simd gpu.cu.taken_branch gpu.lds.latency gpu.lds.banks
+gpu.td.latency gpu.tcp.write_limit gpu.tcc.latency gpu.tcc.miss_limit gpu.tcc.write_back_limit
+gpu.scalar_cache.latency gpu.raster.vertex_waves gpu.raster.index_lines gpu.raster.quads_in_flight
+gpu.raster.export_buffer gpu.rb.queue_depth cpu.l1.miss_limit cpu.l2.miss_limit dram.channels dram.clock
+garlic.width garlic.latency garlic.credits onion.channel_read_bandwidth onion.channel_write_bandwidth
+onion.latency onion.credits mct.coherent_bandwidth esram.width esram.latency mcd.latency hub.width
+hub.latency hub.credits dma.width dma.outstanding dma.setup generator.outstanding""".split()
 
 # The GPU's clock does not count as an answer, and the others describe the workload.
 NO_ANSWERS = ("gpu.clock", "display.", "driver.", "qos.", "dram.title_memory", "esram.size")
@@ -22,7 +23,8 @@ USED_IF = {"gpu.cp.": "cp.packets", "gpu.c": "shader.waves", "gpu.lds.": "shader
            "gpu.td.": "ta.instructions", "gpu.tcp.": "ta.instructions", "gpu.tcr.": "ta.instructions",
            "gpu.raster.": "raster.draws", "gpu.rb.": "raster.draws", "gpu.render_backends": "raster.draws",
            "gpu.shader_engines": "raster.draws", "cpu.": "cpu_link.gb_per_s", "onion.": "onion.gb_per_s",
-           "mct.": "mct.gb_per_s", "esram.": "esram.gb_per_s", "hub.": "hub.gb_per_s", "dma.": "dma.transfers"}
+           "mct.": "mct.gb_per_s", "esram.": "esram.gb_per_s", "hub.": "hub.gb_per_s",
+           "dma.": "dma.transfers"}
 
 
 def random_settings(random: Random, defaults: Config) -> Config:

@@ -40,7 +40,7 @@ class Case:
 
     def saved_by(self, name: str, times: set[str]) -> float:
         after = self.run({name: relieved(name, self.results["config"], times)})
-        return 1 - after["metrics"]["time_ns"] / self.results["metrics"]["time_ns"] if after else 0
+        return 1 - float(after["metrics"]["time_ns"] / self.results["metrics"]["time_ns"]) if after else 0
 
     def better_parameter(self, times: set[str]) -> Optional[str]:
         """The first that saves enough. Those that the machines vary most often do, so they come first."""
@@ -83,10 +83,11 @@ def main() -> int:
                 right += 1
             elif better := case.better_parameter(times):
                 wrong += 1
-                print(f"seed {seed}: {verdict['block']} {verdict['cause']}: {name} saves {saved:.0%}, but {better}",
-                      *[f"--set {key}={value}" for key, value in case.settings.items()], flush=True)
-    print(f"{options.cases} cases. One parameter saves {ENOUGH:.0%} in {right + wrong}, and the verdict's does in "
-          f"{right} of those: {right / max(right + wrong, 1):.1%}")
+                print(f"seed {seed}: {verdict['block']} {verdict['cause']}: {name} saves {saved:.0%}, "
+                      f"but {better}", *[f"--set {key}={value}" for key, value in case.settings.items()],
+                      flush=True)
+    print(f"{options.cases} cases. One parameter saves {ENOUGH:.0%} in {right + wrong}, "
+          f"and the verdict's does in {right} of those: {right / max(right + wrong, 1):.1%}")
     return 0 if right > 0 and right >= options.target * (right + wrong) else 1
 
 

@@ -28,7 +28,8 @@ class Builder:
     def traffic(self) -> list[Any]:
         pick = self.random.choice
         step: Node = {"resource": self.buffer(), "bytes": pick(["256 KiB", "512 KiB"]),
-                      "op": pick(["read", "read", "write", "mixed"]), "via": pick(["direct", "direct", "hub", "l2"]),
+                      "op": pick(["read", "read", "write", "mixed"]),
+                      "via": pick(["direct", "direct", "hub", "l2"]),
                       "pattern": pick(["sequential", "sequential", "random", "strided"])}
         if step["pattern"] == "strided":
             step["stride"] = pick([128, 320, 1024])
@@ -39,11 +40,13 @@ class Builder:
     def operation(self, kernel: Node) -> tuple[Node, int]:
         """With a rough count of the requests that it makes for a wave, which bounds the simulation's cost."""
         pick = self.random.choice
-        kind = pick(["alu", "alu", "scalar", "loop", "load", "load", "load", "store", "atomic", "lds", "constant"])
+        kind = pick(["alu", "alu", "scalar", "loop", "load", "load", "load",
+                     "store", "atomic", "lds", "constant"])
         if kind in ("alu", "scalar"):
             return {kind: pick([4, 30, 200])}, 2
         if kind == "loop":
-            return {"loop": {"var": "i", "count": 24, "unroll": False, "code": [{"alu": pick([1, 2, 8])}]}}, 24
+            body = [{"alu": pick([1, 2, 8])}]
+            return {"loop": {"var": "i", "count": 24, "unroll": False, "code": body}}, 24
         if kind == "lds":
             kernel["lds"] = pick(["8 KiB", "16 KiB", "32 KiB"])
             load = {"lds": {"op": "load", "offset": f"lane * {pick([4, 16, 128])}"}}
@@ -55,7 +58,8 @@ class Builder:
                                     ("hash(thread) % 32768 * 64", 4, 64), ("thread % 256 * 4", 4, 4)])
         if kind == "atomic":
             return {"atomic": {"to": self.buffer(), "offset": offset}}, 2 * lines
-        return {kind: {"from" if kind == "load" else "to": self.buffer(), "offset": offset, "size": size}}, lines
+        key = "from" if kind == "load" else "to"
+        return {kind: {key: self.buffer(), "offset": offset, "size": size}}, lines
 
     def compute(self) -> list[Any]:
         pick = self.random.choice
@@ -80,7 +84,8 @@ class Builder:
         pick = self.random.choice
 
         def surface(format: str) -> str:
-            return self.resource(width=256, height=128, format=format, memory=pick(["write_combined", "esram"]))
+            memory = pick(["write_combined", "esram"])
+            return self.resource(width=256, height=128, format=format, memory=memory)
 
         size = pick([1, 2, 4, 16, 64])
         draw: Node = {"geometry": {"triangles": min(2 * 65536 // size ** 2, 8000), "size": size,
