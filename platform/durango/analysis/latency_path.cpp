@@ -55,17 +55,22 @@ public:
     }
 
     std::map<std::string, double> shares() && {
-        double total = 0;
-        for (const auto& part : parts_) {
-            total += part.second;
-        }
+        const double whole = std::max(total(), measured_ns_);
         for (auto& part : parts_) {
-            part.second /= std::max({total, measured_ns_, 1e-9});
+            part.second /= whole;
         }
         return std::move(parts_);
     }
 
 private:
+    double total() const {
+        double sum = 1e-9; // every latency may be zero
+        for (const auto& part : parts_) {
+            sum += part.second;
+        }
+        return sum;
+    }
+
     double value(const std::string& metric) const { return measured_[metric].value_or(0); }
     double bytes_of(const std::string& bus) const {
         return value(bus + ".read_bytes") + value(bus + ".write_bytes");
@@ -131,13 +136,15 @@ private:
             add_cycles("gpu.gds.latency", 1);
             return;
         }
-        const double wait = value("shader.wave_cycles.awaiting_scalar") / std::max(loads, 1.0);
-        const double miss = machine_.value_of("gpu.tcc.latency") + 2 * machine_.value_of("garlic.latency");
-        const double missing =
-            std::clamp((wait - machine_.value_of("gpu.scalar_cache.latency")) / (miss + 1), 0.0, 1.0);
+        add_cycles("gpu.tcc.latency", 1);
+        add_memory(1);
+        const double wait = value("shader.wave_cycles.awaiting_scalar") / std::max(loads, 1.0) -
+                            machine_.value_of("gpu.scalar_cache.latency");
+        const double missing = std::clamp(wait / machine_.value_of("gpu.clock") * 1e9 / total(), 0.0, 1.0);
+        for (auto& part : parts_) {
+            part.second *= missing;
+        }
         add_cycles("gpu.scalar_cache.latency", 1);
-        add_cycles("gpu.tcc.latency", missing);
-        add_memory(missing);
     }
 
     void follow_agent(const std::string& group) {

@@ -53,10 +53,20 @@ public:
         if (lives <= 0) {
             return;
         }
+        // While a stage that starts or ends waves works, more waves are in flight in place of a longer time.
+        double paced = 0;
+        for (const Limit& limit : limits) {
+            const std::string& block = limit.what.block;
+            if (limit.kind == Kind::rate &&
+                (block == "cp" || block == "raster" || block == "cb" || block == "db")) {
+                paced = std::max(paced, limit.load);
+            }
+        }
+        const double exposed = shading_cycles() / cycles_ * (1 - paced);
         const auto add_wait = [&](const char* block, const char* cause, const std::string& part,
                                   const char* description) {
             add(*find_limit_rule(block, cause), block, description,
-                value("shader.wave_cycles." + part) / lives * shading_cycles() / cycles_);
+                value("shader.wave_cycles." + part) / lives * exposed);
         };
         add_wait("simd", "memory_latency", "awaiting_access",
                  "Waves wait for memory, and too few others hide its latency");
@@ -92,6 +102,9 @@ private:
                     rule.kind,
                     rule.depth,
                     share};
+        if (rule.block == "dram" && rule.cause != "data_bus") {
+            limit.load *= dram_queueing(spread);
+        }
         if (rule.kind != Kind::window || is_ever_full(rule, group)) {
             for (const std::string& parameter : rule.parameters) {
                 if (machine_.relieved(parameter) && applies(parameter, spread)) {
@@ -109,6 +122,17 @@ private:
         }
         limits.push_back(std::move(limit));
         return true;
+    }
+
+    /// From 0 to 1. A lone request waits for its row too, but that holds others up only if they are queued.
+    /// Their mean number in the busiest channel follows from Little's law.
+    double dram_queueing(double spread) const {
+        const double waiting_ns = (value("dram.read_bytes") * value("dram.read_latency_ns.mean") +
+                                   value("dram.write_bytes") * value("dram.write_latency_ns.mean")) /
+                                  line_size;
+        const double queued = waiting_ns / value("time_ns") / machine_.value_of("dram.channels") / spread;
+        const double banks = machine_.value_of("dram.banks"); // which work side by side
+        return std::clamp(queued / banks - 0.5, 0.0, 1.0);
     }
 
     /// Work that is smaller than its window only waits for one round trip.

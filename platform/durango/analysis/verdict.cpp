@@ -82,8 +82,8 @@ void choose_parameter(RootCause& root, const std::vector<RootCause>& roots) {
                                              : root.saving < 0.15 && saving > root.saving + 0.05)) {
             root.parameter = parameter;
             root.saving = saving;
-            root.score = score;
         }
+        root.score = std::max(root.score, score);
     }
 }
 
