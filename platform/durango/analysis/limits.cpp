@@ -105,9 +105,9 @@ private:
         if (rule.block == "dram" && rule.cause != "data_bus") {
             limit.load *= dram_queueing(spread);
         }
-        if (rule.kind != Kind::window || is_ever_full(rule, group)) {
+        if (rule.kind != Kind::window || is_ever_full(rule, group, share)) {
             for (const std::string& parameter : rule.parameters) {
-                if (machine_.relieved(parameter) && applies(parameter, spread)) {
+                if (machine_.relieved(parameter) && applies(parameter, rule, spread)) {
                     limit.parameters.emplace_back(parameter, 1);
                 }
             }
@@ -136,12 +136,15 @@ private:
     }
 
     /// Work that is smaller than its window only waits for one round trip.
-    bool is_ever_full(const LimitRule& rule, const std::string& group) const {
+    bool is_ever_full(const LimitRule& rule, const std::string& group, double share) const {
         const auto exceeds = [&](double amount) {
             return amount > 2 * machine_.value_of(rule.parameters.front());
         };
         if (rule.cause == "outstanding") {
             return value(group + ".jobs_with_own_limit") == 0;
+        }
+        if (rule.cause == "line_in_flight") {
+            return share > 0.5; // otherwise the TCP has time to catch up
         }
         if (rule.cause == "packet_fetch") {
             return exceeds(value("cp.packets"));
@@ -160,11 +163,14 @@ private:
     }
 
     /// Whether the parameter governs the work that was measured.
-    bool applies(const std::string& parameter, double spread) const {
+    bool applies(const std::string& parameter, const LimitRule& rule, double spread) const {
         if (parameter == "gpu.compute_units") {
             const double groups_at_once = value("shader.wave_cycles") / std::max(shading_cycles(), 1.0) *
                                           value("shader.groups") / std::max(value("shader.waves"), 1.0);
             return value("shader.stall_cycles.no_room") > 0 || groups_at_once > machine_.value_of(parameter);
+        }
+        if (parameter == "gpu.render_backends" && rule.block == "raster") {
+            return machine_.engines_follow_backends();
         }
         if (parameter == "dram.channels" || parameter == "gpu.tcc.slices" || parameter == "esram.channels") {
             return spread > 0.6; // what goes to one instance would go to one of twice as many

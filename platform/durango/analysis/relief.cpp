@@ -20,12 +20,16 @@ Reliefs::Reliefs(const SocConfig& config) : config_(std::make_shared<SocConfig>(
             values_[parameter.name] = *real;
         }
     }
-    if (value_of("gpu.shader_engines") == 0) {
+    if (engines_follow_backends()) {
         values_["gpu.shader_engines"] = std::ceil(value_of("gpu.render_backends") / 2);
     }
     if (config.dct.data_rate.transfers_per_second != 0) {
         relieved_["dram.clock"].reset(); // the data rate sets the clock
     }
+}
+
+bool Reliefs::engines_follow_backends() const {
+    return config_->gpu.shader_engines == 0;
 }
 
 double Reliefs::value_of(const std::string& parameter) const {

@@ -21,6 +21,7 @@ public:
     /// The text for `--set`: half of a time, and twice anything else. None if the machine has no such
     /// parameter, or would be invalid.
     const std::optional<std::string>& relieved(const std::string& parameter) const;
+    bool engines_follow_backends() const;
 
 private:
     std::shared_ptr<const SocConfig> config_;

@@ -39,7 +39,7 @@ std::vector<RootCause> root_causes_of(std::vector<Limit> limits) {
                      [](const Limit& one, const Limit& other) { return one.depth > other.depth; });
     std::vector<RootCause> roots;
     for (const Limit& limit : limits) {
-        const double enough = limit.depth == Depth::stages || limit.depth == Depth::quads ? mostly : nearly;
+        const double enough = limit.what.block == "raster" && limit.depth <= Depth::quads ? mostly : nearly;
         RootCause* cause = nullptr;
         for (RootCause& later : roots) {
             const bool explains = limit.kind != LimitKind::rate && later.kind != LimitKind::latency &&
