@@ -41,7 +41,7 @@ TEST_F(Pictures, TheReportShowsEverySectionAndKeepsNamesAsText) {
     const std::string page = shown("report.html");
     for (const char* text :
          {"<h1>&lt;/script&gt;&lt;img src=x", "Passed: ", "The limit is dram data_bus", "ESRAM, GB/s",
-          "<h3>agents.gen0</h3>", "<td>&lt;b&gt;fast&lt;/b&gt;</td><td class=\"number\">64 KiB</td>",
+          "<h3>agents.gen0 reads</h3>", "<td>&lt;b&gt;fast&lt;/b&gt;</td><td class=\"number\">64 KiB</td>",
           "&lt;b&gt;fast&lt;/b&gt;: 64 KiB", "data-block=\"onion\" data-load=\"0.00\"",
           "<td>gpu.compute_units</td>"}) {
         EXPECT_THAT(page, HasSubstr(text));
