@@ -124,7 +124,7 @@ bool is_absolute(const std::string& path, const Variables& variables) {
 }
 
 /// Puts `folder` before the scene files of the geometries and cameras in `node`, whose key is `key`.
-void move_scenes(YAML::Node node, const std::string& key, const std::filesystem::path& folder,
+void move_scenes(const YAML::Node& node, const std::string& key, const std::filesystem::path& folder,
                  const Variables& variables) {
     const std::string file_key = key == "geometry"                            ? "file"
                                  : key == "camera" || key == "inverse_camera" ? "scene"
