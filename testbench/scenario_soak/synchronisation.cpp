@@ -102,13 +102,25 @@ bool surely_meet(const Use& a, const Use& b) {
            (holds(a, b) || holds(b, a));
 }
 
+/// A `map` also waits for work that comes later in the plan, if that has been submitted already.
+bool may_wait_in_map(const std::vector<Operation>& operations, std::size_t earlier, std::size_t later) {
+    const Agent::Kind kind = operations[later].agent.kind;
+    return (kind == Agent::Kind::queue || kind == Agent::Kind::dma) &&
+           std::any_of(operations.begin(), operations.begin() + static_cast<std::ptrdiff_t>(earlier) + 1,
+                       [&](const Operation& one) {
+                           return one.agent.stream() == operations[earlier].agent.stream() &&
+                                  has_text(one, "map: ");
+                       });
+}
+
 /// They race if nothing orders them, or no flush is sure to come between a write in the GPU's caches and an
 /// access that cannot see it there.
 bool race(const std::vector<Operation>& operations, const Order& order, std::size_t earlier,
           const Use& theirs, std::size_t later, const Use& own) {
     const bool are_draws = theirs.route == Route::render && own.route == Route::render;
     if (!order.precedes(earlier, later)) {
-        return !are_draws || operations[earlier].agent.id() != operations[later].agent.id();
+        return (!are_draws || operations[earlier].agent.id() != operations[later].agent.id()) &&
+               !may_wait_in_map(operations, earlier, later);
     }
     if (theirs.kind == Use::Kind::read || theirs.route == own.route ||
         (theirs.route != Route::shader && theirs.route != Route::render)) {
