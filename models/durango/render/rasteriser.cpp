@@ -8,9 +8,8 @@ namespace durango {
 namespace {
 
 Rasteriser::Config with_engines(Rasteriser::Config config) {
-    config.engines = config.engines == 0
-                         ? (config.backends + 1) / 2
-                         : detail::checked_count("engines", config.engines, 1, config.backends);
+    config.engines = config.engines == 0 ? (config.backends + 1) / 2
+                                         : detail::checked_count("engines", config.engines, 1, 8);
     return config;
 }
 

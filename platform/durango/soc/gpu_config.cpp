@@ -1,6 +1,5 @@
 #include <durango/soc/gpu_config.hpp>
 
-#include <durango/core/input_error.hpp>
 #include <durango/core/parameters.hpp>
 
 namespace durango {
@@ -33,11 +32,6 @@ void GpuConfig::declare(Parameters& parameters) {
 }
 
 void GpuConfig::validate() const {
-    if (shader_engines != 0 && render_backends % shader_engines != 0) {
-        throw InputError("gpu.shader_engines",
-                         "expected a number that divides gpu.render_backends, which is " +
-                             std::to_string(render_backends));
-    }
     instruction_cache.validate();
     scalar_cache.validate();
     tcp.validate();
