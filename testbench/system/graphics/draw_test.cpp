@@ -202,7 +202,7 @@ streams:
                between + "map_esram: {resource: second}, dispatch: {kernel: read, groups: 1}]";
     };
     run(sharing("unmap_esram: {resource: first}, "));
-    EXPECT_THAT(refusal(sharing("")), HasSubstr(":10: it needs 20 MiB of ESRAM"));
+    EXPECT_THAT(refusal(sharing("")), HasSubstr(":10: 'second' needs 20 MiB of ESRAM"));
 }
 
 TEST_F(Draws, MistakesAreRefusedWithTheirLine) {

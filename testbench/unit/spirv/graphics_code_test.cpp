@@ -40,8 +40,8 @@ TEST_F(GraphicsCode, AVertexShaderFetchesItsInputsAndExportsItsOutputs) {
     EXPECT_THAT(described(entry.inputs), ElementsAre("POSITION:0:3", "TURN1:1:2", "TURN2:2:2"));
     EXPECT_THAT(described(entry.outputs), ElementsAre("TEXCOORD3:0:2", "ID:1:1"));
     EXPECT_THAT(entry.user_data, ElementsAre(UserData::scratch_descriptor, UserData::argument_block,
-                                             UserData::vertex_buffers));
-    EXPECT_EQ(entry.rsrc2, 8U << 1) << "USER_SGPR";
+                                             UserData::vertex_buffers, UserData::instanced_inputs));
+    EXPECT_EQ(entry.rsrc2, 9U << 1) << "USER_SGPR";
     EXPECT_EQ(entry.rsrc1 >> 24 & 3, 3U) << "VGPR_COMP_CNT";
     EXPECT_THAT(entry.vgprs, between(4, 24));
     EXPECT_THAT(opcodes(compiled, "buffer_"),

@@ -68,9 +68,11 @@ TEST_F(ShaderSources, WhatIsNotSupportedIsRefusedByNameAndLine) {
          "a.comp:3: a group's shared variables may have at most 64 KiB"},
         {"a.comp", "layout(local_size_x = 64, local_size_y = 17) in; void main() {}",
          "from 1 to 1024 threads, not 64 x 17 x 1"},
-        {"a.frag", "layout(location = 0) out int id;\nvoid main() { id = gl_PrimitiveID; }",
-         "a.frag:3: the system value PrimitiveId"},
-        {"a.vert", "void main() { gl_CullDistance[0] = 1; }", "the system value CullDistance as an output"},
+        {"a.frag", "layout(location = 0) out int id;\nvoid main() { id = gl_Layer; }",
+         "a.frag:3: the system value Layer"},
+        {"a.vert",
+         "#extension GL_ARB_shader_viewport_layer_array : require\nvoid main() { gl_ViewportIndex = 1; }",
+         "the system value ViewportIndex as an output"},
     };
     for (const auto& each : cases) {
         EXPECT_THAT([&] { build(each[0], "#version 450\n" + each[1]); }, is_refused(each[2]));
