@@ -89,7 +89,8 @@ TEST(Format, DecodesWhatItEncodes) {
             std::array<std::uint8_t, Format::largest> again{};
             format.encode(format.decode(pixel.data()), again.data());
             ASSERT_EQ(again, pixel) << format.name;
-            ASSERT_NEAR(format.decode(pixel.data())[0], color[0], 1.0 / 60) << format.name;
+            const double half_step = format.channels[0].bits == 4 ? 1.0 / 30 : 1.0 / 60; // at most
+            ASSERT_NEAR(format.decode(pixel.data())[0], color[0], half_step + 1e-6) << format.name;
         }
     }
 }
