@@ -43,13 +43,15 @@ bool DmaQueue::accepts(const Command::Action& action) const {
 void DmaQueue::start(const Command::Action& action) {
     // All but a fence's word, which is for synchronising and so cannot race.
     const auto watched = [footprint = origin().footprint](std::unique_ptr<Transfer> transfer) {
-        return footprint != nullptr ? std::make_unique<WatchedTransfer>(std::move(transfer), *footprint) : std::move(transfer);
+        return footprint != nullptr ? std::make_unique<WatchedTransfer>(std::move(transfer), *footprint)
+                                    : std::move(transfer);
     };
     if (const auto* copy = std::get_if<command::Copy>(&action)) {
-        start_transfer(watched(std::make_unique<ByteCopy>(copy->from.addresses.first, copy->to.addresses)), copy->from,
-                       copy->to);
+        start_transfer(watched(std::make_unique<ByteCopy>(copy->from.addresses.first, copy->to.addresses)),
+                       copy->from, copy->to);
     } else if (const auto* fill = std::get_if<command::Fill>(&action)) {
-        start_transfer(watched(std::make_unique<ByteCopy>(fill->buffer.addresses, fill->word)), {}, fill->buffer);
+        start_transfer(watched(std::make_unique<ByteCopy>(fill->buffer.addresses, fill->word)), {},
+                       fill->buffer);
     } else if (const auto* transcode = std::get_if<command::Transcode>(&action)) {
         start_transfer(watched(transfer_for(*transcode)), transcode->from, transcode->to, [this, transcode] {
             if (!transfer_->error.empty() && !is_stopped_) {

@@ -96,11 +96,12 @@ void apply_sparse(const GltfFile& file, const tinygltf::Accessor& accessor, std:
     }
     const unsigned components = components_of(accessor);
     const auto places =
-        StoredElements{indices.bufferView, static_cast<std::size_t>(indices.byteOffset), size, 1, index_type, false}
+        StoredElements{
+            indices.bufferView, static_cast<std::size_t>(indices.byteOffset), size, 1, index_type, false}
             .read<std::uint32_t>(file);
     const auto replacements =
-        StoredElements{values.bufferView, static_cast<std::size_t>(values.byteOffset), size, components,
-                       component_type(accessor.componentType), accessor.normalized}
+        StoredElements{values.bufferView, static_cast<std::size_t>(values.byteOffset), size,
+                       components,        component_type(accessor.componentType),      accessor.normalized}
             .read<Number>(file);
     for (std::size_t index = 0; index < size; ++index) {
         if (places[index] >= accessor.count) {
@@ -126,8 +127,12 @@ template <class Number>
 std::vector<Number> Accessors::decode(const tinygltf::Accessor& accessor) {
     const unsigned components = components_of(accessor);
     reserve(std::min(accessor.count, most_decoded_numbers + 1) * components);
-    const StoredElements stored{accessor.bufferView, accessor.byteOffset, accessor.count, components,
-                                component_type(accessor.componentType), accessor.normalized};
+    const StoredElements stored{accessor.bufferView,
+                                accessor.byteOffset,
+                                accessor.count,
+                                components,
+                                component_type(accessor.componentType),
+                                accessor.normalized};
     std::vector<Number> numbers = accessor.bufferView == no_index
                                       ? std::vector<Number>(accessor.count * components)
                                       : stored.read<Number>(file_);

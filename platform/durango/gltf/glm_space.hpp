@@ -20,7 +20,9 @@ inline WorldPoint point_of(const glm::dvec3& vector) {
 inline std::array<glm::dvec4, 8> corners_of(const WorldBox& box) {
     std::array<glm::dvec4, 8> corners;
     for (unsigned corner = 0; corner < corners.size(); ++corner) {
-        const auto along = [&](unsigned axis) { return (corner >> axis & 1) != 0 ? box.max[axis] : box.min[axis]; };
+        const auto along = [&](unsigned axis) {
+            return (corner >> axis & 1) != 0 ? box.max[axis] : box.min[axis];
+        };
         corners[corner] = {along(0), along(1), along(2), 1};
     }
     return corners;

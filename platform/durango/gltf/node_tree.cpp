@@ -16,14 +16,16 @@ bool has_numbers(const std::vector<double>& numbers, std::size_t count, const st
 }
 
 glm::dmat4 local_matrix(const tinygltf::Node& node) {
-    glm::dmat4 matrix = has_numbers(node.matrix, 16, "matrix") ? glm::make_mat4(node.matrix.data()) : glm::dmat4(1);
+    glm::dmat4 matrix =
+        has_numbers(node.matrix, 16, "matrix") ? glm::make_mat4(node.matrix.data()) : glm::dmat4(1);
     if (has_numbers(node.translation, 3, "translation")) {
         matrix = glm::translate(matrix, glm::make_vec3(node.translation.data()));
     }
     if (const std::vector<double>& turn = node.rotation; has_numbers(turn, 4, "rotation")) {
         matrix *= glm::mat4_cast(glm::normalize(glm::dquat(turn[3], turn[0], turn[1], turn[2])));
     }
-    return has_numbers(node.scale, 3, "scale") ? glm::scale(matrix, glm::make_vec3(node.scale.data())) : matrix;
+    return has_numbers(node.scale, 3, "scale") ? glm::scale(matrix, glm::make_vec3(node.scale.data()))
+                                               : matrix;
 }
 
 Parents parents_of(const std::vector<tinygltf::Node>& nodes) {
@@ -86,7 +88,8 @@ NodeTree::NodeTree(const tinygltf::Model& model) : worlds(model.nodes.size()) {
     shown = in_tree_order(model.nodes, roots);
     std::vector<bool> is_reached(parents.size());
     for (const std::size_t node : shown) {
-        const glm::dmat4 local = at_place(part_name("node", node), [&] { return local_matrix(model.nodes[node]); });
+        const glm::dmat4 local =
+            at_place(part_name("node", node), [&] { return local_matrix(model.nodes[node]); });
         worlds[node] = parents[node] ? worlds[*parents[node]] * local : local;
         is_reached[node] = true;
     }

@@ -83,8 +83,9 @@ private:
             }
             std::vector<glm::dmat4> joints;
             for (const int joint : part.joints) {
-                joints.push_back(part_at(nodes_.worlds, joint, "node") *
-                                 (inverses ? glm::dmat4(glm::make_mat4((*inverses)[joints.size()])) : glm::dmat4(1)));
+                joints.push_back(
+                    part_at(nodes_.worlds, joint, "node") *
+                    (inverses ? glm::dmat4(glm::make_mat4((*inverses)[joints.size()])) : glm::dmat4(1)));
             }
             return joints;
         });
@@ -108,9 +109,10 @@ private:
             return;
         }
         all.push_back({scene_.shapes.size(), bounds_of(mesh)});
-        const bool has_wide_indices = primitive.indices != no_index &&
-                                      part_at(model_.accessors, primitive.indices, "accessor").componentType ==
-                                          TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT;
+        const bool has_wide_indices =
+            primitive.indices != no_index &&
+            part_at(model_.accessors, primitive.indices, "accessor").componentType ==
+                TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT;
         scene_.shapes.push_back(packer_.pack(mesh, has_wide_indices));
         scene_.shapes.back().material = material;
     }
@@ -158,7 +160,8 @@ private:
     NodeTree nodes_;
     Accessors accessors_;
     ShapePacker packer_;
-    std::map<std::tuple<int, int, std::vector<double>>, std::vector<Posed>> posed_; ///< by mesh, skin and weights
+    std::map<std::tuple<int, int, std::vector<double>>, std::vector<Posed>>
+        posed_; ///< by mesh, skin and weights
 };
 
 } // namespace

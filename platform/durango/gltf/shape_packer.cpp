@@ -15,7 +15,8 @@ std::uint64_t append_bytes(std::string& buffer, std::string_view bytes) {
 
 template <class Number>
 std::uint64_t append_numbers(std::string& buffer, const std::vector<Number>& numbers) {
-    return append_bytes(buffer, {reinterpret_cast<const char*>(numbers.data()), numbers.size() * sizeof(Number)});
+    return append_bytes(buffer,
+                        {reinterpret_cast<const char*>(numbers.data()), numbers.size() * sizeof(Number)});
 }
 
 const Format& format_with(unsigned components, const std::string& ending) {
@@ -55,8 +56,8 @@ std::optional<Scene::Attribute> ShapePacker::pack_as_stored(const tinygltf::Acce
     if (format == nullptr || accessor.bufferView == no_index || accessor.sparse.isSparse) {
         return std::nullopt;
     }
-    const auto stride =
-        static_cast<unsigned>(accessor.ByteStride(file_.model.bufferViews[static_cast<std::size_t>(accessor.bufferView)]));
+    const auto stride = static_cast<unsigned>(
+        accessor.ByteStride(file_.model.bufferViews[static_cast<std::size_t>(accessor.bufferView)]));
     if (stride % sizeof(float) != 0 || accessor.byteOffset % sizeof(float) != 0) {
         return std::nullopt;
     }
@@ -72,8 +73,8 @@ std::optional<Scene::Attribute> ShapePacker::pack_as_stored(const tinygltf::Acce
 
 Scene::Attribute ShapePacker::pack_as_floats(const Elements& elements) {
     const Format& format = format_with(elements.components, "32f");
-    return {append_numbers(scene_.vertices, elements.numbers), Bytes{elements.count() * format.bytes}, &format,
-            format.bytes};
+    return {append_numbers(scene_.vertices, elements.numbers), Bytes{elements.count() * format.bytes},
+            &format, format.bytes};
 }
 
 Scene::Attribute ShapePacker::pack(const Elements& elements) {
@@ -97,11 +98,13 @@ Scene::Shape ShapePacker::pack(const Mesh& mesh, bool has_wide_indices) {
         shape.attributes[name] = pack(*elements);
     }
     if (const auto& indices = mesh.indices) {
-        const bool is_wide = has_wide_indices || *std::max_element(indices->begin(), indices->end()) > UINT16_MAX;
+        const bool is_wide =
+            has_wide_indices || *std::max_element(indices->begin(), indices->end()) > UINT16_MAX;
         shape.index_size = is_wide ? 4 : 2;
         shape.index_offset =
             is_wide ? append_numbers(scene_.indices, *indices)
-                    : append_numbers(scene_.indices, std::vector<std::uint16_t>(indices->begin(), indices->end()));
+                    : append_numbers(scene_.indices,
+                                     std::vector<std::uint16_t>(indices->begin(), indices->end()));
     }
     return shape;
 }

@@ -21,7 +21,8 @@ public:
                 return values.count(one.name) + values.count(one.alias) > 0;
             };
             if (argument != nullptr && argument->kind == kind && argument->is_used && !is_given(*argument) &&
-                !(kind == isa::Argument::Kind::value && argument->parent && is_given(entry.arguments[*argument->parent]))) {
+                !(kind == isa::Argument::Kind::value && argument->parent &&
+                  is_given(entry.arguments[*argument->parent]))) {
                 give(*argument, use.arguments);
             }
         }

@@ -33,7 +33,8 @@ WorldPoint read_world_point(const Field& field) {
 }
 
 Fields camera_fields(const Field& field) {
-    return field.fields({"eye", "direction", "look_at", "up", "fov", "orthographic", "near", "far", "aspect", "scene"});
+    return field.fields(
+        {"eye", "direction", "look_at", "up", "fov", "orthographic", "near", "far", "aspect", "scene"});
 }
 
 CameraView read_camera(const Field& field, Camera camera, SceneTable& scenes) {
@@ -76,8 +77,9 @@ WorldMatrix read_camera_matrix(const Field& field, SceneTable& scenes) {
     const Fields fields = camera_fields(camera);
     if (!fields.find("aspect") ||
         !(fields.find("scene") || (fields.find("eye") && fields.find("near") && fields.find("far")))) {
-        camera.fail("in 'args' it takes nothing from its step; expected 'aspect', and either 'scene' or 'eye', "
-                    "'near' and 'far'");
+        camera.fail(
+            "in 'args' it takes nothing from its step; expected 'aspect', and either 'scene' or 'eye', "
+            "'near' and 'far'");
     }
     const CameraView view = read_camera(camera, {}, scenes);
     return camera.key() == "camera" ? view.view_projection : view.inverse;

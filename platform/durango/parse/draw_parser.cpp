@@ -81,7 +81,8 @@ Color read_target_color(const Field& field, const Format& format) {
         const long double number = read_number(item, false);
         *channel = static_cast<float>(number);
         if (number != std::floor(*channel++) && number != UINT32_MAX && number != INT32_MAX) {
-            item.fail("expected a whole number that a float holds exactly, as in Direct3D, or the largest of 32 bits");
+            item.fail("expected a whole number that a float holds exactly, as in Direct3D, or the largest of "
+                      "32 bits");
         }
     }
     return color;
@@ -94,8 +95,9 @@ void read_state(const Fields& fields, const ScenarioData& scenario, Draw& draw) 
         check_has_stencil(*stencil, *draw.depth, scenario);
     }
     if (const auto color = fields.find("color")) {
-        draw.state.color = draw.colors.empty() ? read_color(*color)
-                                               : read_target_color(*color, *surface_of(draw.colors[0], scenario).format);
+        draw.state.color = draw.colors.empty()
+                               ? read_color(*color)
+                               : read_target_color(*color, *surface_of(draw.colors[0], scenario).format);
     }
     read_depth_and_stencil(fields, draw.state);
     read_blending(fields, draw.colors.size(), draw.state);
@@ -130,9 +132,13 @@ std::shared_ptr<Geometry> whole_of(const Surface::Description& surface) {
 
 std::vector<std::string> draw_keys() {
     std::vector<std::string> keys = raster_keys();
-    keys.insert(keys.end(), {"target", "depth", "geometry", "color", "blend", "blend_constant", "write_mask", "sample_mask",
-            "depth_test", "depth_write", "stencil", "per_sample", "alpha_to_mask", "vertex_kernel", "hull_kernel",
-            "domain_kernel", "geometry_kernel", "pixel_kernel", "args", "camera", "attributes", "stream_out", "vertices", "stride", "indices", "index_size", "isolate"});
+    keys.insert(keys.end(),
+                {"target",         "depth",           "geometry",      "color",         "blend",
+                 "blend_constant", "write_mask",      "sample_mask",   "depth_test",    "depth_write",
+                 "stencil",        "per_sample",      "alpha_to_mask", "vertex_kernel", "hull_kernel",
+                 "domain_kernel",  "geometry_kernel", "pixel_kernel",  "args",          "camera",
+                 "attributes",     "stream_out",      "vertices",      "stride",        "indices",
+                 "index_size",     "isolate"});
     return keys;
 }
 
@@ -144,8 +150,9 @@ Draw read_draw(const Fields& fields, ScenarioDraft& scenario) {
     const std::optional<std::size_t> first = draw.colors.empty() ? draw.depth : draw.colors[0];
     const Surface::Description surface = first ? surface_of(*first, scenario) : Surface::Description{};
     if (!read_pipeline(fields, surface, scenario, draw)) {
-        draw.geometry = fields.find("geometry") ? read_geometry(fields["geometry"], surface.width, surface.height)
-                                                : whole_of(surface);
+        draw.geometry = fields.find("geometry")
+                            ? read_geometry(fields["geometry"], surface.width, surface.height)
+                            : whole_of(surface);
     }
     draw.isolate = fields.parse("isolate", parse_flag).value_or(false);
     return draw;
@@ -160,7 +167,8 @@ Draw read_clear(const Fields& fields, const ScenarioData& scenario) {
     if (surface.format->use == Format::Use::color) {
         fields.refuse({"depth", "stencil"}, "has no effect on a colour target");
         draw.colors = {read_target(fields["target"], scenario, false)};
-        draw.state.color = fields.find("color") ? read_target_color(fields["color"], *surface.format) : Color{};
+        draw.state.color =
+            fields.find("color") ? read_target_color(fields["color"], *surface.format) : Color{};
         return draw;
     }
     fields.refuse({"color"}, "has no effect on a depth target");

@@ -66,21 +66,24 @@ SceneTable::Entry& SceneTable::load(const Field& file) {
         return known->second;
     }
     const auto is_taken = [this](const std::string& name) {
-        return std::any_of(scenes_.begin(), scenes_.end(), [&](const auto& one) { return one.second.name == name; });
+        return std::any_of(scenes_.begin(), scenes_.end(),
+                           [&](const auto& one) { return one.second.name == name; });
     };
     Entry entry{at_place(file.place(), [&] { return read_scene(path); }), free_name(path.stem(), is_taken),
                 file.place()};
     const Scene& scene = entry.scene;
     scenario_.scene_files.insert(scenario_.scene_files.end(), scene.files.begin(), scene.files.end());
     if (!scene.ignored_extensions.empty()) {
-        scenario_.warnings.push_back(file.place() + ": " + path.string() +
-                                     " is drawn without these extensions: " + joined(scene.ignored_extensions));
+        scenario_.warnings.push_back(
+            file.place() + ": " + path.string() +
+            " is drawn without these extensions: " + joined(scene.ignored_extensions));
     }
     return scenes_.emplace(key, std::move(entry)).first->second;
 }
 
 template <class Maker>
-std::size_t SceneTable::resource_for(Entry& entry, const std::string& key, const std::string& part, Maker make) {
+std::size_t SceneTable::resource_for(Entry& entry, const std::string& key, const std::string& part,
+                                     Maker make) {
     if (const auto known = entry.resources.find(key); known != entry.resources.end()) {
         return known->second;
     }
@@ -100,11 +103,13 @@ std::size_t SceneTable::resource_for(Entry& entry, const std::string& key, const
 }
 
 std::size_t SceneTable::vertices_of(Entry& entry) {
-    return resource_for(entry, "vertices", "vertices", [&] { return buffer_with(std::move(entry.scene.vertices)); });
+    return resource_for(entry, "vertices", "vertices",
+                        [&] { return buffer_with(std::move(entry.scene.vertices)); });
 }
 
 std::size_t SceneTable::indices_of(Entry& entry) {
-    return resource_for(entry, "indices", "indices", [&] { return buffer_with(std::move(entry.scene.indices)); });
+    return resource_for(entry, "indices", "indices",
+                        [&] { return buffer_with(std::move(entry.scene.indices)); });
 }
 
 std::size_t SceneTable::texture_of(Entry& entry, const Scene::Texture& texture, const TextureRole& role) {
@@ -112,8 +117,9 @@ std::size_t SceneTable::texture_of(Entry& entry, const Scene::Texture& texture, 
         const std::string part = role.has_normals ? "flat" : "white";
         return resource_for(entry, part, part, [&] {
             const Format& format = find_format("rgba8");
-            return texture_with({1, 1, &format, 1, false, {role.has_normals ? "\x80\x80\xff\xff" : "\xff\xff\xff\xff"}},
-                                format);
+            return texture_with(
+                {1, 1, &format, 1, false, {role.has_normals ? "\x80\x80\xff\xff" : "\xff\xff\xff\xff"}},
+                format);
         });
     }
     const Scene::Image& image = entry.scene.images[*texture.image];

@@ -12,8 +12,8 @@ class SceneTable {
 public:
     struct Entry {
         Scene scene;
-        std::string name;  ///< its resources are NAME/PART
-        std::string place; ///< where the scenario first names it
+        std::string name;                                  ///< its resources are NAME/PART
+        std::string place;                                 ///< where the scenario first names it
         std::map<std::string, std::size_t> resources = {}; ///< by a key of the part
     };
 

@@ -46,13 +46,16 @@ CompiledSource compile_kernel(const NamedKernel& kernel, isa::Stage stage, isa::
     const auto same = std::find_if(kernels.begin(), kernels.end(),
                                    [&](const NamedKernel& other) { return has_code_for(source, other); });
     return at_place(kernel.place + ": " + kernel.name, [&] {
-        const Compiled compiled = same != kernels.end() ? Compiled{same->compiled->code, ""} : compile(source);
-        return CompiledSource{compiled.code, &find_entry_point(*compiled.code, source.entry), next, compiled.log};
+        const Compiled compiled =
+            same != kernels.end() ? Compiled{same->compiled->code, ""} : compile(source);
+        return CompiledSource{compiled.code, &find_entry_point(*compiled.code, source.entry), next,
+                              compiled.log};
     });
 }
 
 /// A kernel with the source of `first`, for a use that differs from that one's.
-std::size_t further_use(std::size_t first, isa::Stage stage, isa::Stage next, NamedList<NamedKernel>& kernels) {
+std::size_t further_use(std::size_t first, isa::Stage stage, isa::Stage next,
+                        NamedList<NamedKernel>& kernels) {
     const NamedKernel& kernel = kernels[first];
     const std::string name = kernel.name + "@" + name_of(stage, stage_names()) +
                              (next == isa::Stage::pixel ? "" : "_before_" + name_of(next, stage_names()));
@@ -73,10 +76,15 @@ bool has_source(const Field& entry) {
 }
 
 NamedKernel read_source_kernel(const Field& entry) {
-    return {entry.key(), entry.place(), {}, {}, read_source(entry.fields({"source", "entry", "defines", "options"}))};
+    return {entry.key(),
+            entry.place(),
+            {},
+            {},
+            read_source(entry.fields({"source", "entry", "defines", "options"}))};
 }
 
-std::size_t use_kernel(const Field& name, NamedList<NamedKernel>& kernels, isa::Stage stage, isa::Stage next) {
+std::size_t use_kernel(const Field& name, NamedList<NamedKernel>& kernels, isa::Stage stage,
+                       isa::Stage next) {
     std::size_t index = find_named("kernel", name, kernels);
     NamedKernel& kernel = kernels[index];
     if (!kernel.source) {

@@ -133,8 +133,8 @@ void PageBytes::shrink() {
 }
 
 void ByteSet::add(AddressRange range) {
-    for (std::uint64_t page = range.first / page_size; range.first < range.end && page * page_size < range.end;
-         ++page) {
+    for (std::uint64_t page = range.first / page_size;
+         range.first < range.end && page * page_size < range.end; ++page) {
         if (recent_ == nullptr || recent_->first != page) {
             recent_ = &*pages_.try_emplace(page).first;
         }
@@ -151,8 +151,8 @@ std::optional<std::uint64_t> ByteSet::first_in(AddressRange range) {
             }
             recent_ = &*found;
         }
-        if (const std::optional<unsigned> offset =
-                recent_->second.first_in(offset_in_page(range.first, page), offset_in_page(range.end, page))) {
+        if (const std::optional<unsigned> offset = recent_->second.first_in(
+                offset_in_page(range.first, page), offset_in_page(range.end, page))) {
             return page * page_size + *offset;
         }
     }

@@ -26,8 +26,8 @@ void RaceLog::add(RaceKind kind, RaceFix fix, std::uint64_t address, const Party
                   std::optional<RaceFix> flush) {
     constexpr std::size_t most_for_a_resource_and_fix = 8;
     // A race between two resources goes under the same one, whichever came first.
-    const ResourceId resource = is_unordered(kind) ? std::min(first.access.resource, second.access.resource)
-                                                   : second.access.resource;
+    const ResourceId resource =
+        is_unordered(kind) ? std::min(first.access.resource, second.access.resource) : second.access.resource;
     std::set<std::pair<PartyKey, PartyKey>>& seen = seen_[{resource, fix}];
     if (seen.size() == most_for_a_resource_and_fix) {
         return;
@@ -58,7 +58,8 @@ void RaceLog::add_within(RaceFix fix, std::uint64_t address, const Party& one, c
     add(race_between(first.access.kind, second.access.kind), fix, address, first, second);
 }
 
-Race::Party RaceLog::describe(const Access& access, const CodePlace& instruction, std::uint64_t address) const {
+Race::Party RaceLog::describe(const Access& access, const CodePlace& instruction,
+                              std::uint64_t address) const {
     const Task::Origin& origin = access.task->origin;
     const Agent* const agent = agent_with(origin.agent);
     const std::string agent_name = agent != nullptr ? agent->name : "host";

@@ -50,10 +50,12 @@ TEST_F(Screen, ScalesAndBlendsThreePlanes) {
 TEST_F(Screen, ReadsEachLineOfAnyTilingOnce) {
     for (const auto& [format, bytes] : {std::pair{"r8", 1}, {"rgba8", 4}, {"rgba32f", 16}}) {
         for (const char* tiling : {"2d", "1d", "linear", "display"}) {
-            const std::string picture = std::string("resources:\n  picture: {width: 64, height: 32, format: ") + format +
-                                        ", tiling: " + tiling + ", init: {color: [(x + 4 * y) * one / 255]}}";
+            const std::string picture =
+                std::string("resources:\n  picture: {width: 64, height: 32, format: ") + format +
+                ", tiling: " + tiling + ", init: {color: [(x + 4 * y) * one / 255]}}";
             std::string text = showing("\n  display: [flip: {resource: picture}, scan_out]");
-            const Report result = run(text.replace(text.find("resources:"), 10, picture), "--screenshot shot.png");
+            const Report result =
+                run(text.replace(text.find("resources:"), 10, picture), "--screenshot shot.png");
             EXPECT_EQ(pixel(45, 27), (Rgb{45 + 4 * 27, 0, 0})) << format << " " << tiling;
             EXPECT_EQ(result["agents.display.read_bytes"], 64 * 32 * bytes) << format << " " << tiling;
         }

@@ -51,7 +51,8 @@ TEST_F(PipelineRates, EachComputeUnitFetchesFourVertexElementsPerClock) {
     constexpr unsigned attributes = 32;
     std::string bindings;
     for (unsigned index = 0; index < attributes; ++index) {
-        bindings += fmt::format("A{}: {{from: data, offset: {}, stride: 8}}, ", index, 512 * (index % 16) + 4 * (index / 16));
+        bindings += fmt::format("A{}: {{from: data, offset: {}, stride: 8}}, ", index,
+                                512 * (index % 16) + 4 * (index / 16));
     }
     const std::string hlsl = R"(struct Input { float a[32] : A; };
         float4 vertex_main(Input input) : SV_Position {

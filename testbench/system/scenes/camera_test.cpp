@@ -44,7 +44,8 @@ streams:
     - flush_gpu_caches)";
     // A point 4 ahead has z = far (4 - near) / (far - near) in clip space. The far plane is 18 by 36.
     EXPECT_EQ(run(scenario)["resources.results.wrong_words"], 0);
-    EXPECT_THAT(refusal(std::string(scenario).replace(scenario.find("far: 9,"), 7, "")), HasSubstr("it takes nothing from its step"));
+    EXPECT_THAT(refusal(std::string(scenario).replace(scenario.find("far: 9,"), 7, "")),
+                HasSubstr("it takes nothing from its step"));
 }
 
 TEST_F(Cameras, AreRefusedIfTheyGiveNoView) {

@@ -24,7 +24,8 @@ protected:
     enum Shown { position, normal, tangent, coordinates, color, base_color, normal_map, factors };
 
     SceneFixture() {
-        gltf = Json::parse(R"({"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
+        gltf =
+            Json::parse(R"({"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
                                "meshes": [{"primitives": [{}]}]})");
         attribute("POSITION") = accessor<float>("VEC3", {-1, -1, 0, 1, -1, 0, -1, 1, 0, 1, 1, 0});
         primitive()["indices"] = accessor<std::uint16_t>("SCALAR", {0, 1, 2, 2, 1, 3});
@@ -70,9 +71,14 @@ float4 pixel_main(Vertex input) : SV_Target {
     }
 
     template <class Number>
-    std::size_t accessor(const std::string& type, const std::vector<Number>& numbers, bool is_normalised = false) {
-        const std::size_t components = type == "SCALAR" ? 1 : type == "MAT4" ? 16 : std::stoul(type.substr(3));
-        const int integer = sizeof(Number) == 4 ? 5125 : 5118 + 2 * static_cast<int>(sizeof(Number)) + (std::is_signed_v<Number> ? 0 : 1);
+    std::size_t accessor(const std::string& type, const std::vector<Number>& numbers,
+                         bool is_normalised = false) {
+        const std::size_t components = type == "SCALAR" ? 1
+                                       : type == "MAT4" ? 16
+                                                        : std::stoul(type.substr(3));
+        const int integer = sizeof(Number) == 4 ? 5125
+                                                : 5118 + 2 * static_cast<int>(sizeof(Number)) +
+                                                      (std::is_signed_v<Number> ? 0 : 1);
         return add("accessors", {{"bufferView", view(numbers)},
                                  {"componentType", std::is_integral_v<Number> ? integer : 5126},
                                  {"normalized", is_normalised},
@@ -100,7 +106,8 @@ float4 pixel_main(Vertex input) : SV_Target {
         add("samplers", {{"magFilter", 9728}, {"minFilter", 9728}});
         add("textures", {{"source", 0}, {"sampler", 0}});
         attribute("TEXCOORD_0") = accessor<float>("VEC2", {0, 1, 1, 1, 0, 0, 1, 0});
-        primitive()["material"] = add("materials", Json::parse(R"({"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}})"));
+        primitive()["material"] =
+            add("materials", Json::parse(R"({"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}})"));
         return gltf["materials"].back();
     }
 
@@ -113,12 +120,14 @@ float4 pixel_main(Vertex input) : SV_Target {
 
     std::string scenario(Shown shown) const {
         return R"(
-resources: {out: {width: 8, height: 8, format: rgba32f, tiling: linear, init: {float: -9}})" + resources + R"(}
+resources: {out: {width: 8, height: 8, format: rgba32f, tiling: linear, init: {float: -9}})" +
+               resources + R"(}
 kernels: {vertex: {source: show.hlsl, entry: vertex_main}, pixel: {source: show.hlsl, entry: pixel_main}}
 streams:
   graphics:
     - draw: {name: scene, target: out, vertex_kernel: vertex, pixel_kernel: pixel, args: {shown: )" +
-               std::to_string(shown) + "}, geometry: {" + geometry + "}, camera: {" + camera + "}, " + keys + R"(}
+               std::to_string(shown) + "}, geometry: {" + geometry + "}, camera: {" + camera + "}, " + keys +
+               R"(}
     - flush_gpu_caches)";
     }
 

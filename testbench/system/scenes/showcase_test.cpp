@@ -8,7 +8,8 @@ protected:
     static constexpr const char* small = " --set vars.width=96 --set vars.height=54 ";
 
     std::string picture_with(const std::string& options) const {
-        const Outcome outcome = durango(std::string("run made/temple.yaml --dump picture=picture.png") + small + options);
+        const Outcome outcome =
+            durango(std::string("run made/temple.yaml --dump picture=picture.png") + small + options);
         EXPECT_EQ(outcome.status, 0) << outcome.out << outcome.errors;
         return read("picture.png");
     }
