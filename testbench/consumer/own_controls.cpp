@@ -10,8 +10,8 @@ int sc_main(int argc, char* argv[]) {
     const sc_core::sc_clock clock("clock", 10, sc_core::SC_NS);
     const durango::SocConfig config;
     durango::Soc soc("soc", config);
-    durango::Allocator allocator(soc.page_table(),
-                                 {config.title_memory, config.esram.size, config.dram_channels});
+    durango::Allocator allocator(soc.page_table(), {config.title_memory, config.esram.size,
+                                                    config.dram_channels, config.dram_interleave});
     const std::uint64_t base = allocator.allocate(durango::kibibytes(64)).value;
     durango::ByteCopy fill({base, base + durango::kibibytes(64).value}, 0xC0FFEE);
     sc_core::sc_event done;

@@ -21,8 +21,8 @@ int sc_main(int /*argc*/, char* /*argv*/[]) {
     durango::SocConfig config;
     config.set("gpu.clock", "914 MHz");
     durango::Soc soc("soc", config);
-    durango::Allocator allocator(soc.page_table(),
-                                 {config.title_memory, config.esram.size, config.dram_channels});
+    durango::Allocator allocator(soc.page_table(), {config.title_memory, config.esram.size,
+                                                    config.dram_channels, config.dram_interleave});
     const std::uint64_t buffer = allocator.allocate(durango::Bytes{HostCpu::image_size}).value;
     HostCpu on_soc("on_soc", soc.port(durango::Soc::Entry::direct), buffer, {&soc});
 
