@@ -79,18 +79,28 @@ TEST(Format, EncodesAsDirect3dDefines) {
     EXPECT_EQ(encoded("r11g11b10f", {1, -1, 2, 0}), 0x3C0U | 0x200U << 22);
 }
 
+/// Half a step of the coarsest red. A block's 5-bit endpoints are then rounded to 8 bits too, and sRGB's
+/// curve stretches that by at most its slope at 1.
+double greatest_error(const Format& format) {
+    if (format.block_shift() == 0) {
+        return format.channels[0].bits == 4 ? 1.0 / 30 + 1e-6 : 1.0 / 60;
+    }
+    const bool is_srgb = std::string_view(format.name).find("srgb") != std::string_view::npos;
+    return (1.0 / 62 + 1.0 / 255) * (is_srgb ? 2.4 / 1.055 : 1);
+}
+
 TEST(Format, DecodesWhatItEncodes) {
     for (const Format& format : formats()) {
+        const float alpha = format.block_shift() != 0 ? 1 : 0; // a transparent texel of BC1 has no colour
         for (unsigned code = 0; code < 0x7800; code += 61) {
             std::array<std::uint8_t, Format::largest> pixel{};
             const float share = static_cast<float>(code) / 0x7800;
-            const Color color{detail::has_integers(format) ? std::floor(share * 128) : share, 0.25, 1, 0};
+            const Color color{detail::has_integers(format) ? std::floor(share * 128) : share, 0.25, 1, alpha};
             format.encode(color, pixel.data());
             std::array<std::uint8_t, Format::largest> again{};
             format.encode(format.decode(pixel.data()), again.data());
             ASSERT_EQ(again, pixel) << format.name;
-            const double half_step = format.channels[0].bits == 4 ? 1.0 / 30 : 1.0 / 60; // at most
-            ASSERT_NEAR(format.decode(pixel.data())[0], color[0], half_step + 1e-6) << format.name;
+            ASSERT_NEAR(format.decode(pixel.data())[0], color[0], greatest_error(format)) << format.name;
         }
     }
 }
