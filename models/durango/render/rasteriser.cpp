@@ -31,7 +31,7 @@ void Rasteriser::Config::declare(Parameters& parameters) {
                    "Primitives that each shader engine's tessellator makes in a clock");
     parameters.add("gpu.raster.l2_requests", l2_requests, {1, 4096}, Provenance::assumed,
                    "Requests that the tessellators and stream-out keep in flight to the L2");
-    parameters.add("gpu.raster.index_lines", index_lines, {2, 4096}, Provenance::assumed,
+    parameters.add("gpu.raster.index_lines", index_lines, {2, 4096}, Provenance::fitted,
                    "Lines of indices that are fetched ahead; enough for the published primitive rate");
     parameters.add("gpu.raster.quads_in_flight", quads_in_flight, {1, 1'000'000}, Provenance::assumed,
                    "Quads between scan conversion and the end of their render back end's work");
