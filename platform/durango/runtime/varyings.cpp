@@ -3,6 +3,8 @@
 #include <durango/core/input_error.hpp>
 #include <durango/core/names.hpp>
 
+#include <boost/algorithm/string/case_conv.hpp>
+
 #include <algorithm>
 
 namespace durango::detail {
@@ -10,8 +12,7 @@ namespace {
 
 /// In upper case, and with its index, which is 0 by default.
 std::string canonical_semantic(std::string semantic) {
-    std::transform(semantic.begin(), semantic.end(), semantic.begin(),
-                   [](unsigned char letter) { return static_cast<char>(std::toupper(letter)); });
+    boost::to_upper(semantic);
     return semantic.empty() || std::isdigit(static_cast<unsigned char>(semantic.back())) != 0
                ? semantic
                : semantic + "0";
