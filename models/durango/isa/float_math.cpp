@@ -5,133 +5,23 @@
 namespace durango::detail::isa {
 namespace {
 
-constexpr double natural_log_of_two = 0x1.62e42fefa39efp-1;
-constexpr double full_turn = 0x1.921fb54442d18p+2;
-/// Beyond this many revolutions the hardware gives the sine and the cosine of 0.
-constexpr float greatest_angle = 256;
-
 template <class Real>
 int biased_exponent(Real value) {
     return static_cast<int>((bit_cast<BitsOf<Real>>(value) & exponent_mask<Real>) >> fraction_bits<Real>);
 }
 
-/// The power of two by which a division scales its operands.
+/// What a division scales its operands by.
 template <class Real>
-constexpr int division_shift = sizeof(Real) == sizeof(float) ? 64 : 128;
-
-template <std::size_t terms, class Coefficient>
-constexpr std::array<double, terms> series_of(Coefficient coefficient) {
-    std::array<double, terms> series{};
-    for (unsigned power = 0; power < terms; ++power) {
-        series[terms - 1 - power] = coefficient(power);
-    }
-    return series;
-}
-
-constexpr double factorial(unsigned number) {
-    return number == 0 ? 1 : number * factorial(number - 1);
-}
-
-/// The highest power comes first.
-template <std::size_t terms>
-[[gnu::always_inline]] inline double evaluate(const std::array<double, terms>& series, double x) {
-    double sum = 0;
-    for (const double coefficient : series) {
-        sum = std::fma(sum, x, coefficient);
-    }
-    return sum;
-}
-
-/// For an angle of at most a quarter of a revolution, either way.
-DURANGO_CLONED_FOR("fma") float sine_near_zero(double angle) {
-    static constexpr auto series = series_of<10>([](unsigned power) { return 1 / factorial(2 * power + 1); });
-    const double radians = angle * full_turn;
-    return static_cast<float>(radians * evaluate(series, -radians * radians));
-}
-
-DURANGO_CLONED_FOR("fma") double exponential_near_zero(double x) {
-    static constexpr auto series = series_of<12>([](unsigned power) { return 1 / factorial(power); });
-    return evaluate(series, x);
-}
-
-/// Adds `exponent` to the base-2 logarithm of a number near 1, by the series of atanh.
-DURANGO_CLONED_FOR("fma") double logarithm_near_one(double x, int exponent) {
-    static constexpr auto series = series_of<9>([](unsigned power) { return 1.0 / (2 * power + 1); });
-    const double ratio = (x - 1) / (x + 1);
-    return std::fma(ratio * evaluate(series, ratio * ratio), 2 / natural_log_of_two, exponent);
-}
+constexpr Real division_factor = static_cast<Real>(sizeof(Real) == sizeof(float) ? 0x1p64 : 0x1p128);
 
 } // namespace
-
-Half to_half(float value, Mode::Rounding rounding) {
-    constexpr u32 infinity = 0x7C00;
-    const u32 sign = bit_cast<u32>(value) >> 16 & 0x8000;
-    if (!std::isfinite(value)) {
-        return {sign | infinity | (std::isnan(value) ? bit_field(bit_cast<u32>(quieted(value)), 13, 10) : 0)};
-    }
-    const bool is_nearest = rounding == Mode::Rounding::nearest_even;
-    const bool is_away = rounding == (sign != 0 ? Mode::Rounding::down : Mode::Rounding::up);
-    // `steps` counts units in the last place. Its leading bit, and any carry, add to the exponent.
-    const int exponent = std::max(biased_exponent(value) - 127, -14);
-    const float steps = std::ldexp(std::fabs(value), 10 - exponent);
-    const float rounded = is_nearest ? std::nearbyint(steps) : is_away ? std::ceil(steps) : std::floor(steps);
-    const u32 size = (static_cast<u32>(exponent + 14) << 10) + static_cast<u32>(rounded);
-    return {sign | std::min(size, is_nearest || is_away ? infinity : infinity - 1)};
-}
-
-float from_half(Half half) {
-    const u32 moved = bit_field(half.bits, 0, 15) << 13;
-    float size = bit_cast<float>(moved) * 0x1p112F;
-    if (bit_field(half.bits, 10, 5) == 31) {
-        size = bit_cast<float>(moved | exponent_mask<float> |
-                               (bit_field(half.bits, 0, 10) != 0 ? quiet_bit<float> : 0));
-    }
-    return bit_cast<float>(bit_cast<u32>(size) | bit_field(half.bits, 15, 1) << 31);
-}
-
-float power_of_two(float exponent) {
-    if (std::isnan(exponent)) {
-        return exponent;
-    }
-    const double limited = std::clamp(exponent, -200.0F, 200.0F);
-    const double whole = std::nearbyint(limited);
-    const auto scale = bit_cast<double>(static_cast<u64>(whole + 1023) << fraction_bits<double>);
-    return static_cast<float>(exponential_near_zero((limited - whole) * natural_log_of_two) * scale);
-}
-
-float binary_logarithm(float value) {
-    if (!(value > 0) || std::isinf(value)) {
-        return value == 0  ? -std::numeric_limits<float>::infinity()
-               : value > 0 ? value
-                           : default_nan<float>();
-    }
-    int exponent = 0;
-    const float mantissa = std::frexp(value, &exponent);
-    return static_cast<float>(mantissa < 0.7F ? logarithm_near_one(std::ldexp(mantissa, 1), exponent - 1)
-                                              : logarithm_near_one(mantissa, exponent));
-}
-
-float sine(float angle) {
-    if (!(std::fabs(angle) <= greatest_angle) || angle == 0) {
-        return angle == 0 ? angle : std::isfinite(angle) ? 0 : default_nan<float>();
-    }
-    const double part = double{angle} - std::nearbyint(angle);
-    return sine_near_zero(std::fabs(part) > 0.25 ? std::copysign(0.5, part) - part : part);
-}
-
-float cosine(float angle) {
-    if (!(std::fabs(angle) <= greatest_angle)) {
-        return std::isfinite(angle) ? 1 : default_nan<float>();
-    }
-    return sine_near_zero(0.25 - std::fabs(double{angle} - std::nearbyint(angle)));
-}
 
 template <class Real>
 Flagged<Real> division_scale(Real value, Real denominator, Real numerator) {
     constexpr bool is_float = sizeof(Real) == sizeof(float);
     const auto is_tiny = [](Real number) { return std::fabs(number) < std::numeric_limits<Real>::min(); };
-    const Real larger = std::ldexp(value, division_shift<Real>);
-    const Real smaller = std::ldexp(value, -division_shift<Real>);
+    const Real larger = value * division_factor<Real>;
+    const Real smaller = value / division_factor<Real>;
     if (numerator == 0 || denominator == 0) {
         return {default_nan<Real>(), false};
     }
@@ -155,17 +45,16 @@ template <class Real>
 Real division_fused_scale(Real a, Real b, Real quotient, bool is_scaled) {
     const Real sum = std::fma(a, b, quotient);
     if (!is_scaled || std::fabs(quotient) >= 2) {
-        return is_scaled ? std::ldexp(sum, division_shift<Real>) : sum;
+        return is_scaled ? sum * division_factor<Real> : sum;
     }
     // The hardware rounds once. If `sum` lies half way between two denormals, its own error breaks the tie.
-    const Real result = std::ldexp(sum, -division_shift<Real>);
-    const Real half_step = std::ldexp(std::numeric_limits<Real>::denorm_min(), division_shift<Real> - 1);
+    const Real result = sum / division_factor<Real>;
+    constexpr Real half_step = std::numeric_limits<Real>::denorm_min() * (division_factor<Real> / 2);
     const Real error = std::fma(a, b, quotient - sum);
-    const bool is_false_tie = std::fabs(sum - std::ldexp(result, division_shift<Real>)) == half_step &&
-                              error != 0 && std::fegetround() == FE_TONEAREST;
-    return is_false_tie
-               ? std::copysign(std::ldexp(sum + std::copysign(half_step, error), -division_shift<Real>), sum)
-               : result;
+    const bool is_false_tie = std::fabs(sum - result * division_factor<Real>) == half_step && error != 0 &&
+                              std::fegetround() == FE_TONEAREST;
+    return is_false_tie ? std::copysign((sum + std::copysign(half_step, error)) / division_factor<Real>, sum)
+                        : result;
 }
 
 template <class Real>

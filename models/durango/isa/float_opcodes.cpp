@@ -1,6 +1,6 @@
 /// The opcodes of the vector ALU that compute with floats and doubles, or convert them.
 #include <durango/isa/bit_math.hpp>
-#include <durango/isa/float_math.hpp>
+#include <durango/isa/transcendentals.hpp>
 #include <durango/isa/vector_alu.hpp>
 
 namespace durango::detail::isa {
@@ -28,11 +28,11 @@ float lighting_product(float a, float b, float c) {
     return b > lowest && c > 0 ? legacy_product(a, b) : lowest;
 }
 
-[[gnu::noinline]] float median_real(float a, float b, float c, Mode mode) {
+float median_real(float a, float b, float c, Mode mode) {
     const float least = minimum(a, b, mode);
-    return std::isunordered(a, b) || std::isnan(c)
-               ? minimum(least, c, mode)
-               : maximum(least, minimum(maximum(a, b, mode), c, mode), mode);
+    const float with_nans = minimum(least, c, mode);
+    const float middle = maximum(least, minimum(maximum(a, b, mode), c, mode), mode);
+    return (as_bit(std::isunordered(a, b)) | as_bit(std::isnan(c))) != 0 ? with_nans : middle;
 }
 
 template <class Real>
@@ -48,17 +48,17 @@ float inverse_root(float value) {
     return static_cast<float>(1 / std::sqrt(double{value}));
 }
 
-template <class Real>
-std::pair<Real, i32> mantissa_and_exponent(Real value) {
+std::pair<double, i32> parts_of_double(double value) {
     int exponent = 0;
-    const Real mantissa = std::isfinite(value) ? std::frexp(value, &exponent) : value;
+    const double mantissa = std::isfinite(value) ? std::frexp(value, &exponent) : value;
     return {mantissa, exponent};
 }
 
 /// Unlike in other conversions, a NaN counts as the infinity of its sign.
-i32 floor_to_integer(double value) {
-    return std::isnan(value) ? (std::signbit(value) ? INT32_MIN : INT32_MAX)
-                             : to_integer<i32>(std::floor(value));
+template <class Real>
+i32 floor_to_integer(Real value) {
+    const Real infinity = std::copysign(std::numeric_limits<Real>::infinity(), value);
+    return to_integer<i32>(std::isnan(value) ? infinity : std::floor(value));
 }
 
 /// Only the sum rounds. A plain cast may be compiled to a subtraction, which gives -0 for 0 when it rounds
@@ -114,14 +114,14 @@ void add_float_arithmetic(OpcodeTable& table) {
     rare(6, "v_mac_legacy_f32", trait::always_flushes | trait::accumulates, legacy_mad);
     rare(7, "v_mul_legacy_f32", [](float a, float b) { return legacy_product(a, b); });
     row(8, "v_mul_f32", [](float a, float b) { return a * b; });
-    rare(13, "v_min_legacy_f32", chooses, [](float a, float b) { return a < b ? a : b; });
-    rare(14, "v_max_legacy_f32", chooses, [](float a, float b) { return a >= b ? a : b; });
+    row(13, "v_min_legacy_f32", chooses, [](float a, float b) { return a < b ? a : b; });
+    row(14, "v_max_legacy_f32", chooses, [](float a, float b) { return a >= b ? a : b; });
     row(15, "v_min_f32", chooses, [](float a, float b, Mode m) { return minimum(a, b, m); });
     row(16, "v_max_f32", chooses, [](float a, float b, Mode m) { return maximum(a, b, m); });
     row(31, "v_mac_f32", trait::always_flushes | trait::accumulates, mad);
     row(32, "v_madmk_f32", trait::always_flushes | trait::literal_second, mad);
     row(33, "v_madak_f32", trait::always_flushes | trait::literal_third, mad);
-    rare(43, "v_ldexp_f32", [](float a, i32 b) { return std::ldexp(a, b); });
+    row(43, "v_ldexp_f32", [](float a, i32 b) { return scaled(a, b); });
 
     const VectorRows<> vop3{table, Encoding::vop3, full_rate, trait::rounds};
     const RareVectorRows rare_vop3{table, Encoding::vop3, full_rate, trait::rounds};
@@ -134,25 +134,24 @@ void add_float_arithmetic(OpcodeTable& table) {
               [](float x, float y, float z) { return 2 * cube_point(x, y, z).major_axis; });
     rare_vop3(336, "v_mullit_f32", [](float a, float b, float c) { return lighting_product(a, b, c); });
 
-    const RareVectorRows choice{table, Encoding::vop3, full_rate, chooses};
+    const VectorRows<> choice{table, Encoding::vop3, full_rate, chooses};
     choice(337, "v_min3_f32",
            [](float a, float b, float c, Mode m) { return minimum(minimum(a, b, m), c, m); });
     choice(340, "v_max3_f32",
            [](float a, float b, float c, Mode m) { return maximum(maximum(a, b, m), c, m); });
     choice(343, "v_med3_f32", [](float a, float b, float c, Mode m) { return median_real(a, b, c, m); });
 
-    const FusedVectorRows fused{table, Encoding::vop3, quarter_rate, trait::rounds};
+    const VectorRows<> fused{table, Encoding::vop3, quarter_rate, trait::rounds};
     fused(331, "v_fma_f32", [](float a, float b, float c) { return std::fma(a, b, c); });
 
     const VectorRows<> vop1{table, Encoding::vop1};
-    const RareVectorRows rare_vop1{table, Encoding::vop1};
     vop1(32, "v_fract_f32", trait::rounds, [](float a) { return fraction(a); });
     vop1(33, "v_trunc_f32", [](float a) { return std::trunc(a); });
     vop1(34, "v_ceil_f32", [](float a) { return std::ceil(a); });
     vop1(35, "v_rndne_f32", [](float a) { return std::nearbyint(a); });
     vop1(36, "v_floor_f32", [](float a) { return std::floor(a); });
-    rare_vop1(63, "v_frexp_exp_i32_f32", [](float a) { return mantissa_and_exponent(a).second; });
-    rare_vop1(64, "v_frexp_mant_f32", [](float a) { return mantissa_and_exponent(a).first; });
+    vop1(63, "v_frexp_exp_i32_f32", [](float a) { return mantissa_and_exponent(a).second; });
+    vop1(64, "v_frexp_mant_f32", [](float a) { return mantissa_and_exponent(a).first; });
 }
 
 void add_double_arithmetic(OpcodeTable& table) {
@@ -161,41 +160,44 @@ void add_double_arithmetic(OpcodeTable& table) {
     vop1(24, "v_ceil_f64", [](double a) { return std::ceil(a); });
     vop1(25, "v_rndne_f64", [](double a) { return std::nearbyint(a); });
     vop1(26, "v_floor_f64", [](double a) { return std::floor(a); });
-    vop1(60, "v_frexp_exp_i32_f64", [](double a) { return mantissa_and_exponent(a).second; });
-    vop1(61, "v_frexp_mant_f64", [](double a) { return mantissa_and_exponent(a).first; });
+    vop1(60, "v_frexp_exp_i32_f64", [](double a) { return parts_of_double(a).second; });
+    vop1(61, "v_frexp_mant_f64", [](double a) { return parts_of_double(a).first; });
     vop1(62, "v_fract_f64", trait::rounds, [](double a) { return fraction(a); });
 
+    const VectorRows<> sum{table, Encoding::vop3, eighth_rate, trait::rounds};
+    sum(356, "v_add_f64", [](double a, double b) { return a + b; });
+
     const RareVectorRows vop3{table, Encoding::vop3, eighth_rate, trait::rounds};
-    vop3(356, "v_add_f64", [](double a, double b) { return a + b; });
     vop3(358, "v_min_f64", chooses, [](double a, double b, Mode m) { return minimum(a, b, m); });
     vop3(359, "v_max_f64", chooses, [](double a, double b, Mode m) { return maximum(a, b, m); });
     vop3(360, "v_ldexp_f64", [](double a, i32 b) { return std::ldexp(a, b); });
 
-    const FusedVectorRows product{table, Encoding::vop3, sixteenth_rate, trait::rounds};
+    const VectorRows<> product{table, Encoding::vop3, sixteenth_rate, trait::rounds};
     product(332, "v_fma_f64", [](double a, double b, double c) { return std::fma(a, b, c); });
     product(357, "v_mul_f64", [](double a, double b) { return a * b; });
 }
 
 void add_transcendentals(OpcodeTable& table) {
-    const RareVectorRows row{table, Encoding::vop1, quarter_rate, trait::always_flushes};
+    const VectorRows<> row{table, Encoding::vop1, quarter_rate, trait::always_flushes};
+    const RareVectorRows rare{table, Encoding::vop1, quarter_rate, trait::always_flushes};
     const auto exponential = [](float a) { return power_of_two(a); };
     const auto logarithm = [](float a) { return binary_logarithm(a); };
     const auto reciprocal = [](float a) { return 1 / a; };
     row(37, "v_exp_f32", exponential);
-    row(38, "v_log_clamp_f32", [](float a) { return finite_or_greatest(binary_logarithm(a)); });
+    rare(38, "v_log_clamp_f32", [](float a) { return finite_or_greatest(binary_logarithm(a)); });
     row(39, "v_log_f32", logarithm);
-    row(40, "v_rcp_clamp_f32", [](float a) { return finite_or_greatest(1 / a); });
-    row(41, "v_rcp_legacy_f32", [](float a) { return finite_or_zero(1 / a); });
+    rare(40, "v_rcp_clamp_f32", [](float a) { return finite_or_greatest(1 / a); });
+    rare(41, "v_rcp_legacy_f32", [](float a) { return finite_or_zero(1 / a); });
     row(42, "v_rcp_f32", reciprocal);
     row(43, "v_rcp_iflag_f32", reciprocal);
-    row(44, "v_rsq_clamp_f32", [](float a) { return finite_or_greatest(inverse_root(a)); });
-    row(45, "v_rsq_legacy_f32", [](float a) { return finite_or_zero(inverse_root(a)); });
+    rare(44, "v_rsq_clamp_f32", [](float a) { return finite_or_greatest(inverse_root(a)); });
+    rare(45, "v_rsq_legacy_f32", [](float a) { return finite_or_zero(inverse_root(a)); });
     row(46, "v_rsq_f32", [](float a) { return inverse_root(a); });
     row(51, "v_sqrt_f32", [](float a) { return std::sqrt(a); });
     row(69, "v_log_legacy_f32", logarithm);
     row(70, "v_exp_legacy_f32", exponential);
 
-    const RareVectorRows circular{table, Encoding::vop1, quarter_rate};
+    const VectorRows<> circular{table, Encoding::vop1, quarter_rate};
     circular(53, "v_sin_f32", [](float a) { return sine(a); });
     circular(54, "v_cos_f32", [](float a) { return cosine(a); });
 
@@ -225,16 +227,17 @@ void add_division_steps(OpcodeTable& table) {
 }
 
 void add_conversions(OpcodeTable& table) {
-    const RareVectorRows row{table, Encoding::vop1};
+    const VectorRows<> row{table, Encoding::vop1};
+    const RareVectorRows rare{table, Encoding::vop1};
     row(5, "v_cvt_f32_i32", trait::rounds, [](i32 a) { return static_cast<float>(a); });
     row(6, "v_cvt_f32_u32", trait::rounds, [](u32 a) { return from_unsigned(a); });
     row(7, "v_cvt_u32_f32", [](float a) { return to_integer<u32>(a); });
     row(8, "v_cvt_i32_f32", [](float a) { return to_integer<i32>(a); });
     row(10, "v_cvt_f16_f32", [](float a, Mode m) { return to_half(a, m.rounding(false)); });
     row(11, "v_cvt_f32_f16", trait::own_nans, [](Half a) { return from_half(a); });
-    row(12, "v_cvt_rpi_i32_f32", [](float a) { return floor_to_integer(a + 0.5); });
+    rare(12, "v_cvt_rpi_i32_f32", [](float a) { return floor_to_integer(a + 0.5); });
     row(13, "v_cvt_flr_i32_f32", [](float a) { return floor_to_integer(a); });
-    row(14, "v_cvt_off_f32_i4", [](i32 a) { return static_cast<float>(extract_field(a, 0, 4)) / 16; });
+    rare(14, "v_cvt_off_f32_i4", [](i32 a) { return static_cast<float>(extract_field(a, 0, 4)) / 16; });
     row(17, "v_cvt_f32_ubyte0", [](i32 a) { return static_cast<float>(a & 0xFF); });
     row(18, "v_cvt_f32_ubyte1", [](i32 a) { return static_cast<float>(a >> 8 & 0xFF); });
     row(19, "v_cvt_f32_ubyte2", [](i32 a) { return static_cast<float>(a >> 16 & 0xFF); });
@@ -255,8 +258,10 @@ void add_conversions(OpcodeTable& table) {
     vop2(44, "v_cvt_pkaccum_u8_f32", trait::rounds | trait::accumulates, pack_byte);
     vop2(45, "v_cvt_pknorm_i16_f32", [](float a, float b) { return pack_normalised(a, b, -1, INT16_MAX); });
     vop2(46, "v_cvt_pknorm_u16_f32", [](float a, float b) { return pack_normalised(a, b, 0, UINT16_MAX); });
-    vop2(47, "v_cvt_pkrtz_f16_f32", [](float a, float b) { return pack_halves(a, b); });
     vop3(350, "v_cvt_pk_u8_f32", trait::rounds, pack_byte);
+
+    const VectorRows<> halves{table, Encoding::vop2};
+    halves(47, "v_cvt_pkrtz_f16_f32", [](float a, float b) { return pack_halves(a, b); });
 }
 
 } // namespace

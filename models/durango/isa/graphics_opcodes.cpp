@@ -14,27 +14,37 @@ StageIo& stage_io_of(const Wave& wave, const Decoded& instruction) {
     return *wave.stage_io;
 }
 
-Register plane_parameter(const Wave& wave, const Decoded& instruction, StageIo::Parameter parameter) {
-    Register values{};
-    stage_io_of(wave, instruction).read_plane(instruction.target, instruction.channels, parameter, values);
-    return values;
+void read_parameter(const Wave& wave, const Decoded& instruction, StageIo::Parameter parameter,
+                    Register& to) {
+    broadcast(0, to);
+    stage_io_of(wave, instruction).read_plane(instruction.target, instruction.channels, parameter, to);
 }
 
-/// The destination becomes `sums` plus the source times a slope.
-void interpolate(Wave& wave, const Decoded& instruction, StageIo::Parameter slope, Register sums) {
-    const Register slopes = plane_parameter(wave, instruction, slope);
-    const Register& coordinates = wave.vgprs[instruction.sources[0].index];
+/// Each slope is replaced by the result.
+DURANGO_CLONED_FOR("fma")
+void follow_slopes(const Register& __restrict starts, const Register& __restrict coordinates,
+                   Register& __restrict slopes) {
     for (unsigned lane = 0; lane < wave_size; ++lane) {
         const float sum = std::fma(lane_value<float>(&coordinates, lane), lane_value<float>(&slopes, lane),
-                                   lane_value<float>(&sums, lane));
-        set_lane_value(&sums, lane, std::isnan(sum) ? default_nan<float>() : flushed(sum));
+                                   lane_value<float>(&starts, lane));
+        const float kept =
+            std::fabs(sum) < std::numeric_limits<float>::min() ? std::copysign(0.0F, sum) : sum;
+        set_lane_value(&slopes, lane, std::isnan(sum) ? default_nan<float>() : kept);
     }
-    copy_lanes(sums, wave.exec(), wave.vgprs[instruction.destination.index]);
+}
+
+/// The destination becomes `starts` plus the source times a slope.
+void interpolate(Wave& wave, const Decoded& instruction, StageIo::Parameter slope, const Register& starts) {
+    alignas(64) Register values;
+    read_parameter(wave, instruction, slope, values);
+    follow_slopes(starts, wave.vgprs[instruction.sources[0].index], values);
+    copy_lanes(values, wave.exec(), wave.vgprs[instruction.destination.index]);
 }
 
 void interpolate_first(Wave& wave, const Decoded& instruction) {
-    interpolate(wave, instruction, StageIo::Parameter::p10,
-                plane_parameter(wave, instruction, StageIo::Parameter::p0));
+    alignas(64) Register starts;
+    read_parameter(wave, instruction, StageIo::Parameter::p0, starts);
+    interpolate(wave, instruction, StageIo::Parameter::p10, starts);
 }
 
 void interpolate_second(Wave& wave, const Decoded& instruction) {
@@ -42,9 +52,16 @@ void interpolate_second(Wave& wave, const Decoded& instruction) {
 }
 
 void move_parameter(Wave& wave, const Decoded& instruction) {
-    const auto parameter = static_cast<StageIo::Parameter>(instruction.sources[0].value);
-    copy_lanes(plane_parameter(wave, instruction, parameter), wave.exec(),
-               wave.vgprs[instruction.destination.index]);
+    alignas(64) Register values;
+    read_parameter(wave, instruction, static_cast<StageIo::Parameter>(instruction.sources[0].value), values);
+    copy_lanes(values, wave.exec(), wave.vgprs[instruction.destination.index]);
+}
+
+DURANGO_CLONED_FOR("avx2")
+void unpack_halves(const Register& __restrict pairs, unsigned shift, Register& __restrict to) {
+    for (unsigned lane = 0; lane < wave_size; ++lane) {
+        set_lane_value(&to, lane, from_half({pairs[lane] >> shift}));
+    }
 }
 
 void export_results(Wave& wave, const Decoded& instruction) {
@@ -54,9 +71,7 @@ void export_results(Wave& wave, const Decoded& instruction) {
         const Register& source = wave.vgprs[instruction.sources[channel].index];
         data.channels[channel] = &source;
         if (instruction.has(flag::compr)) {
-            for (unsigned lane = 0; lane < wave_size; ++lane) {
-                set_lane_value(&unpacked[channel], lane, from_half({source[lane] >> channel % 2 * 16}));
-            }
+            unpack_halves(source, channel % 2 * 16, unpacked[channel]);
             data.channels[channel] = &unpacked[channel];
         }
     });

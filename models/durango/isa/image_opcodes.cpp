@@ -31,12 +31,11 @@ void for_each_channel(const Decoded& instruction, Visitor visit) {
 }
 
 void write_channels(Registers& registers, const Delivery& delivery, const LaneAccess& access) {
+    alignas(64) std::array<Register, texel_words> values;
+    unpack_words(access, texel_words, values.data());
     for_each_channel(*delivery.instruction, [&](unsigned channel, unsigned position) {
-        Register values{};
-        for_each_lane(access.active, [&](unsigned lane) {
-            std::memcpy(&values[lane], access.data_of(lane) + channel * word_size, word_size);
-        });
-        copy_lanes(values, delivery.lanes, registers.vgprs[delivery.first + position]);
+        for_each_lane(delivery.lanes & ~access.active, [&](unsigned lane) { values[channel][lane] = 0; });
+        copy_lanes(values[channel], delivery.lanes, registers.vgprs[delivery.first + position]);
     });
     if (delivery.instruction->has(flag::tfe)) {
         Register failed{};
@@ -56,10 +55,11 @@ void describe_texels(Wave& wave, const Decoded& instruction, LaneAccess& access)
     if (memory.kind == LaneAccess::Kind::load) {
         wave.expect_result(access, wave.exec(), write_channels);
     } else if (memory.kind == LaneAccess::Kind::store) {
-        access.data = {};
+        alignas(64) std::array<Register, texel_words> values{};
         for_each_channel(instruction, [&](unsigned channel, unsigned position) {
-            pack_registers(&wave.vgprs[instruction.data().index + position], 1, channel, access);
+            values[channel] = wave.vgprs[instruction.data().index + position];
         });
+        pack_registers(values.data(), texel_words, 0, access);
     }
     describe_image_access(image_operands_of(wave, instruction), wave.execution().surfaces(),
                           wave.take_image_request(), access);

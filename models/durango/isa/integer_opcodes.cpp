@@ -143,12 +143,12 @@ void add_long_integer_opcodes(OpcodeTable& table) {
     row(334, "v_alignbit_b32", [](u32 a, u32 b, u32 c) { return a << 1 << (31 - c % 32) | b >> c % 32; });
     rare(335, "v_alignbyte_b32",
          [](u32 a, u32 b, u32 c) { return bit_field(join_words(b, a), c % 4 * 8, 32); });
-    rare(338, "v_min3_i32", [](i32 a, i32 b, i32 c) { return std::min(std::min(a, b), c); });
-    rare(339, "v_min3_u32", [](u32 a, u32 b, u32 c) { return std::min(std::min(a, b), c); });
-    rare(341, "v_max3_i32", [](i32 a, i32 b, i32 c) { return std::max(std::max(a, b), c); });
-    rare(342, "v_max3_u32", [](u32 a, u32 b, u32 c) { return std::max(std::max(a, b), c); });
-    rare(344, "v_med3_i32", [](i32 a, i32 b, i32 c) { return median(a, b, c); });
-    rare(345, "v_med3_u32", [](u32 a, u32 b, u32 c) { return median(a, b, c); });
+    row(338, "v_min3_i32", [](i32 a, i32 b, i32 c) { return std::min(std::min(a, b), c); });
+    row(339, "v_min3_u32", [](u32 a, u32 b, u32 c) { return std::min(std::min(a, b), c); });
+    row(341, "v_max3_i32", [](i32 a, i32 b, i32 c) { return std::max(std::max(a, b), c); });
+    row(342, "v_max3_u32", [](u32 a, u32 b, u32 c) { return std::max(std::max(a, b), c); });
+    row(344, "v_med3_i32", [](i32 a, i32 b, i32 c) { return median(a, b, c); });
+    row(345, "v_med3_u32", [](u32 a, u32 b, u32 c) { return median(a, b, c); });
     rare(346, "v_sad_u8", [](u32 a, u32 b, u32 c) { return differences(a, b, 8) + c; });
     rare(347, "v_sad_hi_u8", [](u32 a, u32 b, u32 c) { return (differences(a, b, 8) << 16) + c; });
     rare(348, "v_sad_u16", [](u32 a, u32 b, u32 c) { return differences(a, b, 16) + c; });

@@ -12,7 +12,6 @@ namespace durango::detail::isa {
 
 struct Decoded;
 struct VectorInput;
-struct VectorResult;
 class Wave;
 
 enum class Encoding : std::uint8_t {
@@ -70,6 +69,7 @@ enum : unsigned {
     has_sampler = 1U << 16,     ///< an MIMG instruction
     uses_descriptor = 1U << 17, ///< a scalar load from a buffer
     needs_gds = 1U << 18,       ///< a DS instruction that has no form for the LDS
+    moves_words = 1U << 19,     ///< a DS instruction that just loads or stores whole words
 };
 } // namespace trait
 
@@ -83,6 +83,8 @@ struct MemoryOperation {
     unsigned pair_stride = 0; ///< DS: the unit of the two offsets, in bytes; 0 if there is one offset
 
     unsigned words() const { return static_cast<unsigned>(divide_up(size, word_size)); }
+    /// DS: the bits of an address that count, since the hardware aligns it.
+    u32 alignment_mask() const { return ~((size == 12 ? 16 : size) - 1); }
     /// Whether an atomic has a second operand.
     bool compares() const {
         return atomic == AtomicOperation::compare_exchange || atomic == AtomicOperation::mask_or ||
@@ -94,7 +96,7 @@ struct Opcode {
     /// Effects throw `InputError` for a fault.
     using Execute = void (*)(Wave&, const Decoded&);
     using Describe = void (*)(Wave&, const Decoded&, LaneAccess&);
-    using LaneLoop = void (*)(const VectorInput&, VectorResult&);
+    using LaneLoop = void (*)(const VectorInput&, Register* values, Register* flags);
 
     std::string name;
     Encoding encoding = Encoding::sopp;
@@ -105,8 +107,9 @@ struct Opcode {
     unsigned cost = full_rate;
 
     Execute execute = nullptr;    ///< what happens when the wave reaches it
-    LaneLoop lane_loop = nullptr; ///< for `execute_vector`
-    Describe describe = nullptr;  ///< what happens when its access is issued
+    LaneLoop lane_loop = nullptr; ///< for `execute_vector`: the fastest that the host can run
+    LaneLoop portable_lane_loop = nullptr;
+    Describe describe = nullptr; ///< what happens when its access is issued
     MemoryOperation memory;
     ImageOperands image; ///< the members that the opcode decides
 

@@ -2,16 +2,11 @@
 #pragma once
 
 #include <durango/core/bit_cast.hpp>
+#include <durango/core/cloned_for.hpp>
 #include <durango/links/lanes.hpp>
 
+#include <cstring>
 #include <type_traits>
-
-/// Compiles a loop over lanes twice on x86-64. The program picks the version that the host can run.
-#if defined(__x86_64__) && !defined(__clang__)
-#define DURANGO_CLONED_FOR(extension) [[gnu::target_clones(extension, "default")]]
-#else
-#define DURANGO_CLONED_FOR(extension)
-#endif
 
 namespace durango::detail::isa {
 
@@ -36,6 +31,20 @@ constexpr u32 as_bit(bool is_set) {
 
 constexpr u64 join_words(u32 low, u32 high) {
     return u64{high} << 32 | low;
+}
+
+/// The lanes that one of the host's vector instructions handles, for loops that its compiler does not
+/// vectorise well.
+constexpr unsigned block_lanes = 8;
+using LaneBlock [[gnu::vector_size(block_lanes * sizeof(u32))]] = u32;
+
+/// The OR of the lanes of a `LaneBlock`, or of a comparison of two.
+template <class Block>
+[[gnu::always_inline]] inline u32 bits_in_any_lane(const Block& block) {
+    std::array<u64, block_lanes / 2> pairs;
+    std::memcpy(pairs.data(), &block, sizeof pairs);
+    const u64 pair = pairs[0] | pairs[1] | pairs[2] | pairs[3];
+    return static_cast<u32>(pair | pair >> 32);
 }
 
 /// The MODE register.

@@ -29,8 +29,7 @@ void deinterleave(const std::uint8_t* __restrict data, Register* __restrict to) 
 
 void unpack_registers(const Delivery& delivery, const LaneAccess& access, Register* to) {
     if (access.size >= word_size) {
-        constexpr std::array by_words{deinterleave<1>, deinterleave<2>, deinterleave<3>, deinterleave<4>};
-        by_words[delivery.words - 1](access.data.data(), to);
+        unpack_words(access, delivery.words, to);
         return;
     }
     const bool is_signed = delivery.instruction->opcode->has(trait::is_signed);
@@ -115,6 +114,11 @@ void pack_registers(const Register* from, unsigned words, unsigned first_word, L
             std::memcpy(access.data_of(lane) + (first_word + word) * word_size, &from[word][lane], word_size);
         }
     }
+}
+
+void unpack_words(const LaneAccess& access, unsigned words, Register* to) {
+    constexpr std::array by_words{deinterleave<1>, deinterleave<2>, deinterleave<3>, deinterleave<4>};
+    by_words[words - 1](access.data.data(), to);
 }
 
 void write_words(Registers& registers, const Delivery& delivery, const LaneAccess& access) {

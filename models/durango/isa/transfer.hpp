@@ -23,6 +23,9 @@ void transfer(Wave& wave, const Decoded& instruction, Slice slice, LaneMask lane
 /// Packs consecutive registers into the lanes' data, from word `first_word` of each lane.
 void pack_registers(const Register* from, unsigned words, unsigned first_word, LaneAccess& access);
 
+/// The opposite, for lanes that have just so many words.
+void unpack_words(const LaneAccess& access, unsigned words, Register* to);
+
 /// A `Delivery::Write` for the words that the lanes have read.
 void write_words(Registers& registers, const Delivery& delivery, const LaneAccess& access);
 

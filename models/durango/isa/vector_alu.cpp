@@ -16,17 +16,26 @@ constexpr bool is_real(OperandType type) {
 template <class Real>
 DURANGO_CLONED_FOR("avx2")
 bool may_be_special(const Register* values) {
+    // Without the sign, and shifted left by one.
     constexpr bool is_double = std::is_same_v<Real, double>;
-    constexpr i32 least_normal = is_double ? 0x00100000 : 0x00800000;
-    constexpr i32 infinity = is_double ? 0x7FF00000 : 0x7F800000;
-    u32 found = 0;
-    for (unsigned lane = 0; lane < wave_size; ++lane) {
-        // The lower word of a double only counts as zero or not.
-        const u32 lower = is_double ? as_bit(values[0][lane] != 0) : 0;
-        const auto size = static_cast<i32>((values[is_double ? 1 : 0][lane] & 0x7FFFFFFF) | lower);
-        found |= (as_bit(size > 0) & as_bit(size < least_normal)) | as_bit(size > infinity);
+    constexpr u32 least_normal = is_double ? 0x00200000 : 0x01000000;
+    constexpr u32 infinity = is_double ? 0xFFE00000 : 0xFF000000;
+    LaneBlock least = ~LaneBlock{}; // less 1, so that a zero is greatest
+    LaneBlock greatest{};
+    for (unsigned lane = 0; lane < wave_size; lane += block_lanes) {
+        LaneBlock size;
+        std::memcpy(&size, &values[is_double ? 1 : 0][lane], sizeof size);
+        size += size;
+        if constexpr (is_double) { // the lower word only counts as zero or not
+            LaneBlock lower;
+            std::memcpy(&lower, &values[0][lane], sizeof lower);
+            size |= lower != 0 ? LaneBlock{} + 1 : LaneBlock{};
+        }
+        greatest = size > greatest ? size : greatest;
+        size -= 1;
+        least = size < least ? size : least;
     }
-    return found != 0;
+    return bits_in_any_lane((least < least_normal - 1) | (greatest > infinity)) != 0;
 }
 
 bool may_be_special(OperandType type, const Register* values) {
@@ -34,13 +43,14 @@ bool may_be_special(OperandType type, const Register* values) {
 }
 
 template <class Real, class Change>
-void change_lanes(Register* values, Change change) {
+[[gnu::always_inline]] inline void change_lanes(Register* values, Change change) {
     for (unsigned lane = 0; lane < wave_size; ++lane) {
         set_lane_value(values, lane, change(lane_value<Real>(values, lane), lane));
     }
 }
 
 template <class Real>
+DURANGO_CLONED_FOR("avx2")
 void flush_lanes(Register* values) {
     change_lanes<Real>(values, [](Real value, unsigned /*lane*/) { return flushed(value); });
 }
@@ -50,28 +60,47 @@ bool flushes_sources(const Opcode& opcode, OperandType type, Mode mode) {
            (opcode.has(trait::always_flushes) || mode.flushes_inputs(type == OperandType::f64));
 }
 
-/// Returns the VGPRs themselves if they need no change, and otherwise `copy`.
-const Register* prepare_source(const Registers& registers, const Opcode& opcode, const Operand& operand,
-                               OperandType type, Register* copy) {
+DURANGO_CLONED_FOR("avx2") void change_signs(const Register& from, u32 kept, u32 flipped, Register& to) {
+    for (unsigned lane = 0; lane < wave_size; lane += block_lanes) {
+        LaneBlock block;
+        std::memcpy(&block, &from[lane], sizeof block);
+        block = (block & kept) ^ flipped;
+        std::memcpy(&to[lane], &block, sizeof block);
+    }
+}
+
+/// For a source that is not just VGPRs.
+void copy_source(const Registers& registers, const Operand& operand, OperandType type, Register* copy) {
     if (type == OperandType::mask) {
         expand_mask(scalar_value(registers, operand), *copy);
-        return copy;
+        return;
     }
-    const Register* values = copy;
-    if (operand.kind == Operand::Kind::vgpr && !operand.is_absolute && !operand.is_negated) {
-        values = &registers.vgprs[operand.index];
+    const Register* signs = &copy[operand.words - 1];
+    if (operand.kind == Operand::Kind::vgpr && operand.words == 1) {
+        signs = &registers.vgprs[operand.index];
     } else {
         read_vector(registers, operand, copy);
     }
     if (operand.is_absolute || operand.is_negated) {
         const u32 sign = type == OperandType::f16 ? 0x8000 : 0x80000000;
-        const u32 kept = operand.is_absolute ? ~sign : ~0U;
-        const u32 flipped = operand.is_negated ? sign : 0;
-        for (u32& word : copy[operand.words - 1]) {
-            word = (word & kept) ^ flipped;
-        }
+        change_signs(*signs, operand.is_absolute ? ~sign : ~0U, operand.is_negated ? sign : 0,
+                     copy[operand.words - 1]);
     }
-    if (flushes_sources(opcode, type, registers.mode) && may_be_special(type, values)) {
+}
+
+/// Returns the VGPRs themselves if they need no change, and otherwise `copy`.
+template <bool has_reals>
+[[gnu::always_inline]] inline const Register* prepare_source(const Registers& registers, const Opcode& opcode,
+                                                             const Operand& operand, OperandType type,
+                                                             Register* copy) {
+    const Register* values = copy;
+    if (operand.kind == Operand::Kind::vgpr && !operand.is_absolute && !operand.is_negated &&
+        type != OperandType::mask) {
+        values = &registers.vgprs[operand.index];
+    } else {
+        copy_source(registers, operand, type, copy);
+    }
+    if (has_reals && flushes_sources(opcode, type, registers.mode) && may_be_special(type, values)) {
         std::memmove(copy, values, operand.words * sizeof(Register));
         type == OperandType::f32 ? flush_lanes<float>(copy) : flush_lanes<double>(copy);
         return copy;
@@ -95,6 +124,7 @@ void choose_nans(const Opcode& opcode, const VectorInput& input, Register* value
 
 /// The hardware ignores OMOD in IEEE mode, and when it keeps denormal results.
 template <class Real>
+DURANGO_CLONED_FOR("avx2")
 void apply_output_modifiers(const Decoded& instruction, Mode mode, Register* values) {
     if (instruction.output_modifier != 0 && !mode.is_ieee() &&
         mode.flushes_results(sizeof(Real) > word_size)) {
@@ -106,7 +136,8 @@ void apply_output_modifiers(const Decoded& instruction, Mode mode, Register* val
     if (instruction.clamps) {
         const bool keeps_nan = !mode.clamps_nan_to_zero();
         change_lanes<Real>(values, [=](Real value, unsigned /*lane*/) {
-            return value > 0 ? std::min(value, Real{1}) : keeps_nan && std::isnan(value) ? value : 0;
+            const Real clamped = value > 0 ? (value < 1 ? value : 1) : 0;
+            return (as_bit(keeps_nan) & as_bit(std::isnan(value))) != 0 ? value : clamped;
         });
     }
 }
@@ -128,19 +159,88 @@ void finish_reals(const Decoded& instruction, const VectorInput& input, Register
     }
 }
 
-void run_lane_loop(const Opcode& opcode, const VectorInput& input, VectorResult& result) {
-    const Mode::Rounding rounding = input.mode.rounding(opcode.signature.result == OperandType::f64);
-    if (rounding == Mode::Rounding::nearest_even || !opcode.has(trait::rounds)) {
-        opcode.lane_loop(input, result);
-        return;
+/// Runs the lane loop in the wave's rounding mode, and then sees to NaNs, denormals and modifiers.
+void compute_reals(const Decoded& instruction, VectorInput& input, Register* values, Register* flags) {
+    const Opcode& opcode = *instruction.opcode;
+    const OperandType result = opcode.signature.result;
+    // Rounding to a half keeps order, so its modifiers can be applied before it.
+    Register modified;
+    if (result == OperandType::f16) {
+        modified = *input.sources[0];
+        apply_output_modifiers<float>(instruction, input.mode, &modified);
+        input.sources[0] = &modified;
     }
-    std::fesetround(
-        std::array{FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO}[static_cast<unsigned>(rounding)]);
-    opcode.lane_loop(input, result);
-    std::fesetround(FE_TONEAREST);
+    const Mode::Rounding rounding = input.mode.rounding(result == OperandType::f64);
+    if (rounding == Mode::Rounding::nearest_even || !opcode.has(trait::rounds)) {
+        opcode.lane_loop(input, values, flags);
+    } else {
+        std::fesetround(
+            std::array{FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO}[static_cast<unsigned>(rounding)]);
+        opcode.lane_loop(input, values, flags);
+        std::fesetround(FE_TONEAREST);
+    }
+    if (result == OperandType::f32) {
+        finish_reals<float>(instruction, input, values);
+    } else if (result == OperandType::f64) {
+        finish_reals<double>(instruction, input, values);
+    }
 }
 
+bool overlap(const Operand& source, const Operand& destination) {
+    return source.kind == Operand::Kind::vgpr && source.index < destination.index + destination.words &&
+           destination.index < source.index + source.words;
+}
+
+template <std::size_t sources, bool has_reals>
+void execute_vector(Wave& wave, const Decoded& instruction) {
+    const Opcode& opcode = *instruction.opcode;
+    const LaneMask lanes = wave.exec();
+    Register* const destination = &wave.vgprs[instruction.destination.index];
+    alignas(64) std::array<std::array<Register, 4>, sources> copies;
+    VectorInput input{{}, wave.mode, opcode.number};
+    bool is_in_place = lanes == all_lanes;
+    for (std::size_t index = 0; index < sources; ++index) {
+        const Operand& operand = instruction.sources[index];
+        input.sources[index] = prepare_source<has_reals>(
+            wave, opcode, operand, opcode.signature.sources[index], copies[index].data());
+        // `choose_nans` needs the sources afterwards.
+        is_in_place = is_in_place && !(has_reals && overlap(operand, instruction.destination));
+    }
+
+    alignas(64) std::array<Register, 4> results;
+    alignas(64) Register flags;
+    Register* const values = is_in_place ? destination : results.data();
+    if constexpr (has_reals) {
+        compute_reals(instruction, input, values, &flags);
+    } else {
+        opcode.lane_loop(input, values, &flags);
+    }
+    for (unsigned word = 0; !is_in_place && word < instruction.destination.words; ++word) {
+        copy_lanes(results[word], lanes, destination[word]);
+    }
+    if (opcode.signature.writes_mask) {
+        const LaneMask mask = pack_mask(flags) & lanes;
+        wave.set_pair(instruction.mask_destination.index, mask);
+        if (opcode.has(trait::writes_exec)) {
+            wave.set_pair(operand_code::exec, mask);
+        }
+    }
+}
+
+template <bool has_reals>
+constexpr std::array executions_by_sources{execute_vector<1, has_reals>, execute_vector<2, has_reals>,
+                                           execute_vector<3, has_reals>, execute_vector<4, has_reals>};
+
 } // namespace
+
+Opcode::Execute vector_execution_of(const Signature& signature) {
+    const auto is_float = [](OperandType type) { return is_real(type) || type == OperandType::f16; };
+    const auto* const first = signature.sources.data();
+    const auto* const end = std::find(first, first + signature.sources.size(), OperandType::none);
+    const bool has_reals = is_float(signature.result) || std::any_of(first, end, is_float);
+    return (has_reals ? executions_by_sources<true> : executions_by_sources<false>)
+        .at(static_cast<std::size_t>(end - first - 1));
+}
 
 void read_vector(const Registers& registers, const Operand& operand, Register* to) {
     if (operand.kind == Operand::Kind::vgpr) {
@@ -151,44 +251,6 @@ void read_vector(const Registers& registers, const Operand& operand, Register* t
     for (unsigned word = 0; word < operand.words; ++word) {
         broadcast(word < 2 ? bit_field(value, 32 * word, 32) : registers.sgprs[operand.index + word],
                   to[word]);
-    }
-}
-
-void execute_vector(Wave& wave, const Decoded& instruction) {
-    const Opcode& opcode = *instruction.opcode;
-    const Signature& signature = opcode.signature;
-    alignas(64) std::array<std::array<Register, 4>, 4> copies;
-    VectorInput input{{}, wave.mode, opcode.number};
-    for (std::size_t index = 0; index < input.sources.size() && instruction.sources[index].exists();
-         ++index) {
-        input.sources[index] = prepare_source(wave, opcode, instruction.sources[index],
-                                              signature.sources[index], copies[index].data());
-    }
-    // Rounding to a half keeps order, so its modifiers can be applied before it.
-    if (signature.result == OperandType::f16) {
-        copies[1][0] = *input.sources[0];
-        apply_output_modifiers<float>(instruction, input.mode, copies[1].data());
-        input.sources[0] = copies[1].data();
-    }
-
-    VectorResult result;
-    run_lane_loop(opcode, input, result);
-    if (signature.result == OperandType::f32) {
-        finish_reals<float>(instruction, input, result.value.data());
-    } else if (signature.result == OperandType::f64) {
-        finish_reals<double>(instruction, input, result.value.data());
-    }
-
-    const LaneMask lanes = wave.exec();
-    for (unsigned word = 0; word < instruction.destination.words; ++word) {
-        copy_lanes(result.value[word], lanes, wave.vgprs[instruction.destination.index + word]);
-    }
-    if (signature.writes_mask) {
-        const LaneMask mask = pack_mask(result.flag) & lanes;
-        wave.set_pair(instruction.mask_destination.index, mask);
-        if (opcode.has(trait::writes_exec)) {
-            wave.set_pair(operand_code::exec, mask);
-        }
     }
 }
 

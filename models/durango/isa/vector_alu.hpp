@@ -13,12 +13,8 @@ struct VectorInput {
     unsigned opcode_number;
 };
 
-struct alignas(64) VectorResult {
-    std::array<Register, 4> value;
-    Register flag;
-};
-
-void execute_vector(Wave& wave, const Decoded& instruction);
+/// The `Opcode::Execute` for opcodes with this signature.
+Opcode::Execute vector_execution_of(const Signature& signature);
 
 /// Copies an operand of any kind into as many registers as it has words.
 void read_vector(const Registers& registers, const Operand& operand, Register* to);
@@ -37,46 +33,56 @@ template <class Value>
     }
 }
 
+/// `values` may be among the sources, since no lane depends on another.
 template <class Effect, class Result, class... Sources, std::size_t... index>
-[[gnu::always_inline]] inline void apply_to_lanes(const VectorInput input, VectorResult& result,
+[[gnu::always_inline]] inline void apply_to_lanes(const VectorInput input, Register* values, Register* flags,
                                                   Result (Effect::* /*call*/)(Sources...) const,
                                                   std::index_sequence<index...> /*indices*/) {
+#ifndef __clang__
+#pragma GCC ivdep
+#endif
     for (unsigned lane = 0; lane < wave_size; ++lane) {
         // GCC does not vectorise the loop if this is a `const` structure.
         Result value = make_effect<Effect>()(vector_argument<Sources>(input, index, lane)...);
         if constexpr (std::is_same_v<Result, bool>) {
-            set_lane_value(&result.flag, lane, value);
+            set_lane_value(flags, lane, value);
         } else if constexpr (ResultShape<Result>::has_flag) {
-            set_lane_value(result.value.data(), lane, value.value);
-            set_lane_value(&result.flag, lane, value.flag);
+            set_lane_value(values, lane, value.value);
+            set_lane_value(flags, lane, value.flag);
         } else {
-            set_lane_value(result.value.data(), lane, value);
+            set_lane_value(values, lane, value);
         }
     }
 }
 
-/// Which versions of an opcode's loop are compiled. Those that compilers seldom use have one.
-enum class Versions { one, with_avx2, with_fma };
-
 template <class Effect>
-void portable_loop(const VectorInput& input, VectorResult& __restrict result) {
-    apply_to_lanes(input, result, &Effect::operator(), source_indices(&Effect::operator()));
+void portable_loop(const VectorInput& input, Register* values, Register* flags) {
+    apply_to_lanes(input, values, flags, &Effect::operator(), source_indices(&Effect::operator()));
+}
+
+#ifdef __x86_64__
+// `DURANGO_CLONED_FOR` cannot ask for two extensions at once.
+template <class Effect>
+[[gnu::target("avx2,fma"), gnu::flatten]] void avx2_loop(const VectorInput& input, Register* values,
+                                                         Register* flags) {
+    apply_to_lanes(input, values, flags, &Effect::operator(), source_indices(&Effect::operator()));
 }
 
 template <class Effect>
-DURANGO_CLONED_FOR("avx2")
-void avx2_loop(const VectorInput& input, VectorResult& __restrict result) {
-    apply_to_lanes(input, result, &Effect::operator(), source_indices(&Effect::operator()));
+Opcode::LaneLoop fastest_loop() {
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") ? avx2_loop<Effect>
+                                                                           : portable_loop<Effect>;
 }
-
+#else
 template <class Effect>
-DURANGO_CLONED_FOR("fma")
-void fma_loop(const VectorInput& input, VectorResult& __restrict result) {
-    apply_to_lanes(input, result, &Effect::operator(), source_indices(&Effect::operator()));
+Opcode::LaneLoop fastest_loop() {
+    return portable_loop<Effect>;
 }
+#endif
 
-/// Adds rows of one encoding and cost. A `bool` source or a flag in the result is a bit of a lane mask.
-template <Versions versions = Versions::with_avx2>
+/// Adds rows of one encoding and cost. A `bool` source or a flag in the result is a bit of a lane mask. An
+/// opcode that compilers seldom use gets only the portable loop, which shortens the build.
+template <bool is_rare = false>
 struct VectorRows {
     OpcodeTable& table;
     Encoding encoding;
@@ -86,14 +92,11 @@ struct VectorRows {
     template <class Effect>
     void operator()(unsigned number, const char* name, unsigned traits, Effect /*effect*/) const {
         static constexpr Signature signature = signature_of(&Effect::operator());
-        Opcode& row =
-            table.add(encoding, number, name, signature, execute_vector, common_traits | traits, cost);
-        if constexpr (versions == Versions::one) {
-            row.lane_loop = portable_loop<Effect>;
-        } else if constexpr (versions == Versions::with_avx2) {
-            row.lane_loop = avx2_loop<Effect>;
-        } else {
-            row.lane_loop = fma_loop<Effect>;
+        Opcode& row = table.add(encoding, number, name, signature, vector_execution_of(signature),
+                                common_traits | traits, cost);
+        row.lane_loop = row.portable_lane_loop = portable_loop<Effect>;
+        if constexpr (!is_rare) {
+            row.lane_loop = fastest_loop<Effect>();
         }
     }
 
@@ -103,7 +106,6 @@ struct VectorRows {
     }
 };
 
-using RareVectorRows = VectorRows<Versions::one>;
-using FusedVectorRows = VectorRows<Versions::with_fma>;
+using RareVectorRows = VectorRows<true>;
 
 } // namespace durango::detail::isa

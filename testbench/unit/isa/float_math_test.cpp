@@ -1,7 +1,7 @@
 /// Checks the longer float operations against the host's arithmetic, on many random values.
 #include "isa_bench.hpp"
 
-#include <durango/isa/float_math.hpp>
+#include <durango/isa/transcendentals.hpp>
 
 #include <gtest/gtest.h>
 
