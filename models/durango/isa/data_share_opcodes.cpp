@@ -17,24 +17,24 @@ struct ShareWindow {
 
 /// Sets the lanes' addresses, which the hardware aligns, and returns the lanes that leave the window.
 DURANGO_CLONED_FOR("avx2")
-LaneMask locate_in_share(const Register& __restrict bases, u32 offset, unsigned size, ShareWindow window,
-                         Lanes<u64>& __restrict addresses) {
-    const u32 aligned = ~((size == 12 ? 16 : size) - 1);
-    const u32 last = window.size - size;
+LaneMask locate_in_share(const Register& __restrict bases, u32 offset, const MemoryOperation& memory,
+                         ShareWindow window, Lanes<u64>& __restrict addresses) {
+    const u32 aligned = memory.alignment_mask();
+    const u32 last = window.size - memory.size;
     Register is_outside;
     for (unsigned lane = 0; lane < wave_size; ++lane) {
         const u32 address = (bases[lane] + offset) & aligned;
         addresses[lane] = address + window.base;
         is_outside[lane] = address > last ? ~0U : 0;
     }
-    return window.size < size ? all_lanes : pack_mask(is_outside);
+    return window.size < memory.size ? all_lanes : pack_mask(is_outside);
 }
 
 void describe_single(Wave& wave, const Decoded& instruction, LaneAccess& access) {
-    const unsigned size = instruction.opcode->memory.size;
+    const MemoryOperation& memory = instruction.opcode->memory;
     const LaneMask outside = locate_in_share(wave.vgprs[instruction.vector_address().index],
-                                             instruction.offset, size, {wave, instruction}, access.address);
-    transfer(wave, instruction, {0, size}, wave.exec(), outside, access);
+                                             instruction.offset, memory, {wave, instruction}, access.address);
+    transfer(wave, instruction, {0, memory.size}, wave.exec(), outside, access);
 }
 
 /// A pair is one access, unless it is an exchange, or a lane has just one of its halves in the window.
@@ -46,8 +46,8 @@ void describe_pair(Wave& wave, const Decoded& instruction, LaneAccess& access) {
     const u32 second = instruction.second_offset * memory.pair_stride;
     const LaneMask lanes = wave.exec();
     Lanes<u64> second_addresses;
-    const LaneMask outside = locate_in_share(bases, first, memory.size, window, access.address);
-    const LaneMask second_outside = locate_in_share(bases, second, memory.size, window, second_addresses);
+    const LaneMask outside = locate_in_share(bases, first, memory, window, access.address);
+    const LaneMask second_outside = locate_in_share(bases, second, memory, window, second_addresses);
     const Register* const second_data = &wave.vgprs[instruction.second_data().index];
 
     if (memory.kind != LaneAccess::Kind::atomic && ((outside ^ second_outside) & lanes) == 0) {
@@ -149,8 +149,10 @@ struct ShareRows {
 
     void operator()(unsigned number, const std::string& name, const MemoryOperation& memory,
                     unsigned traits = 0) const {
-        (*this)(number, name, memory, traits | (memory.kind == LaneAccess::Kind::load ? trait::returns : 0U),
-                memory.pair_stride != 0 ? describe_pair : describe_single);
+        traits |= memory.kind == LaneAccess::Kind::load ? trait::returns : 0U;
+        traits |=
+            memory.kind != LaneAccess::Kind::atomic && memory.size >= word_size ? trait::moves_words : 0U;
+        (*this)(number, name, memory, traits, memory.pair_stride != 0 ? describe_pair : describe_single);
     }
 };
 

@@ -8,9 +8,28 @@
 
 namespace durango::detail::isa {
 
+std::unique_ptr<Execution> Execution::copy() const {
+    auto copy = std::make_unique<Execution>(code_, setup_, environment_);
+    copy->original_ = this;
+    return copy;
+}
+
+void Execution::catch_up() {
+    regions_ = original_->regions_;
+    regions_forgotten_ = original_->regions_forgotten_;
+}
+
+bool Execution::agrees_with_original(u64 instructions) const {
+    return !original_->has_faulted_ && regions_forgotten_ == original_->regions_forgotten_ &&
+           original_->instructions_ + instructions <= setup_.instruction_limit;
+}
+
 Run& Execution::run_at(u64 address) {
     if (Run* const known = code_->find(address)) {
         return *known;
+    }
+    if (is_copy()) {
+        throw InputError("the code has not been decoded");
     }
     const Environment::Region region = region_at(address);
     if (!region.is_mapped || address % word_size != 0) {
@@ -27,11 +46,18 @@ const Environment::Region& Execution::region_at(u64 address) {
             return region;
         }
     }
-    return regions_[regions_asked_++ % regions_.size()] = environment_.region_at(address);
+    if (is_copy()) {
+        throw InputError("the region is not known");
+    }
+    if (constexpr std::size_t most_regions = 32; regions_.size() == most_regions) {
+        regions_forgotten_ += regions_.size();
+        regions_.clear();
+    }
+    return regions_.emplace_back(environment_.region_at(address));
 }
 
 void Execution::report(const Fault& fault) {
-    if (!std::exchange(has_faulted_, true)) {
+    if (!std::exchange(has_faulted_, true) && !is_copy()) {
         environment_.on_fault(fault);
     }
 }

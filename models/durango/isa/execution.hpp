@@ -23,6 +23,15 @@ public:
     Execution(std::shared_ptr<Code> code, const Setup& setup, Environment& environment)
         : code_(std::move(code)), setup_(setup), environment_(environment) {}
 
+    /// For a `ShaderCopy`. It leaves the code and the environment alone, apart from the surfaces, and faults
+    /// where it needs a run or a region that the original does not have yet.
+    std::unique_ptr<Execution> copy() const;
+    bool is_copy() const { return original_ != nullptr; }
+    /// Of a copy: takes the regions that the original has now.
+    void catch_up();
+    /// Of a copy: whether the original would give a group of so many instructions the same answers.
+    bool agrees_with_original(u64 instructions) const;
+
     Code& code() { return *code_; }
     const Setup& setup() const { return setup_; }
     WaveOrder& wave_order() { return wave_order_; }
@@ -45,8 +54,9 @@ private:
     std::shared_ptr<Code> code_;
     Setup setup_;
     Environment& environment_;
-    std::array<Environment::Region, 8> regions_{}; ///< the last that were asked for
-    std::size_t regions_asked_ = 0;
+    const Execution* original_ = nullptr;
+    std::vector<Environment::Region> regions_; ///< the last that were asked for
+    u64 regions_forgotten_ = 0;
     u64 instructions_ = 0; ///< since a wave last ended
     WaveOrder wave_order_;
     bool has_faulted_ = false;

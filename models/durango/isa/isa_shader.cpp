@@ -1,5 +1,6 @@
 #include <durango/isa/isa_shader.hpp>
 
+#include <durango/core/pool.hpp>
 #include <durango/isa/wave.hpp>
 
 namespace durango::detail::isa {
@@ -53,7 +54,40 @@ void set_thread_ids(Wave& wave, const ComputeRegisters& registers, unsigned firs
     }
 }
 
+bool has_scratch(const ComputeRegisters& registers) {
+    return bit_field(registers.rsrc2, 0, 1) != 0;
+}
+
 } // namespace
+
+class IsaShader::Copy final : public ShaderCopy {
+public:
+    explicit Copy(IsaShader& original) : original_(original), execution_(original.execution_->copy()) {}
+
+    const Needs& needs() const override { return original_.needs_; }
+
+    WaveProgram& start(const WaveIdentity& identity) override {
+        Wave& wave = waves_.take();
+        original_.start_wave(wave, *execution_, identity);
+        return wave;
+    }
+
+    void finish(WaveProgram& program) override { waves_.give(static_cast<Wave&>(program)); }
+
+    void restart() override { execution_->catch_up(); }
+    bool has_failed() const override { return execution_->has_faulted(); }
+    bool uses_slots() const override { return has_scratch(original_.registers_); }
+    std::size_t kept_bytes() const override { return 0; }
+    bool can_commit(u64 instructions) const override {
+        return execution_->agrees_with_original(instructions);
+    }
+    void commit(std::size_t /*index*/) override { original_.execution_->on_wave_end(); }
+
+private:
+    IsaShader& original_;
+    std::unique_ptr<Execution> execution_;
+    Pool<Wave> waves_;
+};
 
 IsaShader::IsaShader(std::shared_ptr<Code> code, const ComputeRegisters& registers, const Needs& needs,
                      Environment& environment, std::uint64_t instruction_limit)
@@ -65,7 +99,12 @@ IsaShader::~IsaShader() = default;
 
 WaveProgram& IsaShader::start(const WaveIdentity& identity) {
     Wave& wave = execution_->code().take_wave();
-    wave.start(*execution_, identity);
+    start_wave(wave, *execution_, identity);
+    return wave;
+}
+
+void IsaShader::start_wave(Wave& wave, Execution& execution, const WaveIdentity& identity) const {
+    wave.start(execution, identity);
     wave.pc = registers_.code_address;
     wave.mode = initial_mode(registers_.rsrc1);
     const unsigned user_sgprs = std::min(bit_field(registers_.rsrc2, 1, 5), ComputeRegisters::most_user_data);
@@ -80,14 +119,17 @@ WaveProgram& IsaShader::start(const WaveIdentity& identity) {
         set_thread_ids(wave, registers_, first_thread, lanes);
         wave.set_pair(operand_code::exec, first_lanes(lanes));
     }
-    if (bit_field(registers_.rsrc2, 0, 1) != 0) {
+    if (has_scratch(registers_)) {
         *next.sgprs = identity.slot * registers_.scratch_per_wave;
     }
-    return wave;
 }
 
 void IsaShader::finish(WaveProgram& program) {
     execution_->code().give_back(static_cast<Wave&>(program));
+}
+
+std::unique_ptr<ShaderCopy> IsaShader::copy() {
+    return std::make_unique<Copy>(*this);
 }
 
 } // namespace durango::detail::isa

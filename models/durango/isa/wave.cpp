@@ -1,6 +1,7 @@
 #include <durango/isa/wave.hpp>
 
 #include <durango/core/input_error.hpp>
+#include <durango/isa/direct_lds.hpp>
 
 #include <utility>
 
@@ -32,20 +33,27 @@ void Wave::start(Execution& execution, const WaveIdentity& identity) {
 }
 
 Instruction Wave::next() {
-    const Instruction instruction = step();
-    if (instruction.kind == Instruction::Kind::end) {
-        turn.end();
-    } else if (instruction.kind == Instruction::Kind::barrier) {
-        turn.reach_barrier();
-    }
-    return instruction;
+    step();
+    return issued_;
 }
 
-inline Instruction Wave::step() {
+void Wave::run(UntimedSteps& steps) {
+    do {
+        step();
+        steps.add(issued_);
+        if (steps.is_pending && issued_.count != 0 && issued_.kind != Instruction::Kind::end) {
+            const Decoded& instruction = run_->instructions.front();
+            steps.is_pending = issued_.kind != Instruction::Kind::lds ||
+                               !move_in_lds(*this, instruction, issued_.offset, steps);
+            steps.discards_result = !instruction.destination.exists();
+        }
+    } while (!steps.is_pending && steps.count < steps.limit);
+}
+
+[[gnu::always_inline]] inline void Wave::step() {
     if (execution_->has_faulted()) {
-        return {};
-    }
-    if (!further_accesses_.empty()) {
+        issued_ = {};
+    } else if (!further_accesses_.empty()) {
         issued_.kind = further_accesses_.front().unit;
         issued_.count = 0;
     } else if (owed_wait_ != 0) {
@@ -57,14 +65,19 @@ inline Instruction Wave::step() {
             execute_run();
         } catch (const InputError& error) {
             stop(error.what());
-            return {};
+            issued_ = {};
         }
     }
-    vector_accesses_ += issued_.kind == Instruction::Kind::vector_memory ? 1 : 0;
-    return issued_;
+    if (issued_.kind == Instruction::Kind::vector_memory) {
+        ++vector_accesses_;
+    } else if (issued_.kind == Instruction::Kind::barrier) {
+        turn.reach_barrier();
+    } else if (issued_.kind == Instruction::Kind::end) {
+        turn.end();
+    }
 }
 
-void Wave::execute_run() {
+[[gnu::always_inline]] inline void Wave::execute_run() {
     const Execution::Setup& setup = execution_->setup();
     const Run& run = next_run();
     address_ = run.address;
@@ -83,16 +96,20 @@ void Wave::execute_run() {
     }
 }
 
-Run& Wave::next_run() {
+inline Run& Wave::next_run() {
     if (run_ == nullptr) {
         address_ = pc;
         return *(run_ = &execution_->run_at(pc));
     }
     Run*& successor = run_->successors[pc == run_->end ? 0 : 1];
-    if (successor == nullptr || successor->address != pc) {
-        successor = &execution_->run_at(pc);
+    if (successor != nullptr && successor->address == pc) {
+        return *(run_ = successor);
     }
-    return *(run_ = successor);
+    Run& found = execution_->run_at(pc);
+    if (!execution_->is_copy()) {
+        successor = &found;
+    }
+    return *(run_ = &found);
 }
 
 void Wave::refuse(const Run& run) {

@@ -4,6 +4,7 @@
 #include <durango/isa/execution.hpp>
 #include <durango/isa/run.hpp>
 #include <durango/links/stage_io.hpp>
+#include <durango/links/untimed_program.hpp>
 #include <durango/surface/hardware_format.hpp>
 
 namespace durango::detail::isa {
@@ -22,7 +23,7 @@ struct Delivery {
     std::array<Register, 4> values; ///< a result that needs no memory, but must arrive in order
 };
 
-class Wave final : public WaveProgram, public Registers {
+class Wave final : public UntimedProgram, public Registers {
 public:
     Wave();
 
@@ -30,6 +31,7 @@ public:
     void start(Execution& execution, const WaveIdentity& identity);
 
     Instruction next() override;
+    void run(UntimedSteps& steps) override;
     void describe(LaneAccess& access) override;
     void deliver(const LaneAccess& access) override;
 
@@ -65,7 +67,8 @@ private:
     /// VM_CNT has four bits, so the hardware has no more in flight.
     static constexpr std::size_t most_image_accesses = 16;
 
-    Instruction step();
+    /// Sets `issued_`.
+    void step();
     void execute_run();
     Run& next_run();
     [[noreturn]] void refuse(const Run& run);

@@ -123,6 +123,11 @@ void take_operands(const CliCommand& command, Options& options) {
 
 void take_values(const CliCommand& command, const po::variables_map& values, Options& options) {
     options.jobs = std::max(std::thread::hardware_concurrency(), 1U);
+    // A study's runs already use all processors. In one run, the part that is serial outweighs further
+    // threads.
+    constexpr unsigned most_useful_threads = 8;
+    options.run.options.threads =
+        (command.bit & for_run) != 0 ? std::min(options.jobs, most_useful_threads) : 1;
     for (const OptionSpec& option : options_of(command.bit)) {
         const std::string flag = "--" + option.name;
         const po::variable_value& given = values[option.name];

@@ -23,10 +23,11 @@ auto parsed(const Setting& given, Parser parser) {
     return at_place(given.place, [&] { return parser(given.value); });
 }
 
+template <unsigned most = UINT32_MAX>
 unsigned parse_positive(const std::string& text) {
     const std::uint64_t count = parse_count(text);
-    if (count == 0 || count > UINT32_MAX) {
-        throw InputError("it is out of range; expected 1 to " + std::to_string(UINT32_MAX));
+    if (count == 0 || count > most) {
+        throw InputError("it is out of range; expected 1 to " + std::to_string(most));
     }
     return static_cast<unsigned>(count);
 }
@@ -235,6 +236,10 @@ std::vector<OptionSpec> all_options() {
                     "what studies try to lower (default: the scenario's, or time_ns)"),
         {"timing", "MODE", for_run | for_regress,
          "full (default), or off: shaders only compute their data, much faster", take_timing, timing_in},
+        {"threads", "N", for_run, "host threads for --timing off (default: one for each processor, up to 8)",
+         [](Options& options, const Setting& given) {
+             options.run.options.threads = parsed(given, parse_positive<256>);
+         }},
         run_flag(&RunOptions::check, "check", for_any_run, "turn on the protocol and DRAM timing checkers"),
         run_flag(&RunOptions::perturb, "perturb", for_any_run,
                  "jitter latencies and shrink queues, by the seed; skips expectations on metrics"),
@@ -270,13 +275,13 @@ std::vector<OptionSpec> all_options() {
                   "write a resource's bytes after the run, or a surface as FILE.png; may be repeated"),
 
         {"seeds", "N", for_regress, "run each scenario with so many seeds (default: 1)",
-         [](Options& options, const Setting& given) { options.seeds = parsed(given, parse_positive); }},
+         [](Options& options, const Setting& given) { options.seeds = parsed(given, parse_positive<>); }},
         kept_in(&Options::junit, "junit", "FILE", for_regress, "write the outcomes as JUnit XML"),
         {"jobs",
          "N",
          for_many_runs,
          "simulations at a time (default: one for each processor)",
-         [](Options& options, const Setting& given) { options.jobs = parsed(given, parse_positive); },
+         [](Options& options, const Setting& given) { options.jobs = parsed(given, parse_positive<>); },
          {},
          false,
          nullptr,

@@ -77,22 +77,9 @@ isa::ComputeRegisters KernelLaunch::registers_for(const Addresses& addresses,
     return registers;
 }
 
-isa::Environment::Region KernelLaunch::region_at(std::uint64_t address) {
-    constexpr std::size_t most_regions = 32;
-    for (const Region& region : regions_) {
-        if (address >= region.first && address < region.end) {
-            return region;
-        }
-    }
-    if (regions_.size() == most_regions) {
-        regions_.clear();
-    }
-    return regions_.emplace_back(find_region(address));
-}
-
 /// Within an argument's buffer, it takes in the neighbouring pages that behave alike. Elsewhere it is at most
 /// a page.
-isa::Environment::Region KernelLaunch::find_region(std::uint64_t address) const {
+isa::Environment::Region KernelLaunch::region_at(std::uint64_t address) {
     constexpr std::uint64_t reach = 1024 * page_size;
     Region region = region_of_page(loader_.pages, address);
     const auto is_alike = [&](std::uint64_t within) {

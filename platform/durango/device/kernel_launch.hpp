@@ -25,7 +25,6 @@ private:
     using Addresses = std::map<isa::UserData, std::uint64_t>; // as offsets in the block
 
     isa::ComputeRegisters registers_for(const Addresses& addresses, std::uint32_t instanced_inputs) const;
-    Region find_region(std::uint64_t address) const;
 
     Region region_at(std::uint64_t address) override;
     SurfaceCache& surfaces() override { return loader_.surfaces; }
@@ -37,7 +36,6 @@ private:
     AddressRange block_{0, 0};
     std::array<std::uint32_t, 3> groups_;
     std::vector<ArgumentBlock::Binding> bindings_;
-    std::vector<Region> regions_; // the newest that were asked for
     std::optional<isa::IsaShader> shader_;
 };
 

@@ -72,8 +72,8 @@ bool GroupLog::on_end(Footprint& footprint) {
 
 void GroupLog::compare_waves(Footprint& footprint) {
     RaceLog& log = footprint.detector.log;
-    if (!lds_logs_.empty()) {
-        LdsLog::check(lds_logs_, footprint.task, log);
+    if (const std::optional<LdsLog::Conflict> conflict = LdsLog::check(lds_logs_)) {
+        conflict->report(footprint.task, log);
     }
     auto left = std::count_if(waves_.begin(), waves_.end(),
                               [](const Wave& wave) { return !wave.memory.runs().empty(); });

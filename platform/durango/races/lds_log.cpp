@@ -1,5 +1,6 @@
 #include <durango/races/lds_log.hpp>
 
+#include <durango/core/cloned_for.hpp>
 #include <durango/races/byte_set.hpp>
 #include <durango/races/lane_runs.hpp>
 
@@ -13,7 +14,21 @@ std::size_t index_of(AccessType kind) {
     return static_cast<std::size_t>(kind);
 }
 
+DURANGO_CLONED_FOR("avx2")
+void add_to_each(const Lanes<std::uint32_t>& __restrict from, std::uint32_t distance,
+                 Lanes<std::uint32_t>& __restrict to) {
+    for (unsigned lane = 0; lane < wave_size; ++lane) {
+        to[lane] = from[lane] + distance;
+    }
+}
+
 } // namespace
+
+void LdsLog::Conflict::report(const std::shared_ptr<const Task>& task, RaceLog& log) const {
+    log.add_within(RaceFix::group_barrier, address,
+                   {{task, lds_resource, kinds[0], AccessPath::memory}, places[0]},
+                   {{task, lds_resource, kinds[1], AccessPath::memory}, places[1]});
+}
 
 void LdsLog::reset(Bytes size) {
     if (std::exchange(size_, size.value) != size.value) {
@@ -36,29 +51,37 @@ void LdsLog::clear() {
 }
 
 void LdsLog::add(const LaneAccess& access, AccessType kind, const CodePlace& place) {
-    constexpr std::size_t most_copied = 128;
-    const unsigned halves = access.pair_distance ? 2 : 1;
-    kinds_used_ |= 1U << index_of(kind);
-    for (unsigned half = 0; half < halves; ++half) {
-        if (count_ == most_copied) {
-            set_bits();
-            for (const Copied& dropped : copied_) {
-                last_dropped_[index_of(dropped.kind)] = dropped.place;
-            }
-            count_ = 0;
-        }
-        Copied& copy = count_ < copied_.size() ? copied_[count_] : copied_.emplace_back();
-        ++count_;
-        copy.place = place;
-        copy.kind = kind;
-        copy.size = access.size / halves;
-        // An append or a consume has one address.
-        copy.lanes = access.kind > LaneAccess::Kind::atomic ? access.active & -access.active : access.active;
-        const auto distance = static_cast<std::uint32_t>(half * access.pair_distance.value_or(0));
-        for (unsigned lane = 0; lane < wave_size; ++lane) {
-            copy.addresses[lane] = static_cast<std::uint32_t>(access.address[lane]) + distance;
-        }
+    Lanes<std::uint32_t> addresses;
+    std::copy(access.address.begin(), access.address.end(), addresses.begin());
+    // An append or a consume has one address.
+    const LaneMask lanes =
+        access.kind > LaneAccess::Kind::atomic ? access.active & -access.active : access.active;
+    const unsigned size = access.pair_distance ? access.size / 2 : access.size;
+    add(addresses, 0, lanes, size, kind, place, place.offset);
+    if (access.pair_distance) {
+        add(addresses, static_cast<std::uint32_t>(*access.pair_distance), lanes, size, kind, place,
+            place.offset);
     }
+}
+
+void LdsLog::add(const Lanes<std::uint32_t>& addresses, std::uint32_t distance, LaneMask lanes, unsigned size,
+                 AccessType kind, const CodePlace& code, std::uint64_t offset) {
+    constexpr std::size_t most_copied = 128;
+    kinds_used_ |= 1U << index_of(kind);
+    if (count_ == most_copied) {
+        set_bits();
+        for (const Copied& dropped : copied_) {
+            last_dropped_[index_of(dropped.kind)] = dropped.place;
+        }
+        count_ = 0;
+    }
+    Copied& copy = count_ < copied_.size() ? copied_[count_] : copied_.emplace_back();
+    ++count_;
+    copy.place = {code.kernel, code.code, offset};
+    copy.kind = kind;
+    copy.size = size;
+    copy.lanes = lanes;
+    add_to_each(addresses, distance, copy.addresses);
 }
 
 void LdsLog::set_bits() {
@@ -108,8 +131,7 @@ CodePlace LdsLog::place_at(AccessType kind, std::uint64_t address) const {
     return last_dropped_[index_of(kind)];
 }
 
-bool LdsLog::report_conflict(const LdsLog& other, const std::shared_ptr<const Task>& task,
-                             RaceLog& log) const {
+std::optional<LdsLog::Conflict> LdsLog::conflict_with(const LdsLog& other) const {
     for (const AccessType kind : lds_kinds) {
         for (const AccessType other_kind : lds_kinds) {
             const std::optional<std::uint64_t> address =
@@ -117,35 +139,35 @@ bool LdsLog::report_conflict(const LdsLog& other, const std::shared_ptr<const Ta
                     ? first_common(kind, other, other_kind)
                     : std::nullopt;
             if (address) {
-                log.add_within(RaceFix::group_barrier, *address,
-                               {{task, lds_resource, kind, AccessPath::memory}, place_at(kind, *address)},
-                               {{task, lds_resource, other_kind, AccessPath::memory},
-                                other.place_at(other_kind, *address)});
-                return true;
+                return Conflict{*address,
+                                {kind, other_kind},
+                                {place_at(kind, *address), other.place_at(other_kind, *address)}};
             }
         }
     }
-    return false;
+    return std::nullopt;
 }
 
-void LdsLog::check(const std::vector<LdsLog*>& waves, const std::shared_ptr<const Task>& task, RaceLog& log) {
+std::optional<LdsLog::Conflict> LdsLog::check(const std::vector<LdsLog*>& waves) {
     unsigned used = 0;
     unsigned users = 0;
     for (const LdsLog* wave : waves) {
         used |= wave->kinds_used_;
         users += wave->kinds_used_ != 0 ? 1U : 0U;
     }
-    bool may_conflict =
+    const bool may_conflict =
         users > 1 && used != 1U << index_of(AccessType::read) && used != 1U << index_of(AccessType::atomic);
-    for (std::size_t later = 0; may_conflict && later < waves.size(); ++later) {
+    std::optional<Conflict> conflict;
+    for (std::size_t later = 0; may_conflict && !conflict && later < waves.size(); ++later) {
         waves[later]->set_bits();
-        for (std::size_t earlier = 0; may_conflict && earlier < later; ++earlier) {
-            may_conflict = !waves[earlier]->report_conflict(*waves[later], task, log);
+        for (std::size_t earlier = 0; !conflict && earlier < later; ++earlier) {
+            conflict = waves[earlier]->conflict_with(*waves[later]);
         }
     }
     for (LdsLog* wave : waves) {
         wave->clear();
     }
+    return conflict;
 }
 
 } // namespace durango::detail

@@ -11,13 +11,24 @@ namespace durango::detail {
 
 class LdsLog {
 public:
+    /// A byte that two waves have used.
+    struct Conflict {
+        std::uint64_t address;
+        std::array<AccessType, 2> kinds;
+        std::array<CodePlace, 2> places;
+
+        void report(const std::shared_ptr<const Task>& task, RaceLog& log) const;
+    };
+
     /// Empties it, for a group with so much LDS.
     void reset(Bytes size);
     void add(const LaneAccess& access, AccessType kind, const CodePlace& place);
+    /// `distance` is added to each address. The instruction is at `offset` in the code.
+    void add(const Lanes<std::uint32_t>& addresses, std::uint32_t distance, LaneMask lanes, unsigned size,
+             AccessType kind, const CodePlace& code, std::uint64_t offset);
 
-    /// Reports the first race between any two of a group's waves, and empties their logs.
-    static void check(const std::vector<LdsLog*>& waves, const std::shared_ptr<const Task>& task,
-                      RaceLog& log);
+    /// Finds the first race between any two of a group's waves, and empties their logs.
+    static std::optional<Conflict> check(const std::vector<LdsLog*>& waves);
 
 private:
     static constexpr std::size_t kinds = 3;
@@ -37,7 +48,7 @@ private:
     std::optional<std::uint64_t> first_common(AccessType kind, const LdsLog& other,
                                               AccessType other_kind) const;
     CodePlace place_at(AccessType kind, std::uint64_t address) const;
-    bool report_conflict(const LdsLog& other, const std::shared_ptr<const Task>& task, RaceLog& log) const;
+    std::optional<Conflict> conflict_with(const LdsLog& other) const;
 
     std::uint64_t size_ = 0;
     unsigned kinds_used_ = 0;

@@ -2,12 +2,13 @@
 
 #include <durango/core/pool.hpp>
 #include <durango/races/race_detector.hpp>
-#include <durango/races/shader_accesses.hpp>
+#include <durango/races/watched_copy.hpp>
+#include <durango/races/watched_wave.hpp>
 
 namespace durango::detail {
 namespace {
 
-class WatchedShader final : public Shader {
+class WatchedShader final : public CopyableShader {
 public:
     WatchedShader(std::shared_ptr<Shader> shader, const CodePlace& code, std::optional<isa::Stage> stage,
                   Footprint& footprint)
@@ -26,12 +27,12 @@ public:
             newest_group_ = &groups_.take();
             newest_group_->start(waves, waves > 1 ? needs().lds : Bytes{});
         }
-        WatchedWave& wave = waves_.take();
+        Wave& wave = waves_.take();
         wave.shader = this;
-        wave.program = &shader_->start(identity);
         wave.group = newest_group_;
         wave.log = &newest_group_->wave(waves > 1 ? identity.wave : 0);
-        wave.shares_lds = waves > 1 && needs().lds > Bytes{};
+        wave.watch(shader_->start(identity), code_,
+                   waves > 1 && needs().lds > Bytes{} ? &wave.log->lds : nullptr);
         wave.covered = identity.io != nullptr && stage_.value_or(isa::Stage::pixel) == isa::Stage::pixel
                            ? identity.io->covered()
                            : ~LaneMask{0};
@@ -39,60 +40,39 @@ public:
     }
 
     void finish(WaveProgram& program) override {
-        auto& wave = static_cast<WatchedWave&>(program);
-        shader_->finish(*wave.program);
+        auto& wave = static_cast<Wave&>(program);
+        shader_->finish(wave.program());
         if (wave.group->on_end(footprint_)) {
             groups_.give(*wave.group);
         }
         waves_.give(wave);
     }
 
+    std::unique_ptr<ShaderCopy> copy() override {
+        auto* const copyable = dynamic_cast<CopyableShader*>(shader_.get());
+        std::unique_ptr<ShaderCopy> copy = copyable != nullptr && accesses_ ? copyable->copy() : nullptr;
+        return copy != nullptr ? watch_copy(std::move(copy), code_, footprint_, *accesses_) : nullptr;
+    }
+
 private:
-    struct WatchedWave final : WaveProgram {
-        Instruction next() override {
-            const Instruction instruction = program->next();
-            unit = instruction.kind;
-            offset = instruction.offset;
-            if (unit == Instruction::Kind::barrier) {
-                group->on_barrier(shader->footprint_);
+    struct Wave final : WatchedWave {
+        void on_access(const LaneAccess& access, Instruction::Kind unit, const CodePlace& place) override {
+            if (access.kind == LaneAccess::Kind::barrier) {
+                shader->arrive_at_gds_barrier(access.waves);
+            } else if (unit == Instruction::Kind::gds) {
+                shader->accesses_->add_in_gds(access, place, log->memory);
+            } else {
+                shader->accesses_->add(access, place, covered, log->memory);
             }
-            return instruction;
         }
 
-        void describe(LaneAccess& access) override {
-            program->describe(access);
-            shader->add(*this, access);
-        }
-
-        void deliver(const LaneAccess& access) override { program->deliver(access); }
+        void on_barrier() override { group->on_barrier(shader->footprint_); }
 
         WatchedShader* shader = nullptr;
-        WaveProgram* program = nullptr;
         GroupLog* group = nullptr;
         GroupLog::Wave* log = nullptr;
-        bool shares_lds = false;
         LaneMask covered = 0;
-        Instruction::Kind unit = Instruction::Kind::end; // of the instruction that `next` last gave
-        std::uint64_t offset = 0;
     };
-
-    void add(const WatchedWave& wave, const LaneAccess& access) {
-        if (access.kind == LaneAccess::Kind::barrier) {
-            arrive_at_gds_barrier(access.waves);
-            return;
-        }
-        if (access.active == 0 || access.kind == LaneAccess::Kind::invalidate) {
-            return;
-        }
-        const CodePlace place{code_.kernel, code_.code, wave.offset};
-        if (wave.unit == Instruction::Kind::gds) {
-            accesses_->add_in_gds(access, place, wave.log->memory);
-        } else if (wave.unit != Instruction::Kind::lds) {
-            accesses_->add(access, place, wave.covered, wave.log->memory);
-        } else if (wave.shares_lds) {
-            wave.log->lds.add(access, access_kind_of(access), place);
-        }
-    }
 
     /// It orders all waves of the dispatch, so what came before it is treated like a command that has ended.
     void arrive_at_gds_barrier(std::uint64_t waves) {
@@ -111,7 +91,7 @@ private:
     std::optional<isa::Stage> stage_;
     Footprint& footprint_;
     std::unique_ptr<ShaderAccesses> accesses_; // from the first wave on, since many commands may be queued
-    Pool<WatchedWave> waves_;
+    Pool<Wave> waves_;
     Pool<GroupLog> groups_;
     GroupLog* newest_group_ = nullptr;
     std::uint64_t at_gds_barrier_ = 0;

@@ -48,6 +48,7 @@ Device& DeviceWorkload::build_device(const DeviceLayout& layout) {
     DeviceOptions options;
     options.soc.wiring = &wiring();
     options.timing = run.timing;
+    options.soc.threads = run.threads;
     if (setup().detects_hazards()) {
         options.on_hazard = [this](const Incident& incident) { on_incident(incident); };
     }
@@ -114,7 +115,8 @@ void DeviceWorkload::add_to(RunResults& results) {
             profile_by_line(kernel.name, *kernel.code.object, kernel.entry, kernel.profile));
     }
     const UntimedShaders* untimed = device_.soc().untimed_shaders();
-    if (results.overall["shader.out_of_range"] > 0.0 || (untimed != nullptr && untimed->out_of_range() > 0)) {
+    if (results.overall["shader.out_of_range"] > 0.0 ||
+        (untimed != nullptr && untimed->runner().out_of_range() > 0)) {
         results.warnings.emplace_back(
             "lanes left their buffers, and so read zero or wrote nothing; see shader.out_of_range");
     }

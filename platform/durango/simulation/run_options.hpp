@@ -14,6 +14,7 @@ struct RunOptions {
     Duration max_time{3600};    ///< of simulated time; an hour at most
     Timing timing = Timing::full;
     bool fail_on_races = false;
+    unsigned threads = 1; ///< of the host, for `Timing::off`; no result depends on it
 };
 
 } // namespace durango

@@ -43,7 +43,7 @@ Soc::Soc(const sc_core::sc_module_name& name, const SocConfig& config, Options o
     build_northbridge();
     build_gpu_side();
     wire(wiring);
-    attach_gpu(wiring, options.gpu_queues, options.shader_runner);
+    attach_gpu(wiring, options.gpu_queues, options.shader_runner, options.threads);
     attach_cpu(wiring);
     attach_render_backends(wiring);
     attach_dma_and_display(wiring);
@@ -146,7 +146,7 @@ void Soc::wire(Wiring& wiring) {
     }
 }
 
-void Soc::attach_gpu(Wiring& wiring, unsigned queues, detail::ShaderRunner runner) {
+void Soc::attach_gpu(Wiring& wiring, unsigned queues, detail::ShaderRunner runner, unsigned threads) {
     const bool is_timed = runner == detail::ShaderRunner::compute_units;
     const Gpu::Shape shape{config_.gpu_clock,
                            config_.tcc_slices(),
@@ -170,7 +170,7 @@ void Soc::attach_gpu(Wiring& wiring, unsigned queues, detail::ShaderRunner runne
     }
     const detail::UntimedShaders::Config untimed{clocked(config_.gpu.cu, shape.clock),
                                                  config_.gpu.compute_units, gpu_->gds().bytes(),
-                                                 runner == detail::ShaderRunner::untimed};
+                                                 runner == detail::ShaderRunner::untimed, threads};
     untimed_shaders_ = std::make_shared<detail::UntimedShaders>("untimed_shaders", untimed, page_table_);
     untimed_shaders_->memory.to_l2.bind(l2_fanouts_.back()->input);
     for (unsigned index = 0; index < untimed.compute_units; ++index) {

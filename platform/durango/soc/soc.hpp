@@ -54,6 +54,9 @@ public:
         bool outside_memory = false; ///< leaves out the DCTs; see `memory_port`
         Wiring* wiring = nullptr;    ///< to put checkers on the links inside; it must outlive the SoC
         detail::ShaderRunner shader_runner = detail::ShaderRunner::compute_units;
+        /// Of the host, for untimed shaders. With more than one, an outside memory's `transport_dbg` may be
+        /// called from any of them, though from only one at a time.
+        unsigned threads = 1;
     };
 
     /// Throws `InputError` for a config that cannot be built. No page is mapped at first. Any port may stay
@@ -106,7 +109,7 @@ private:
     void build_northbridge();
     void build_gpu_side();
     void wire(Wiring& wiring);
-    void attach_gpu(Wiring& wiring, unsigned queues, detail::ShaderRunner runner);
+    void attach_gpu(Wiring& wiring, unsigned queues, detail::ShaderRunner runner, unsigned threads);
     void attach_l2(Wiring& wiring);
     void attach_cpu(Wiring& wiring);
     void attach_render_backends(Wiring& wiring);

@@ -1,0 +1,15 @@
+#include <durango/links/consecutive_lanes.hpp>
+
+#include <durango/core/cloned_for.hpp>
+
+namespace durango::detail {
+
+DURANGO_CLONED_FOR("avx2") LaneMask lanes_that_follow(const Lanes<std::uint64_t>& addresses, unsigned size) {
+    LaneMask following = 0;
+    for (std::uint64_t lane = 1; lane < wave_size; ++lane) {
+        following |= static_cast<LaneMask>(addresses[lane] == addresses[lane - 1] + size) << lane;
+    }
+    return following;
+}
+
+} // namespace durango::detail
