@@ -24,13 +24,21 @@ if(PROJECT_IS_TOP_LEVEL)
     add_dependencies(durango durango_opencl)
 endif()
 
-# The pages' styles and scripts go into the library as strings.
-foreach(asset style.css drawing.js report.js sweep.js)
-    string(MAKE_C_IDENTIFIER ${asset} variable)
-    file(READ durango/report/web/${asset} ${variable})
-    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS durango/report/web/${asset})
+# The pages' styles and scripts, and Chart.js with its licence, go into the library as strings.
+find_file(DURANGO_CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js REQUIRED)
+find_file(DURANGO_CHART_JS_LICENCE copyright PATHS /usr/share/doc/libjs-chart.js NO_DEFAULT_PATH REQUIRED)
+file(READ ${DURANGO_CHART_JS} chart_library)
+file(READ ${DURANGO_CHART_JS_LICENCE} chart_licence)
+foreach(folder styles common run sweep compare)
+    file(GLOB assets CONFIGURE_DEPENDS durango/report/web/${folder}/*)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${assets})
+    foreach(asset IN LISTS assets)
+        file(READ ${asset} text)
+        string(APPEND web_${folder} "${text}")
+    endforeach()
 endforeach()
-configure_file(durango/report/web/assets.hpp.in generated/web_assets.hpp @ONLY)
+configure_file(durango/report/web_assets.cpp.in generated/web_assets.cpp @ONLY)
+target_sources(durango_platform PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated/web_assets.cpp)
 target_include_directories(durango_platform PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 
 # SPIR-V's header has no names as strings, and messages need them.

@@ -10,10 +10,10 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
         libboost-program-options-dev nlohmann-json3-dev libfmt-dev libarchive-dev zlib1g-dev
         libturbojpeg0-dev libpng-dev libelf-dev libdw-dev nettle-dev ocl-icd-opencl-dev opencl-clhpp-headers
         clang-15 llvm-15 lld-15 rocm-device-libs glslang-tools spirv-tools spirv-headers
-        libtinygltf-dev libglm-dev libzstd-dev)
+        libtinygltf-dev libglm-dev libzstd-dev libjs-chart.js)
     test_packages=(libgtest-dev libgmock-dev libsystemc-doc libxml2-utils chromium gtkwave slurmctld slurmd
         slurm-client iproute2 pocl-opencl-icd python3-opengl python3-numpy python3-yaml python3-pil libegl1
-        libopengl0 libgl1-mesa-dri spirv-cross oclgrind)
+        libopengl0 libgl1-mesa-dri spirv-cross oclgrind chromium-driver python3-selenium)
     showcase_packages=(python3-numpy python3-pil)
     package_packages=(dpkg-dev file git)
     lint_packages=(clang-format clang-tidy shellcheck flake8 mypy python3-typeshed)

@@ -17,8 +17,8 @@ mapfile -t python_files < <(find scenarios scripts testbench -name '*.py')
 command -v npm >/dev/null || install_packages npm
 npm install --silent --prefix build/eslint eslint@9.30.0 @eslint/js@9.30.0 globals@16.3.0
 web=platform/durango/report/web
-for page in report sweep; do # a page has drawing.js and its own script in one element
-    cat $web/drawing.js $web/$page.js | NODE_PATH=build/eslint/node_modules build/eslint/node_modules/.bin/eslint \
+for page in run sweep compare; do # a page has the common scripts and its own in one element
+    cat $web/common/*.js $web/$page/*.js | NODE_PATH=build/eslint/node_modules build/eslint/node_modules/.bin/eslint \
         --config $web/eslint.config.cjs --max-warnings 0 --stdin --stdin-filename $page.js
 done
 

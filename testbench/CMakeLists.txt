@@ -126,6 +126,9 @@ set_tests_properties(reference.watertight_with_a_fault PROPERTIES PASS_REGULAR_E
 add_test(NAME soak.verdicts
     COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/verdict_soak/soak.py $<TARGET_FILE:durango> --seed 29 --cases 20)
 
+add_test(NAME pages COMMAND /usr/bin/python3 -B -m unittest discover -s ${CMAKE_CURRENT_SOURCE_DIR}/pages -p *_test.py)
+set_tests_properties(pages PROPERTIES ENVIRONMENT DURANGO=$<TARGET_FILE:durango> TIMEOUT 900)
+
 find_package(OpenCL REQUIRED)
 durango_driver(durango_kernel_soak kernel_soak)
 target_link_libraries(durango_kernel_soak PRIVATE OpenCL::OpenCL)

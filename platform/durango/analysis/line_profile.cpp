@@ -6,16 +6,16 @@
 
 namespace durango::detail {
 
-KernelProfile profile_by_line(std::string name, const isa::CodeObject& object, const isa::EntryPoint& entry,
-                              const ShaderProfile& profile) {
+KernelProfile profile_by_line(std::string name, const std::shared_ptr<const isa::CodeObject>& code,
+                              const isa::EntryPoint& entry, const ShaderProfile& profile) {
     std::map<std::pair<std::string, unsigned>, ShaderProfile::Counts> sums;
     for (std::size_t index = 0; index < profile.entries().size(); ++index) {
         const ShaderProfile::Counts& counts = profile.entries()[index];
         if (counts.instructions == 0 && counts.executing == 0 && counts.stalls == decltype(counts.stalls){}) {
             continue;
         }
-        const isa::SourceLine line = isa::source_line_at(object, index * ShaderProfile::bytes_per_entry);
-        ShaderProfile::Counts& sum = sums[{line.line != 0 ? object.files[line.file] : "", line.line}];
+        const isa::SourceLine line = isa::source_line_at(*code, index * ShaderProfile::bytes_per_entry);
+        ShaderProfile::Counts& sum = sums[{line.line != 0 ? code->files[line.file] : "", line.line}];
         sum.instructions += counts.instructions;
         sum.executing += counts.executing;
         std::transform(sum.stalls.begin(), sum.stalls.end(), counts.stalls.begin(), sum.stalls.begin(),
@@ -25,6 +25,9 @@ KernelProfile profile_by_line(std::string name, const isa::CodeObject& object, c
     for (const auto& [place, counts] : sums) {
         kernel.lines.push_back({place.first, place.second, counts});
     }
+    kernel.code = code;
+    kernel.entry = &entry;
+    kernel.counts = profile.entries();
     return kernel;
 }
 

@@ -6,7 +6,7 @@
 namespace durango::detail {
 
 /// Sums a profile by source line.
-KernelProfile profile_by_line(std::string name, const isa::CodeObject& object, const isa::EntryPoint& entry,
-                              const ShaderProfile& profile);
+KernelProfile profile_by_line(std::string name, const std::shared_ptr<const isa::CodeObject>& code,
+                              const isa::EntryPoint& entry, const ShaderProfile& profile);
 
 } // namespace durango::detail

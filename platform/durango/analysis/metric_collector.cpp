@@ -33,10 +33,11 @@ void add_iterations(const NamedStep::Iterations& iterations, std::vector<Reading
     add("max", nanoseconds(iterations.longest));
 }
 
-std::vector<LatencyHistogram> latency_histograms(const StatisticsList& blocks) {
+std::vector<LatencyHistogram> latency_histograms(const StatisticsList& blocks,
+                                                 const Selection& selection = {}) {
     constexpr std::size_t bins = 40;
     std::vector<LatencyHistogram> all;
-    for (const Sample& sample : sample_groups(blocks, Time{})) {
+    for (const Sample& sample : sample_groups(blocks, Time{}, selection)) {
         for (const Metric* metric : sample.metrics()) {
             const auto* latency = dynamic_cast<const Latency*>(metric);
             if (const Histogram ticks = latency != nullptr ? latency->distribution(sample) : Histogram{};
@@ -142,9 +143,16 @@ Measurements MetricCollector::read(Time now) const {
     return all;
 }
 
+StatisticsList MetricCollector::blocks_of(const NamedStep& step) const {
+    return blocks_and_sources([&](const Source& source) { return contains(step.agents, source.agent.name); });
+}
+
+std::vector<LatencyHistogram> MetricCollector::latencies_of(const NamedStep& step) const {
+    return latency_histograms(blocks_of(step), {std::nullopt, step.accounts});
+}
+
 StepResult MetricCollector::read_step(const NamedStep& step, Time now) const {
-    const StatisticsList blocks =
-        blocks_and_sources([&](const Source& source) { return contains(step.agents, source.agent.name); });
+    const StatisticsList blocks = blocks_of(step);
     const Selection selection{std::nullopt, step.accounts};
     StepResult result;
     result.name = step.name;

@@ -36,6 +36,7 @@ public:
     /// Without the steps.
     Measurements read(Time now) const;
     StepResult read_step(const NamedStep& step, Time now) const;
+    std::vector<LatencyHistogram> latencies_of(const NamedStep& step) const;
 
 private:
     struct Source {
@@ -46,6 +47,7 @@ private:
 
     template <class Filter>
     StatisticsList blocks_and_sources(Filter includes) const;
+    StatisticsList blocks_of(const NamedStep& step) const;
     std::vector<Agent> agents() const;
     void add_traffic(const Agent& agent, Time elapsed, Selection selection,
                      std::vector<Reading>& metrics) const;

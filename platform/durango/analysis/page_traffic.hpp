@@ -9,7 +9,7 @@
 
 namespace durango::detail {
 
-/// Counts the traffic that gets past the caches, page by page, and passes every event on.
+/// Counts the traffic that gets past the caches, page by page and step by step, and passes every event on.
 class PageTraffic final : public Observer {
 public:
     /// `next` may be null.
@@ -30,6 +30,19 @@ public:
         return use != nullptr ? *use : PageUse{};
     }
 
+    /// Of the steps with these accounts, by resource.
+    std::map<ResourceId, MemoryTraffic> of(const std::vector<StepId>& accounts) const {
+        std::map<ResourceId, MemoryTraffic> sums;
+        for (const StepId account : accounts) {
+            for (auto entry = by_step_.lower_bound({account, 0});
+                 entry != by_step_.end() && entry->first.first == account; ++entry) {
+                MemoryTraffic& sum = sums[entry->first.second];
+                std::transform(sum.begin(), sum.end(), entry->second.begin(), sum.begin(), std::plus<>());
+            }
+        }
+        return sums;
+    }
+
 private:
     static constexpr Duration load_window{5e-6};
 
@@ -40,7 +53,9 @@ private:
             uses_[pages_.mapped_at(is_dram ? Location::dram : Location::esram, PhysicalAddress{event.line})
                       .value /
                   page_size];
-        (is_dram ? use.dram : use.esram)[event.kind == MemoryEvent::Kind::write ? 1 : 0] += bytes;
+        const std::size_t direction = event.kind == MemoryEvent::Kind::write ? 1 : 0;
+        (is_dram ? use.dram : use.esram)[direction] += bytes;
+        by_step_[{event.attributes.step, event.attributes.resource}][(is_dram ? 0 : 2) + direction] += bytes;
         use.first = std::min(use.first, event.time);
         use.last = event.time;
         if (is_dram) {
@@ -56,6 +71,7 @@ private:
     double bytes_at_peak_;
     Resolution resolution_ = Resolution::of_kernel();
     SparseArray<PageUse, 1024> uses_;
+    std::map<std::pair<StepId, ResourceId>, MemoryTraffic> by_step_;
     double recent_bytes_ = 0;
     Time last_in_dram_;
 };

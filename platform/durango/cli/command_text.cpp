@@ -23,9 +23,12 @@ std::string shell_line(const std::vector<std::string>& words) {
     return joined(quoted, " ");
 }
 
+std::string run_command_of(const std::string& program, const RunRequest& run) {
+    return shell_line({program, "run", run.path}) + " " + shell_line(run_options_of(run));
+}
+
 std::string reproduction_of(const std::string& program, const RunRequest& run) {
-    return "Reproduce it with: " + shell_line({program, "run", run.path}) + " " +
-           shell_line(run_options_of(run)) + "\n";
+    return "Reproduce it with: " + run_command_of(program, run) + "\n";
 }
 
 } // namespace durango::detail

@@ -250,7 +250,7 @@ std::vector<OptionSpec> all_options() {
 
         {"dry-run", "", for_one_run, "validate the input without simulating",
          [](Options& options, const Setting&) { options.dry_run = true; }},
-        kept_in(&Options::html, "html", "FILE", for_one_run,
+        kept_in(&Options::html, "html", "FILE", for_one_run | for_compare,
                 "write the report as one page that needs no network"),
         kept_in(&Options::timeline, "timeline", "FILE", for_one_run,
                 "write steps, queues and counters as a trace for Perfetto"),

@@ -96,6 +96,9 @@ ExitStatus run_scenario(const Options& options) {
         results.warnings.emplace_back(
             "there is no screenshot, since the display ended no frame; expected 'flip' and 'scan_out'");
     }
+    if (options.html) {
+        results.recording.pictures = workload.target_pictures();
+    }
     return outputs.publish(results);
 }
 

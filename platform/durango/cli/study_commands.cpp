@@ -2,6 +2,7 @@
 #include <durango/cli/commands.hpp>
 
 #include <durango/cli/output_guard.hpp>
+#include <durango/report/html_report.hpp>
 #include <durango/study/comparison.hpp>
 #include <durango/study/placement_study.hpp>
 #include <durango/study/sensitivity.hpp>
@@ -11,8 +12,15 @@
 namespace durango::detail {
 
 ExitStatus compare(const Options& options) {
-    const StudyOutput output(options);
-    output.write(compare_runs(options.operands[0], options.operands[1]));
+    StudyOutput output(options);
+    const std::optional<OutputFile> page = output.open_if(options.html);
+    const Comparison comparison(options.operands);
+    StudyReport report = comparison.report();
+    if (page) {
+        page->write(html_comparison(comparison.page_data()));
+        report.text = page->is_standard_output() ? "" : report.text;
+    }
+    output.write(report);
     return success;
 }
 

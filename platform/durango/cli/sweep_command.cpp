@@ -5,7 +5,9 @@
 #include <durango/cli/output_guard.hpp>
 #include <durango/cli/slurm.hpp>
 #include <durango/report/html_report.hpp>
+#include <durango/report/page_tables.hpp>
 #include <durango/simulation/config_notes.hpp>
+#include <durango/study/metric_catalogue.hpp>
 #include <durango/study/sweep_results.hpp>
 
 #include <fmt/format.h>
@@ -67,6 +69,21 @@ void warn_of_dram_clock(const SweepPlan& plan, SweepFolder& folder) {
     }
 }
 
+/// Also writes the files that the points' own pages share.
+void write_sweep_page(const OutputFile& page, PageData data, const SweepFolder& folder,
+                      const Options& options) {
+    for (std::size_t point = 0; point < data["points"].size(); ++point) {
+        data["points"][point]["command"] = run_command_of(options.program, folder.trial(point).request);
+    }
+    Glossary glossary;
+    glossary.add(metric_catalogue());
+    data["glossary"] = glossary.json();
+    page.write(html_sweep(data));
+    for (const auto& [name, content] : files_of_point_reports()) {
+        OutputFile(folder.path() / "points" / name).write(content);
+    }
+}
+
 } // namespace
 
 ExitStatus sweep(const Options& options) {
@@ -101,7 +118,7 @@ ExitStatus sweep(const Options& options) {
 
     const SweepResults results(plan, folder);
     csv.write(results.csv());
-    page.write(html_sweep(results.page_data()));
+    write_sweep_page(page, results.page_data(), folder, options);
     for (const std::size_t point : results.failed_points) {
         const Trial trial = folder.trial(point);
         std::cerr << contents_of(trial.log) << reproduction_of(options.program, trial.request);

@@ -250,6 +250,7 @@ Json json_without_steps(const RunResults& results) {
         return std::pair{kernel.name, kernel_json(kernel, results.timing)};
     });
     json["requests"] = {{"issued", results.issued}, {"completed", results.completed}};
+    json["checked"] = {{"hazards", results.checks.hazards}, {"races", results.checks.races}};
     json["hazards"] = array_of(results.hazards, [&results](const Hazard& hazard) {
         return hazard_json(hazard, results.cause_of(hazard));
     });
@@ -258,7 +259,7 @@ Json json_without_steps(const RunResults& results) {
         return Json{{"step", one.site.step},   {"name", text_or_null(one.site.name)},
                     {"agent", one.site.agent}, {"resource", text_or_null(one.site.resource)},
                     {"count", one.count},      {"time_ns", number(one.time_ns)},
-                    {"place", one.site.place}};
+                    {"place", one.site.place}, {"message", explain(one)}};
     });
     json["expectations"] = array_of(results.expectations, [](const ExpectationResult& one) {
         return Json{{"metric", one.metric},

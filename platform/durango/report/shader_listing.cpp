@@ -28,13 +28,19 @@ double waves_per_simd(const ShaderListing& listing) {
 ShaderListing::ShaderListing(const isa::CodeObject& object, const isa::EntryPoint& entry_point,
                              const ComputeUnitConfig& cu, unsigned group_size)
     : code(object), entry(entry_point), threads(group_size),
-      occupancy(occupancy_of(cu, needs_of(entry, Bytes{entry.lds}), {1, threads})) {
+      occupancy(occupancy_of(cu, needs_of(entry, Bytes{entry.lds}), {1, threads})),
+      lines(disassemble_entry(code, entry)) {}
+
+std::vector<ShaderListing::Line> disassemble_entry(const isa::CodeObject& code,
+                                                   const isa::EntryPoint& entry) {
+    std::vector<ShaderListing::Line> lines;
     const std::uint64_t end = std::min<std::uint64_t>(entry.code_offset + entry.code_size, code.image.size());
     for (std::uint64_t offset = entry.code_offset; offset < end;) {
         const isa::Disassembly one = isa::disassemble(&code.image[offset], end - offset);
         lines.push_back({offset - entry.code_offset, one.text, isa::source_line_at(code, offset)});
         offset += one.size;
     }
+    return lines;
 }
 
 std::string listing_text(const ShaderListing& listing, const SourceLookup& source) {

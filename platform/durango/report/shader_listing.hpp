@@ -26,6 +26,9 @@ struct ShaderListing {
     std::vector<Line> lines;
 };
 
+/// Offsets count from the entry point.
+std::vector<ShaderListing::Line> disassemble_entry(const isa::CodeObject& code, const isa::EntryPoint& entry);
+
 using SourceLookup = std::function<std::string(const std::string& file, unsigned line)>;
 
 std::string listing_text(const ShaderListing& listing, const SourceLookup& source);

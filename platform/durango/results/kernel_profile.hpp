@@ -3,11 +3,18 @@
 
 #include <durango/shader/shader_profile.hpp>
 
+#include <map>
+#include <memory>
 #include <numeric>
 #include <optional>
 #include <string>
 
 namespace durango::detail {
+
+namespace isa {
+struct CodeObject;
+struct EntryPoint;
+} // namespace isa
 
 /// An instruction of a replayed trace. The counts are sums over its executions.
 struct TracedInstruction {
@@ -36,6 +43,12 @@ struct KernelProfile {
     unsigned lds;                        // bytes for a group, without those of local pointers
     unsigned scratch;                    // bytes for a thread
     std::vector<LineProfile> lines = {}; // those that ran, by file and line
+
+    // For a listing of its instructions. A traced kernel has none of these.
+    std::shared_ptr<const isa::CodeObject> code = {};
+    const isa::EntryPoint* entry = nullptr;                       // in `code`
+    std::vector<ShaderProfile::Counts> counts = {};               // the entries of its `ShaderProfile`
+    std::map<std::string, std::vector<std::string>> sources = {}; // the text of each file in `lines`
 };
 
 } // namespace durango::detail

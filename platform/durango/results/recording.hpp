@@ -1,9 +1,12 @@
 /// What a run records for pages, timelines and waveforms. Whatever was not asked for stays empty.
 #pragma once
 
+#include <durango/results/measurement.hpp>
 #include <durango/runtime/lease.hpp>
 
 #include <array>
+#include <map>
+#include <set>
 #include <string>
 
 namespace durango::detail {
@@ -38,6 +41,30 @@ struct ResourceUse {
     std::vector<Lease> leases;
 };
 
+/// Bytes that DRAM read and wrote, and then those that ESRAM read and wrote.
+using MemoryTraffic = std::array<std::uint64_t, 4>;
+
+/// What a page shows of one named step, beside its metrics.
+struct StepRecording {
+    std::vector<LatencyHistogram> latencies;
+    std::map<ResourceId, MemoryTraffic> traffic = {};
+    std::set<std::string> kernels = {}; // the compiled ones that a scenario's step uses
+};
+
+/// A small picture of a surface that the run wrote, as it is at the end.
+struct TargetPicture {
+    std::string resource;
+    std::string jpeg = {};   // empty if there is none
+    std::string remark = {}; // why there is none, or how it differs from the surface
+};
+
+/// The most that the machine can do in a nanosecond, for a roofline.
+struct Peaks {
+    double vector_operations = 0; // one for each lane of an instruction
+    double dram_bytes = 0;
+    double esram_bytes = 0; // read and written together
+};
+
 /// One read or write on a memory link, from its first offer to its response.
 struct LoggedRequest {
     Time begin;
@@ -55,6 +82,9 @@ struct LoggedRequest {
 struct Recording {
     TimeSeries series;
     std::vector<ResourceUse> resources;
+    std::vector<StepRecording> steps; // in the order of the results' steps
+    std::vector<TargetPicture> pictures;
+    Peaks peaks;
 
     std::vector<LoggedRequest> requests;
     std::vector<std::string> links;

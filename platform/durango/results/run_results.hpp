@@ -33,6 +33,7 @@ struct ExpectationResult {
     std::optional<double> min;
     std::optional<double> max;
     std::optional<double> actual;
+    bool is_excused = false; // it is about another machine, so missing it fails nothing
 
     bool passed() const;
 };
@@ -63,6 +64,14 @@ struct UnneededFlush {
     double time_ns;
 };
 
+/// What a run looked for, so that finding nothing can be told from not looking.
+struct Checks {
+    bool hazards = false;
+    bool races = false;
+    bool protocols = false;
+    std::size_t skipped_expectations = 0;
+};
+
 struct RunResults : Measurements {
     RunStatus status = RunStatus::passed;
     std::string scenario;
@@ -78,6 +87,7 @@ struct RunResults : Measurements {
     std::uint64_t transactions_checked = 0;
     std::uint64_t dram_commands_checked = 0;
 
+    Checks checks;
     std::vector<KernelProfile> kernels;
     std::vector<ExpectationResult> expectations;
     std::vector<Hazard> hazards;

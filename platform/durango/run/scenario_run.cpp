@@ -1,12 +1,35 @@
 #include <durango/run/scenario_run.hpp>
 
+#include <durango/picture/preview.hpp>
 #include <durango/run/expectations.hpp>
 #include <durango/run/source_text.hpp>
 #include <durango/scenario/esram_demand.hpp>
+#include <durango/scenario/resource_survey.hpp>
 
 #include <set>
 
 namespace durango::detail {
+namespace {
+
+/// Tells the recording of each named step which kernels it uses.
+void record_kernels(const ScenarioData& scenario, const Steps& steps, RunResults& results) {
+    for (const Step& step : steps) {
+        if (const std::optional<std::size_t> index = results.steps.index_of(step.name)) {
+            for (const std::size_t kernel : ResourceSurvey(scenario, step).kernels) {
+                results.recording.steps[*index].kernels.insert(scenario.kernels[kernel].name);
+            }
+        }
+        if (const auto* submit = std::get_if<Submit>(&step.action)) {
+            record_kernels(scenario, submit->steps, results);
+        } else if (const auto* repeat = std::get_if<Repeat>(&step.action)) {
+            for (const Steps& body : repeat->bodies) {
+                record_kernels(scenario, body, results);
+            }
+        }
+    }
+}
+
+} // namespace
 
 ScenarioRun::ScenarioRun(const ScenarioData& scenario, const SocConfig& config, std::string preset,
                          const RunSetup& setup, const StreamPlan& plan)
@@ -18,9 +41,13 @@ ScenarioRun::ScenarioRun(const ScenarioData& scenario, const SocConfig& config, 
     check_esram_demand(scenario, config.esram.size);
     expect_resources();
     check_metric_names();
-    std::copy_if(scenario.expectations.begin(), scenario.expectations.end(),
-                 std::back_inserter(expectations_),
-                 [&](const Expectation& one) { return !setup.options.perturb && can_check(one); });
+    for (const Expectation& expectation : scenario.expectations) {
+        if (!setup.options.perturb && can_check(expectation)) {
+            expectations_.push_back(expectation);
+        } else {
+            ++skipped_expectations_;
+        }
+    }
 }
 
 bool ScenarioRun::can_check(const Expectation& expectation) const {
@@ -80,13 +107,21 @@ RunResults ScenarioRun::run(const ProgressHandler& on_progress) {
     for (std::size_t index = 0; index < results.recording.resources.size(); ++index) {
         results.recording.resources[index].attributes = resources_.describe(index);
     }
+    if (!results.recording.steps.empty()) {
+        for (const Stream& stream : scenario_.streams) {
+            record_kernels(scenario_, stream.steps, results);
+        }
+    }
     add_source_text(results.kernels);
     add_warnings(results.warnings);
     judge(results);
+    results.checks.skipped_expectations =
+        skipped_expectations_ + expectations_.size() - results.expectations.size();
     return results;
 }
 
-Picture ScenarioRun::picture_of(std::size_t resource, RunResults& results) {
+/// Returns false if the surface is compressed, and no queue can flush it.
+bool ScenarioRun::decompress(std::size_t resource) {
     CommandList flushes;
     for (Buffer buffer : resources_.buffers_of(resource)) {
         buffer.surface = driver().resources.buffer_of(buffer.resource).surface;
@@ -94,20 +129,63 @@ Picture ScenarioRun::picture_of(std::size_t resource, RunResults& results) {
             CommandListAccess::append(flushes, command::Flush{buffer, {{buffer.resource, buffer}}});
         }
     }
-    if (!CommandListAccess::commands_of(flushes).empty()) {
-        AgentQueue* const queue =
-            has_failed() || is_interrupted() ? nullptr : scheduler_.idle_graphics_queue();
-        if (queue != nullptr) {
-            queue->submit(std::move(flushes));
-            advance({}, nullptr);
-        }
-        if (queue == nullptr || !queue->is_idle()) {
-            results.warnings.push_back(
-                in_quotes(scenario_.resources[resource].name) +
-                " is still compressed, so its picture is wrong; expected a flush_gpu_caches of it");
-        }
+    if (CommandListAccess::commands_of(flushes).empty()) {
+        return true;
+    }
+    AgentQueue* const queue = has_failed() || is_interrupted() ? nullptr : scheduler_.idle_graphics_queue();
+    if (queue != nullptr) {
+        queue->submit(std::move(flushes));
+        advance({}, nullptr);
+    }
+    return queue != nullptr && queue->is_idle();
+}
+
+Picture ScenarioRun::picture_of(std::size_t resource, RunResults& results) {
+    if (!decompress(resource)) {
+        results.warnings.push_back(
+            in_quotes(scenario_.resources[resource].name) +
+            " is still compressed, so its picture is wrong; expected a flush_gpu_caches of it");
     }
     return resources_.picture_of(resource);
+}
+
+std::vector<TargetPicture> ScenarioRun::target_pictures() {
+    constexpr std::size_t most_pictures = 24;
+    std::vector<TargetPicture> all;
+    for (const std::size_t index : ResourceSurvey(scenario_).written) {
+        if (const Resource& resource = scenario_.resources[index]; resource.surface) {
+            all.push_back(
+                all.size() < most_pictures
+                    ? target_picture(index)
+                    : TargetPicture{resource.name, "",
+                                    "Only the first " + std::to_string(most_pictures) + " have pictures."});
+        }
+    }
+    return all;
+}
+
+TargetPicture ScenarioRun::target_picture(std::size_t resource) {
+    const std::string& name = scenario_.resources[resource].name;
+    const Buffer buffer = resources_.buffers_of(resource).front();
+    const std::vector<Lease>& leases = driver().resources.leases();
+    const bool is_mapped = std::any_of(leases.begin(), leases.end(), [&](const Lease& lease) {
+        return lease.resource == buffer.resource && lease.until == never;
+    });
+    if (scenario_.resources[resource].is_transient && !is_mapped) {
+        return {name, "", "A transient surface that is unmapped at the end has no pixels."};
+    }
+    try {
+        // A flush would add to the log of DRAM's commands.
+        if (!(setup().dram_commands
+                  ? !driver().draws.decompression_of(driver().resources.buffer_of(buffer.resource))
+                  : decompress(resource))) {
+            return {name, "", "A surface that is still compressed needs a flush_gpu_caches first."};
+        }
+        Preview preview = preview_of(resources_.picture_of(resource));
+        return {name, std::move(preview.jpeg), std::move(preview.remark)};
+    } catch (const InputError& error) {
+        return {name, "", error.what()};
+    }
 }
 
 void ScenarioRun::add_warnings(std::vector<std::string>& warnings) const {

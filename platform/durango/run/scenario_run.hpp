@@ -26,6 +26,8 @@ public:
     /// A surface's pixels after the run. If it is still compressed, this simulates a flush of it, which
     /// changes its bytes; or where no queue can do that, adds a warning to the results.
     Picture picture_of(std::size_t resource, RunResults& results);
+    /// Previews of the surfaces that steps write. Like `picture_of`, it may change their bytes.
+    std::vector<TargetPicture> target_pictures();
 
 private:
     ScenarioRun(const ScenarioData& scenario, const SocConfig& config, std::string preset,
@@ -34,6 +36,8 @@ private:
     bool can_check(const Expectation& expectation) const;
     void expect_resources();
     void check_metric_names() const;
+    bool decompress(std::size_t resource);
+    TargetPicture target_picture(std::size_t resource);
     void start() override;
     void report_waiting() override;
     void add_warnings(std::vector<std::string>& warnings) const;
@@ -44,6 +48,7 @@ private:
     ScenarioResources resources_;
     StreamScheduler scheduler_;
     std::vector<Expectation> expectations_;
+    std::size_t skipped_expectations_ = 0;
     bool has_started_ = false;
 };
 

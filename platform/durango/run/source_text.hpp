@@ -11,6 +11,8 @@ class SourceText {
 public:
     /// For a source that is no file.
     void add(const std::string& file, const std::string& text);
+    /// Empty if the file is not there.
+    const std::vector<std::string>& lines(const std::string& file);
     /// Empty if the file or the line is not there, as for a code object that was compiled elsewhere.
     std::string line(const std::string& file, unsigned number);
 

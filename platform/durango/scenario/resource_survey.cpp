@@ -34,6 +34,7 @@ struct UseFinder {
     }
 
     void note_arguments(std::size_t kernel, const StepArguments& arguments) const {
+        survey.kernels.insert(kernel);
         for (const auto& [name, extent] : arguments.extents) {
             note(extent.resource, false, false);
             note(extent.resource, may_write(find_argument(*scenario.kernels[kernel].compiled->entry, name)),

@@ -19,6 +19,8 @@ struct ResourceSurvey {
     std::set<std::size_t> read_uncompressed;
     /// Those that `map_pages` or `unmap_pages` changes.
     std::set<std::size_t> remapped;
+    /// The compiled kernels that run.
+    std::set<std::size_t> kernels;
 };
 
 } // namespace durango::detail

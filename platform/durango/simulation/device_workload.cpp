@@ -98,6 +98,9 @@ void DeviceWorkload::add_to(RunResults& results) {
     recording.step_names = driver().steps.account_names();
     recording.resource_names = driver().resources.names();
     recording.resources = page_traffic_ ? resource_uses() : std::vector<ResourceUse>{};
+    recording.steps = setup().samples_counters ? step_recordings() : std::vector<StepRecording>{};
+    results.checks.hazards = setup().detects_hazards();
+    results.checks.races = driver().races != nullptr;
     results.hazards = hazards_.findings(recording.resource_names, recording.step_names);
     if (driver().races) {
         results.races = driver().races->detector.findings();
@@ -112,7 +115,7 @@ void DeviceWorkload::add_to(RunResults& results) {
     }
     for (const CompiledKernel& kernel : driver().kernels.kernels()) {
         results.kernels.push_back(
-            profile_by_line(kernel.name, *kernel.code.object, kernel.entry, kernel.profile));
+            profile_by_line(kernel.name, kernel.code.object, kernel.entry, kernel.profile));
     }
     const UntimedShaders* untimed = device_.soc().untimed_shaders();
     if (results.overall["shader.out_of_range"] > 0.0 ||
@@ -139,6 +142,26 @@ std::vector<UnneededFlush> DeviceWorkload::unneeded_flushes(const std::vector<Ra
         };
         if (std::none_of(races.begin(), races.end(), may_flush)) {
             all.push_back({flush.site, flush.count, Resolution::of_kernel().nanoseconds(flush.time)});
+        }
+    }
+    return all;
+}
+
+std::size_t DeviceWorkload::count_step_changes() const {
+    std::size_t changes = 0;
+    for (const NamedStep& step : driver().steps.steps()) {
+        const auto& spans = step.spans();
+        changes += 2 * spans.size() - (!spans.empty() && spans.back().second == never ? 1 : 0);
+    }
+    return changes;
+}
+
+std::vector<StepRecording> DeviceWorkload::step_recordings() const {
+    std::vector<StepRecording> all;
+    for (const NamedStep& step : driver().steps.steps()) {
+        all.push_back({collector().latencies_of(step)});
+        if (page_traffic_) {
+            all.back().traffic = page_traffic_->of(step.accounts);
         }
     }
     return all;

@@ -24,6 +24,7 @@ protected:
 
     Measurements measure() const override;
     void add_to(RunResults& results) override;
+    std::size_t count_step_changes() const override;
 
 private:
     Device& build_device(const DeviceLayout& layout);
@@ -31,6 +32,7 @@ private:
     void on_incident(const Incident& incident);
     std::vector<UnneededFlush> unneeded_flushes(const std::vector<Race>& races) const;
     std::vector<ResourceUse> resource_uses() const;
+    std::vector<StepRecording> step_recordings() const;
 
     Device& device_;
     HazardLog hazards_;

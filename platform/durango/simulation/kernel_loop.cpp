@@ -3,6 +3,8 @@
 #include <durango/core/quantity.hpp>
 #include <durango/simulation/workload.hpp>
 
+#include <utility>
+
 namespace durango::detail {
 
 LoopEnd run_kernel(Workload& workload, Duration max_time, const ProgressHandler& on_progress,
@@ -34,11 +36,12 @@ LoopEnd run_kernel(Workload& workload, Duration max_time, const ProgressHandler&
                      workload.has_ended() ? never : limit);
         workload.event_queue().run_ahead_until(until);
         sc_core::sc_start(sc_core::sc_time::from_value((until - now).value));
-        // A workload that pauses the kernel may do so much more often than it is sampled.
-        if (const Time reached = is_done ? workload.now() : until;
-            sampler != nullptr && (!is_done || reached >= sampler->next_due())) {
-            sampler->take(reached);
-            sampler = workload.has_ended() ? nullptr : sampler;
+        if (sampler != nullptr) {
+            const Time reached = is_done ? workload.now() : until; // the workload may have paused the kernel
+            sampler->take_if_due(reached);
+            if (workload.has_ended() || (!is_done && !sc_core::sc_pending_activity())) {
+                std::exchange(sampler, nullptr)->take(reached);
+            }
         }
     }
     return LoopEnd::done;

@@ -1,6 +1,7 @@
 #include <durango/simulation/workload.hpp>
 
 #include <durango/analysis/dram_command_log.hpp>
+#include <durango/analysis/peaks.hpp>
 #include <durango/core/quantity.hpp>
 #include <durango/simulation/config_notes.hpp>
 #include <durango/soc/perturbation.hpp>
@@ -47,7 +48,7 @@ void Workload::add_generator(const Agent& agent, const TrafficGenerator& generat
 
 void Workload::start_sampling() {
     if (setup_.samples_counters) {
-        sampler_.emplace(collector_.blocks(), *top_);
+        sampler_.emplace(collector_.blocks(), *top_, [this] { return count_step_changes(); });
     }
 }
 
@@ -133,6 +134,7 @@ RunResults Workload::results() {
     std::tie(results.issued, results.completed) = count_requests();
     results.transactions_checked = wiring_.transactions_checked();
     results.dram_commands_checked = wiring_.dram_commands_checked();
+    results.checks.protocols = setup_.options.check;
     results.violations = violations_;
     if (const std::optional<std::string> note = dram_clock_note(config_)) {
         results.warnings.push_back(*note);
@@ -145,6 +147,7 @@ RunResults Workload::results() {
 void Workload::add_recording(RunResults& results) const {
     Recording& recording = results.recording;
     recording.series = sampler_ ? sampler_->series() : TimeSeries{};
+    recording.peaks = peaks_of(config_);
     if (setup_.dram_commands) {
         setup_.dram_commands->finish(
             Resolution::of_kernel().time(Duration{results.overall["time_ns"].value_or(0) * 1e-9}));

@@ -76,6 +76,8 @@ protected:
     virtual void add_to(RunResults& results) = 0;
     /// The metrics as they are now.
     virtual Measurements measure() const { return collector_.read(now()); }
+    /// How often a named step has begun or ended.
+    virtual std::size_t count_step_changes() const { return 0; }
 
     /// If the setup asks for samples.
     void start_sampling();

@@ -1,6 +1,8 @@
 #include <durango/study/comparison.hpp>
 
+#include <durango/report/page_tables.hpp>
 #include <durango/report/table.hpp>
+#include <durango/study/metric_catalogue.hpp>
 
 #include <fmt/format.h>
 
@@ -14,7 +16,6 @@ using RunJson = SavedRun::Json;
 
 constexpr double least_change = 0.02;
 constexpr std::size_t most_explanations = 5;
-constexpr std::size_t most_steps_explained = 4;
 
 std::optional<double> number_at(const RunJson& object, const std::string& key) {
     const auto found = object.find(key);
@@ -39,6 +40,7 @@ RunJson inputs_of(const RunJson& run) {
     for (const char* key : {"scenario", "preset", "seed", "status", "tool_version"}) {
         inputs[key] = run.at(key);
     }
+    inputs["timing"] = run.value("timing", RunJson::object()).value("mode", "full");
     for (const auto& variable : run.at("vars").items()) {
         inputs["vars." + variable.key()] = variable.value();
     }
@@ -81,7 +83,7 @@ RunJson cause_times(const RunJson& part, const RunJson& other) {
 
 class RunComparison {
 public:
-    RunComparison(const RunJson& before, const RunJson& after) {
+    RunComparison(const RunJson& before, const RunJson& after, std::size_t most_steps_explained) {
         compare_inputs(inputs_of(before), inputs_of(after));
         Table times("<>>><<", {"Time", "before", "after", "change", "limit before", "after"});
         add_time(times, "", before, after);
@@ -179,18 +181,70 @@ private:
     }
 };
 
+/// What the page shows of a run or a step.
+RunJson packed_part(const std::string& name, const RunJson& part, MetricNames& names) {
+    RunJson packed{{"name", name}, {"metrics", part.at("metrics")}, {"verdict", verdict_in(part)}};
+    names.pack(packed);
+    return packed;
+}
+
 } // namespace
 
-StudyReport compare_runs(const std::string& before_file, const std::string& after_file) {
-    const SavedRun before(before_file);
-    const SavedRun after(after_file);
+Comparison::Comparison(const std::vector<std::string>& files)
+    : files_(files), runs_(files.begin(), files.end()) {}
+
+StudyReport Comparison::compare_with_first(std::size_t run, std::size_t most_steps_explained) const {
     try {
-        const RunComparison comparison(before.json, after.json);
+        const RunComparison comparison(runs_.front().json, runs_[run].json, most_steps_explained);
         return {comparison.text, comparison.json};
     } catch (const RunJson::exception& error) {
-        throw InputError(before_file + " or " + after_file,
+        throw InputError(files_.front() + " or " + files_[run],
                          std::string("expected the JSON results of a run; ") + error.what());
     }
+}
+
+StudyReport Comparison::report() const {
+    constexpr std::size_t most_steps_explained = 4;
+    StudyReport all;
+    for (std::size_t run = 1; run < runs_.size(); ++run) {
+        StudyReport one = compare_with_first(run, most_steps_explained);
+        if (run == 1) {
+            all.json = one.json;
+            all.json["files"] = files_;
+        }
+        if (runs_.size() > 2) {
+            all.text += fmt::format("{}From {} to {}\n\n", run > 1 ? "\n" : "", files_.front(), files_[run]);
+        }
+        all.text += one.text;
+        one.json.erase("version");
+        all.json["comparisons"].push_back(std::move(one.json));
+    }
+    return all;
+}
+
+RunJson Comparison::page_data() const {
+    RunJson data;
+    for (std::size_t run = 1; run < runs_.size(); ++run) {
+        data["explanations"].push_back(compare_with_first(run, SIZE_MAX).json["explanations"]);
+    }
+    MetricNames names;
+    for (std::size_t index = 0; index < runs_.size(); ++index) {
+        const RunJson& saved = runs_[index].json;
+        RunJson run = packed_part("", saved, names);
+        run.update({{"file", files_[index]},
+                    {"goal", runs_[index].goal_name()},
+                    {"inputs", inputs_of(saved)},
+                    {"has_verdicts", saved.contains("verdict")},
+                    {"steps", RunJson::array()}});
+        for (const auto& step : saved.at("steps").items()) {
+            run["steps"].push_back(packed_part(step.key(), step.value(), names));
+        }
+        data["runs"].push_back(std::move(run));
+    }
+    Glossary glossary;
+    glossary.add(metric_catalogue());
+    data.update({{"metric_lists", names.json()}, {"glossary", glossary.json()}});
+    return data;
 }
 
 } // namespace durango::detail

@@ -1,6 +1,7 @@
 #include <durango/study/process_pool.hpp>
 
 #include <durango/picture/picture.hpp>
+#include <durango/report/html_report.hpp>
 #include <durango/report/json_report.hpp>
 #include <durango/report/output_file.hpp>
 #include <durango/report/progress_line.hpp>
@@ -89,12 +90,17 @@ ExitStatus run_trial(const Trial& trial) {
     }
     std::cerr << messages_of(results);
     if (results.status <= RunStatus::failed) {
-        const std::vector<ExpectationResult> compared = evaluate(excused, results);
-        results.expectations.insert(results.expectations.end(), compared.begin(), compared.end());
+        for (ExpectationResult& compared : evaluate(excused, results)) {
+            compared.is_excused = true;
+            results.expectations.push_back(compared);
+        }
     }
     OutputFile(trial.json).write([&](std::ostream& file) {
         write_json_report(results, file, trial.lists_resources);
     });
+    if (!trial.page.empty()) {
+        OutputFile(trial.page).write(html_point_report(results));
+    }
     return exit_status_of(results.status);
 }
 

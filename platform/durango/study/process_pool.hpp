@@ -14,7 +14,8 @@ struct Trial {
     RunRequest request;
     std::filesystem::path json = {};
     std::filesystem::path log = {};
-    bool lists_resources = false; // in the JSON, with the traffic of each page
+    std::filesystem::path page = {}; // for its HTML report, if it is a sweep's point
+    bool lists_resources = false;    // in the JSON, with the traffic of each page
     /// On another machine than the scenario's own, its expectations on timing are compared but fail nothing.
     bool excuses_timing = false;
     std::vector<std::size_t> summed = {}; // the resources that get a metric `resources.NAME.checksum`

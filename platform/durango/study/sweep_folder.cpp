@@ -44,7 +44,8 @@ std::string SweepFolder::name_of(std::size_t point, const std::string& ending) c
 }
 
 Trial SweepFolder::trial(std::size_t point) const {
-    Trial trial{plan_.run_at(point), file_of(point, ".json"), file_of(point, ".log")};
+    Trial trial{plan_.run_at(point), file_of(point, ".json"), file_of(point, ".log"),
+                file_of(point, ".html")};
     trial.excuses_timing = true;
     return trial;
 }
@@ -73,8 +74,9 @@ std::optional<ExitStatus> SweepFolder::status_of(std::size_t point) {
 }
 
 void SweepFolder::clear(std::size_t point) const {
-    std::filesystem::remove(file_of(point, ".done"));
-    std::filesystem::remove(file_of(point, ".json"));
+    for (const char* ending : {".done", ".json", ".log", ".html"}) {
+        std::filesystem::remove(file_of(point, ending));
+    }
 }
 
 void SweepFolder::stamp(std::size_t point, ExitStatus status) {

@@ -5,9 +5,9 @@
 
 namespace durango::detail {
 
-/// Where a sweep keeps its points. Each has its JSON, its messages, and once it has ended, a stamp with its
-/// exit status and a fingerprint of the program and of every file that it read. Files are named after the
-/// point's options, so a sweep can grow without running its old points again.
+/// Where a sweep keeps its points. Each has its JSON, its page, its messages, and once it has ended, a stamp
+/// with its exit status and a fingerprint of the program and of every file that it read. Files are named
+/// after the point's options, so a sweep can grow without running its old points again.
 class SweepFolder {
 public:
     /// Gives a run's options as text. Runs with the same text share their files.

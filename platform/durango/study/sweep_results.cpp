@@ -9,10 +9,14 @@
 namespace durango::detail {
 
 SweepResults::SweepResults(const SweepPlan& plan, SweepFolder& folder) : plan_(plan) {
+    constexpr std::size_t most_message_bytes = 4000;
     for (std::size_t point = 0; point < plan.size(); ++point) {
         const std::optional<ExitStatus> status = folder.status_of(point);
         const std::array<const char*, 4> words{"passed", "failed", "bad input", "error"};
         Row& row = rows_.emplace_back(Row{status ? words.at(*status) : "not run", "", "", {}});
+        const Trial trial = folder.trial(point);
+        row.messages = contents_of(trial.log).substr(0, most_message_bytes);
+        row.page = status && std::filesystem::exists(trial.page) ? folder.name_of(point, ".html") : "";
         worst = std::max(worst, status.value_or(simulation_failed));
         if (status > success) {
             failed_points.push_back(point);
@@ -53,6 +57,8 @@ SavedRun::Json SweepResults::page_data() const {
                         {"scenario", scenario_},
                         {"goal", goal_},
                         {"axes", axis_names()},
+                        {"checked", checked_},
+                        {"excused", excused_},
                         {"metrics", SavedRun::Json::array()}};
     std::vector<std::size_t> columns;
     for (std::size_t column = 0; column < metrics_.size(); ++column) {
@@ -73,6 +79,9 @@ SavedRun::Json SweepResults::page_data() const {
         data["points"].push_back({{"values", axis_values(point)},
                                   {"status", row.status},
                                   {"limit", row.limit},
+                                  {"verdict", row.verdict},
+                                  {"messages", row.messages},
+                                  {"page", row.page},
                                   {"metrics", metrics}});
     }
     return data;
@@ -108,7 +117,9 @@ std::string SweepResults::text() const {
 void SweepResults::take(const SavedRun& run, Row& row) {
     scenario_ = run.json.at("scenario");
     goal_ = run.goal_name();
+    checked_ = run.json.at("checked");
     row.limit = run.limit();
+    row.verdict = run.verdict();
     for (const SavedRun::Json& expectation : run.json.at("expectations")) {
         if (run.json.at("status") == "passed" && expectation.at("passed") == false) {
             ++excused_[expectation.at("metric")];

@@ -26,6 +26,9 @@ private:
         std::string limit;
         std::string file;
         std::vector<double> values;
+        std::string page = {};
+        std::string messages = {};
+        SavedRun::Json verdict = {};
 
         std::optional<double> operator[](std::size_t column) const {
             return column < values.size() && !std::isnan(values[column]) ? std::optional(values[column])
@@ -39,6 +42,7 @@ private:
 
     const SweepPlan& plan_;
     std::string scenario_;
+    SavedRun::Json checked_;
     std::string goal_ = "time_ns";
     std::vector<std::string> metrics_;
     std::unordered_map<std::string, std::size_t> columns_;

@@ -1,8 +1,6 @@
-/// The pages, the timeline, the waveforms and the request log.
+/// The timeline, the waveforms and the request log. `testbench/pages` tests the pages.
 
 #include "support/program.hpp"
-
-#include <unistd.h>
 
 namespace durango::test {
 namespace {
@@ -21,45 +19,7 @@ streams:
     - traffic: {name: "<i>first</i>", resource: "<b>fast</b>", op: write, bytes: 6400}
     - traffic: {name: "second, too", resource: "=slow"})");
     }
-
-    /// What a page shows once its scripts have run. Its policy makes any request for another file a console
-    /// error.
-    std::string shown(const std::string& page) const {
-        const Outcome outcome =
-            shell(std::string("chromium --headless --disable-gpu --disable-quic --no-first-run "
-                              "--disable-background-networking "
-                              "--disable-component-update --disable-sync --host-resolver-rules='MAP * "
-                              "~NOTFOUND' --user-data-dir=profile --enable-logging=stderr ") +
-                  (geteuid() == 0 ? "--no-sandbox " : "") + "--dump-dom " + page);
-        EXPECT_THAT(outcome.errors, Not(HasSubstr(":CONSOLE")));
-        return outcome.out.substr(outcome.out.rfind("</script>"));
-    }
 };
-
-TEST_F(Pictures, TheReportShowsEverySectionAndKeepsNamesAsText) {
-    durango("run names.yaml --html report.html");
-    const std::string page = shown("report.html");
-    for (const char* text :
-         {"<h1>&lt;/script&gt;&lt;img src=x", "Passed: ", "The limit is dram data_bus", "ESRAM, GB/s",
-          "<h3>agents.gen0 reads</h3>", "<td>&lt;b&gt;fast&lt;/b&gt;</td><td class=\"number\">64 KiB</td>",
-          "&lt;b&gt;fast&lt;/b&gt;: 64 KiB", "data-block=\"onion\" data-load=\"0.00\"",
-          "<td>gpu.compute_units</td>"}) {
-        EXPECT_THAT(page, HasSubstr(text));
-    }
-    for (const char* mistake : {"<img", "<i>", "NaN", "undefined", "Infinity"}) {
-        EXPECT_THAT(page, Not(HasSubstr(mistake)));
-    }
-}
-
-TEST_F(Pictures, TheSweepsPagePlotsEachPointThatRan) {
-    durango("sweep names.yaml --vary 'dram.channels=1,2,<i>' --out out");
-    const std::string page = shown("out/index.html");
-    for (const char* text :
-         {"2 of 3 points passed", "<title>dram.channels = 2: ", "<td>&lt;i&gt;</td><td>bad input</td>"}) {
-        EXPECT_THAT(page, HasSubstr(text));
-    }
-    EXPECT_THAT(page, Not(HasSubstr("NaN")));
-}
 
 TEST_F(Pictures, RecordingChangesNoResult) {
     const std::string frame = "run frame/deferred_1080p --set vars.width=128 --set vars.height=72 --set "

@@ -1,0 +1,64 @@
+// The top of a comparison: each run's time, and sentences on why it differs from the first run's.
+
+function runAnswer(run, step) {
+  const change = changeOf(timeIn(firstRun, step), timeIn(run, step));
+  const verdict = partIn(run, step)?.verdict;
+  return filled(answer(`run-${run.letter}`, `${run.letter}: ${run.file}`, 'info',
+    timeIn(run, step) == null ? 'No time' : [duration(timeIn(run, step)), run !== firstRun && change != null && html('small', {}, ' ', changeCell(change, true))],
+    paragraph(statusBadge(run.inputs.status), ` ${run.inputs.scenario} on ${run.inputs.preset}`),
+    !partIn(run, step) && paragraph('It has no step of this name.'),
+    verdict && paragraph('Limited by ', code(limitName(verdict)))),
+  {style: {'border-top-color': `var(--series${run.index})`}}, []);
+}
+
+function caveats() {
+  const about = (applies, text) => runs.filter(applies).map(run => ({tone: 'warn', label: `About ${run.letter}`, text: text(run)}));
+  return [
+    ...about(run => run.inputs.status !== 'passed', run => `Its status is '${run.inputs.status}', so its time may not be that of the same work.`),
+    ...about(run => run.inputs.scenario !== firstRun.inputs.scenario, () => 'It is another scenario than A.'),
+    ...about(run => run.inputs.timing === 'sampled', () => 'Only a part of it was timed, so a small difference may be an error of sampling.'),
+    ...about(run => run.inputs.timing === 'off', () => 'It ran with timing off, so it has no times.'),
+    ...about(run => !run.has_verdicts, run => `Durango ${run.inputs.tool_version} saved it, without verdicts. Its largest bottleneck stands in for its limit.`)];
+}
+
+function inputSentence(run) {
+  const mostNamed = 4;
+  const names = differingInputs([firstRun, run]);
+  if (names.length === 0) return 'The parameters, variables and seed are the same. Results do not hold the scenario\'s text, which may differ.';
+  return ['It differs in ', names.slice(0, mostNamed).map((name, index) =>
+    [index > 0 && ', ', code(name), ` (${inputText(firstRun, name)} to ${inputText(run, name)})`]),
+  names.length > mostNamed ? ` and ${counted(names.length - mostNamed, 'more input')}.` : '.'];
+}
+
+function stepSentence(run) {
+  const gain = name => timeIn(run, name) == null || timeIn(firstRun, name) == null ? 0 : timeIn(run, name) - timeIn(firstRun, name);
+  const name = topOf(stepNames, one => Math.abs(gain(one)));
+  return stepNames.length > 1 && gain(name) !== 0 &&
+    ['The step that changes most is ', strong(name), `, from ${duration(timeIn(firstRun, name))} to ${duration(timeIn(run, name))}.`];
+}
+
+function limitSentence(run, step) {
+  const [before, after] = [firstRun, run].map(one => limitName(partIn(one, step).verdict));
+  return before && after && (before === after ? ['The limit stays ', code(after), '.'] : ['The limit moves from ', code(before), ' to ', code(after), '.']);
+}
+
+function explanationCard(run, step) {
+  const change = changeOf(timeIn(firstRun, step), timeIn(run, step));
+  if (change == null) return null;
+  const reasons = data.explanations[run.index - 1].filter(one => one.step === step);
+  const cause = reasons.find(one => one.cause && (one.after - one.before) * change > 0);
+  const difference = Math.abs(timeIn(run, step) - timeIn(firstRun, step));
+  const sentences = [inputSentence(run), step === '' && stepSentence(run), limitSentence(run, step),
+    cause && ['The cause that changes most with it is ', code(cause.cause), `, whose time goes from ${duration(cause.before)} to ${duration(cause.after)}.`]];
+  return filled(card(change === 0 ? `In ${run.letter}, ${stepText(step)} takes as long as in A`
+    : `In ${run.letter}, ${stepText(step)} takes ${duration(difference)} ${change < 0 ? 'less' : 'more'} than in A`,
+  null, sentences.filter(Boolean).map(sentence => paragraph(sentence))), {id: `explanation-${run.letter}`}, []);
+}
+
+function comparisonSummarySection() {
+  const step = chosenStep();
+  return [
+    html('div', {class: 'answers'}, runs.map(run => runAnswer(run, step))),
+    caveats().length > 0 && card('Before you compare', null, findingList(caveats())),
+    otherRuns.map(run => explanationCard(run, step))];
+}

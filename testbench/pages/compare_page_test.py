@@ -1,0 +1,61 @@
+"""The page that compares runs, against their JSON results."""
+
+import json
+import shutil
+
+from browser import FOLDER, ROOT, PageTest, durango, read_json, run
+from workloads import HOSTILE_STEPS, hostile, write_scenario
+
+
+class Comparison(PageTest):
+    def test_several_runs_are_each_explained_against_the_first(self) -> None:
+        resources = {"plain": {"size": "256 KiB"}, "shared": {"size": "256 KiB", "memory": "cached_coherent"}}
+        file = write_scenario("two", resources=resources,
+                              streams={"gen0": [{"traffic": {"name": name, "resource": name}} for name in resources]})
+        runs = {"A": run("a", file), "B": run("b", f"{file} --set onion.channel_read_bandwidth=6GB/s"),
+                "C": run("c", f"{file} --set dram.channels=2")}
+        found = json.loads(durango("compare a.json b.json c.json --html three.html --json -"))
+        self.assertEqual([list(one["inputs"]) for one in found["comparisons"]],
+                         [["onion.channel_read_bandwidth"], ["dram.channels"]])
+
+        self.open("three.html")
+        self.assertIn("onion.channel_read_bandwidth (12 GB/s to 6 GB/s)", self.text("#explanation-B"))
+        self.assertIn("The step that changes most is shared", self.text("#explanation-B"))
+        self.assertIn("dram.channels (4 to 2)", self.text("#explanation-C"))
+        for row in self.rows("steps")[1:]:
+            times = {letter: one["steps"][row["Step"]]["metrics"]["time_ns"] for letter, one in runs.items()}
+            for letter in "BC":
+                self.assert_shows(row[letter], times[letter])
+                self.assert_shows(row[f"A to {letter}"], times[letter] / times["A"] - 1)
+
+        self.click_row("steps", "shared")
+        self.browser.refresh()
+        self.assert_shows(self.text("#run-B .headline"), runs["B"]["steps"]["shared"]["metrics"]["time_ns"])
+        self.assertIn("changes most with it is onion bandwidth", self.text("#explanation-B"))
+        for row in self.saved_rows("counters.csv"):
+            self.assertEqual(float(row["C"]), runs["C"]["steps"]["shared"]["metrics"][row["Counter"]])
+
+    def test_results_of_release_0_1_0_compare_with_todays(self) -> None:
+        shutil.copytree(ROOT / "testbench/releases/0.1.0/saved", FOLDER / "release")
+        now = run("now", "release/scenario.yaml")
+        durango("compare release/results.json now.json --html release.html")
+        self.open("release.html", "step=")
+        self.assert_shows(self.text("#run-A .headline"), read_json("release/results.json")["metrics"]["time_ns"])
+        self.assert_shows(self.text("#run-B .headline"), now["metrics"]["time_ns"])
+        self.assertIn("without verdicts", self.text(".findings"))
+        inputs = {row["Input"]: row["A"] for row in self.rows("inputs")}
+        self.assertEqual(inputs["gpu.clock"], "900 MHz")
+        self.assertNotIn("not saved", inputs.values())
+
+    def test_runs_with_other_steps_and_no_times_fit_a_phone(self) -> None:
+        hostile()
+        durango("run sharing/missing_flush --timing off --json untimed.json")
+        durango("compare hostile.json untimed.json --html unlike.html")
+        self.emulate(390)
+        self.open("unlike.html")
+        self.assertIn("another scenario", self.text(".findings"))
+        self.assertIn("timing off", self.text(".findings"))
+        self.assertCountEqual([row["Step"] for row in self.rows("steps")[1:]], HOSTILE_STEPS)
+        self.click_row("steps", HOSTILE_STEPS[-1])
+        self.assertIn("It has no step of this name", self.text("#run-B"))
+        self.assert_fits()
