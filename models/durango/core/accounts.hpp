@@ -24,13 +24,18 @@ namespace detail {
 template <class Value>
 class Accounts {
 public:
+    Accounts() = default;
+    Accounts(Accounts&&) noexcept = default; // a copy would point into the original
+    Accounts& operator=(Accounts&&) noexcept = default;
+
+    /// Consecutive requests mostly have one agent and step, so the last value used is tried first.
     Value& operator[](const Attributes& who) {
-        if (who.agent < agents_.size()) {
-            if (OfAgent& agent = agents_[who.agent]; agent.last_step == who.step) {
-                return agent.entries[agent.last_index].value;
-            }
+        const std::uint64_t key = std::uint64_t{who.agent} << 32 | who.step;
+        if (key != last_key_) {
+            last_value_ = &find(who);
+            last_key_ = key;
         }
-        return find_or_add(who);
+        return *last_value_;
     }
 
     template <class Visitor>
@@ -50,7 +55,7 @@ private:
         bool operator<(StepId other) const { return step < other; }
     };
 
-    /// Consecutive requests of an agent mostly belong to one step, so the last entry used is tried first.
+    /// Each agent remembers its last step too, since the requests of several agents alternate.
     struct OfAgent {
         std::vector<Entry> entries; // sorted by step
         std::uint64_t last_step = ~std::uint64_t{0};
@@ -73,6 +78,15 @@ private:
         }
     }
 
+    [[gnu::noinline]] Value& find(const Attributes& who) {
+        if (who.agent < agents_.size()) {
+            if (OfAgent& agent = agents_[who.agent]; agent.last_step == who.step) {
+                return agent.entries[agent.last_index].value;
+            }
+        }
+        return find_or_add(who);
+    }
+
     [[gnu::noinline]] Value& find_or_add(const Attributes& who) {
         if (who.agent >= agents_.size()) {
             agents_.resize(who.agent + std::size_t{1});
@@ -87,6 +101,8 @@ private:
         return entry->value;
     }
 
+    std::uint64_t last_key_ = ~std::uint64_t{0};
+    Value* last_value_ = nullptr;
     std::vector<OfAgent> agents_;
 };
 

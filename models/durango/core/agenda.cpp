@@ -20,6 +20,12 @@ namespace {
 using Handle = sc_core::sc_attribute<std::weak_ptr<EventQueue>>;
 constexpr const char* handle_name = "durango_event_queue";
 
+/// A slot of about half a nanosecond seldom holds the edges of two clocks.
+unsigned slot_bits() {
+    const double ticks = 0.6e-9 * static_cast<double>(Resolution::of_kernel().ticks_per_second);
+    return static_cast<unsigned>(std::max(0, std::ilogb(ticks)));
+}
+
 } // namespace
 
 struct EventQueue::Process {
@@ -49,7 +55,8 @@ EventQueue* EventQueue::attached_to(sc_core::sc_object& root) {
     return handle != nullptr ? handle->value.lock().get() : nullptr;
 }
 
-EventQueue::EventQueue(sc_core::sc_object& root) : process_(std::make_unique<Process>(root)) {
+EventQueue::EventQueue(sc_core::sc_object& root)
+    : entries_(slot_bits()), process_(std::make_unique<Process>(root)) {
     root.add_attribute(process_->handle);
     sc_core::sc_spawn_options options;
     options.spawn_method();
@@ -75,27 +82,24 @@ Time EventQueue::now_between_runs() const {
     return std::max(now_, read_kernel_time());
 }
 
+/// If the alarm already has an entry for a later time, that entry stays and is skipped when it is reached.
 void EventQueue::schedule(Alarm& alarm, Time time) {
-    if (running_ && time <= now_) {
-        if (alarm.due_ != now_) {
-            alarm.due_ = now_;
-            due_.push(&alarm);
-        }
-        return;
-    }
     if (!running_) {
-        time = std::max(time, now_between_runs());
-        wake_at(time);
+        schedule_between_runs(alarm, time);
+    } else if (time > now_) {
+        alarm.due_ = time;
+        entries_.add({time, &alarm});
+    } else if (alarm.due_ != now_) {
+        alarm.due_ = now_;
+        entries_.add_due({now_, &alarm});
     }
-    // If the alarm already has an entry for a later time, that entry stays and is skipped when it is reached.
-    alarm.due_ = time;
-    later_.emplace_back();
-    auto place = later_.end() - 1;
-    for (; place != later_.begin() && (place - 1)->time <= time; --place) {
-        *place = *(place - 1);
-    }
-    *place = {time, &alarm};
-    note_call();
+}
+
+void EventQueue::schedule_between_runs(Alarm& alarm, Time time) {
+    alarm.due_ = std::max(time, now_between_runs());
+    wake_at(alarm.due_);
+    entries_.add({alarm.due_, &alarm});
+    on_outside_call();
 }
 
 void EventQueue::on_outside_call() {
@@ -120,14 +124,9 @@ bool EventQueue::defer_if_ahead(Alarm& alarm) {
 
 template <class Predicate>
 bool EventQueue::has_alarm(Predicate matches) const {
-    for (std::size_t index = 0; index < due_.size(); ++index) {
-        if (due_[index]->due_ != never && matches(*due_[index])) {
-            return true;
-        }
-    }
     return std::any_of(deferred_.begin(), deferred_.end(),
                        [&](const Alarm* alarm) { return matches(*alarm); }) ||
-           std::any_of(later_.begin(), later_.end(), [&](const Entry& entry) {
+           entries_.any_of([&](const TimingWheel::Entry& entry) {
                return entry.alarm->due_ == entry.time && matches(*entry.alarm);
            });
 }
@@ -173,7 +172,7 @@ void EventQueue::wake_at(Time time) {
     process_->wake.notify(sc_core::sc_time::from_value((time - read_kernel_time()).value));
 }
 
-bool EventQueue::may_run_ahead_to(Time time) const {
+inline bool EventQueue::may_run_ahead_to(Time time) const {
     return time <= run_ahead_limit_ && deferred_.empty() && samplers_.empty() &&
            (!sc_core::sc_pending_activity() || // the usual case, and much cheaper to ask
             time - kernel_now_ < Time{sc_core::sc_time_to_pending_activity().value()});
@@ -188,19 +187,17 @@ void EventQueue::run() {
         alarm->set(now_);
     }
     deferred_.clear();
-    for (;;) {
+    Time next = never;
+    for (;; now_ = next) {
         fire_all_due();
-        while (!later_.empty() && later_.back().alarm->due_ != later_.back().time) {
-            later_.pop_back();
-        }
-        if (later_.empty() || !may_run_ahead_to(later_.back().time)) {
+        next = next_alarm_time();
+        if (next == never || !may_run_ahead_to(next)) {
             break;
         }
-        now_ = later_.back().time;
     }
     running_ = false;
-    if (!later_.empty() && deferred_.empty()) {
-        wake_at(later_.back().time);
+    if (next != never && deferred_.empty()) {
+        wake_at(next);
     } else if (now_ > kernel_now_) {
         wake_at(now_); // lets the kernel catch up
     }
@@ -209,12 +206,20 @@ void EventQueue::run() {
     }
 }
 
-void EventQueue::fire_all_due() {
-    for (; !later_.empty() && later_.back().time <= now_; later_.pop_back()) {
-        due_.push(later_.back().alarm);
+inline Time EventQueue::next_alarm_time() {
+    while (const TimingWheel::Entry* entry = entries_.earliest()) {
+        if (entry->alarm->due_ == entry->time) {
+            return entry->time;
+        }
+        entries_.drop_earliest();
     }
-    while (!due_.empty()) {
-        Alarm& alarm = *due_.pop();
+    return never;
+}
+
+inline void EventQueue::fire_all_due() {
+    entries_.advance_to(now_);
+    while (entries_.has_due()) {
+        Alarm& alarm = entries_.take_due();
         if (alarm.due_ <= now_) {
             alarm.due_ = never;
             alarm.action_();

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <durango/core/ring.hpp>
+#include <durango/core/timing_wheel.hpp>
 #include <durango/core/units.hpp>
 
 #include <functional>
@@ -15,8 +16,6 @@ class sc_object;
 }
 
 namespace durango {
-
-class Alarm;
 
 namespace detail {
 
@@ -69,29 +68,26 @@ public:
     Path path = Path::none;
 
 private:
-    struct Entry {
-        Time time;
-        Alarm* alarm;
-    };
     struct Process;
 
     static Time read_kernel_time();
     static EventQueue* attached_to(sc_core::sc_object& root);
-    Time now_between_runs() const;
+    [[gnu::cold]] Time now_between_runs() const;
+    [[gnu::noinline]] void schedule_between_runs(Alarm& alarm, Time time);
     template <class Predicate>
     bool has_alarm(Predicate matches) const;
     bool may_run_ahead_to(Time time) const;
     void run();
+    Time next_alarm_time();
     void fire_all_due();
     void wake_at(Time time);
     void on_outside_call();
 
-    std::vector<Entry> later_; // sorted, with the earliest last
-    Ring<Alarm*> due_;
+    bool running_ = false;
     Time now_;
+    TimingWheel entries_;
     Time kernel_now_;
     Time run_ahead_limit_;
-    bool running_ = false;
     Time wake_time_ = never; // of the pending kernel event
     std::vector<Alarm*> deferred_;
     std::vector<Alarm*> waiting_for_call_;
@@ -147,8 +143,8 @@ private:
     friend class detail::EventQueue;
 
     std::shared_ptr<detail::EventQueue> event_queue_;
-    std::function<void()> action_;
     Time due_ = never;
+    std::function<void()> action_;
     const sc_core::sc_object& owner_;
     bool is_background_ = false;
 };

@@ -2,14 +2,13 @@
 
 #include <durango/core/annotation.hpp>
 #include <durango/core/direct_access.hpp>
-#include <durango/core/prefetch.hpp>
 
 namespace durango {
 
 using detail::Path;
 
 InitiatorEnd::InitiatorEnd(sc_core::sc_object& socket)
-    : socket_(socket), alarm_(socket, [this] { wake(); }) {}
+    : alarm_(socket, [this] { partner_ != nullptr ? wake_natively() : wake_by_phases(); }), socket_(socket) {}
 
 void InitiatorEnd::connect(tlm::tlm_fw_nonblocking_transport_if<>* forward,
                            tlm::tlm_transport_dbg_if<>* debug, tlm::tlm_fw_direct_mem_if<>* direct) {
@@ -24,16 +23,13 @@ void InitiatorEnd::connect(tlm::tlm_fw_nonblocking_transport_if<>* forward,
     }
 }
 
-void InitiatorEnd::send(Transaction& transaction, Time time) {
+void InitiatorEnd::send_by_phases(Transaction& transaction, Time time) {
     // Before simulation starts, the port does not know its target yet.
     const bool may_call = forward_ != nullptr && alarm_.event_queue().path != Path::backward;
     if (may_call && backlog() == 0 && !(holds_requests_ && must_hold(time))) {
         begin_request(transaction, time);
-        return;
-    }
-    queue_.push({&transaction, time});
-    if (awaiting_end_req_ == nullptr) {
-        alarm_.set(Time{});
+    } else {
+        enqueue(transaction, time);
     }
 }
 
@@ -92,7 +88,7 @@ void InitiatorEnd::propagate_dmi_invalidation() const {
     detail::revoke_direct_access(*socket_.get_parent_object());
 }
 
-void InitiatorEnd::wake() {
+void InitiatorEnd::wake_by_phases() {
     const std::size_t backlog_before = backlog();
     send_queued();
     const bool progressed = backlog() < backlog_before;
@@ -121,9 +117,6 @@ void InitiatorEnd::send_queued() {
             return;
         }
         const Timed request = queue_.pop();
-        if (!queue_.empty()) {
-            detail::prefetch(*queue_.front().transaction);
-        }
         if (forward_ != nullptr) {
             begin_request(*request.transaction, request.time);
         } else {
@@ -137,13 +130,6 @@ void InitiatorEnd::begin_request(Transaction& transaction, Time time) {
     detail::EventQueue& events = alarm_.event_queue();
     awaiting_end_req_ = &transaction;
     ++begun_;
-    if (partner_ != nullptr) {
-        if (const Time ended = partner_->receive_natively(transaction, std::max(time, accepted_at_));
-            ended != never) {
-            end_request(ended);
-        }
-        return;
-    }
     transaction.sent_addresses_[transaction.depth_] = transaction.get_address();
     tlm::tlm_phase phase = tlm::BEGIN_REQ;
     sc_core::sc_time delay = annotation_for(events, std::max(time, accepted_at_));
@@ -167,26 +153,6 @@ void InitiatorEnd::begin_request(Transaction& transaction, Time time) {
     transaction.set_address(transaction.sent_addresses_[transaction.depth_]);
     answered_early_.push({&transaction, replied});
     alarm_.set(Time{});
-}
-
-void InitiatorEnd::end_request(Time time) {
-    awaiting_end_req_ = nullptr;
-    accepted_at_ = time;
-}
-
-void InitiatorEnd::on_end_req(Time time) {
-    end_request(time);
-    if (!queue_.empty()) {
-        alarm_.set(Time{});
-    }
-    if (on_progress_) {
-        on_progress_();
-    }
-}
-
-void InitiatorEnd::on_begin_resp(Transaction& transaction, Time time) {
-    ++answered_;
-    on_response_(transaction, time);
 }
 
 tlm::tlm_sync_enum InitiatorEnd::receive(tlm::tlm_generic_payload& payload, const tlm::tlm_phase& phase,

@@ -71,31 +71,57 @@ private:
         Time time;
     };
 
-    void wake();
+    // For a `partner_`; these are in native_link.cpp.
+    void begin_natively(Transaction& transaction, Time time);
+    void wake_natively();
+
+    [[gnu::noinline]] void send_by_phases(Transaction& transaction, Time time);
+    [[gnu::noinline]] void wake_by_phases();
+    void enqueue(Transaction& transaction, Time time) {
+        queue_.push({&transaction, time});
+        if (awaiting_end_req_ == nullptr) {
+            alarm_.set(Time{});
+        }
+    }
     void send_queued();
     bool must_hold(Time time);
     void report_failure(Transaction& response);
     void begin_request(Transaction& transaction, Time time);
-    void end_request(Time time);
-    void on_end_req(Time time);
-    void on_begin_resp(Transaction& transaction, Time time);
+    void end_request(Time time) {
+        awaiting_end_req_ = nullptr;
+        accepted_at_ = time;
+    }
+    void on_end_req(Time time) {
+        end_request(time);
+        if (!queue_.empty()) {
+            alarm_.set(Time{});
+        }
+        if (on_progress_) {
+            on_progress_();
+        }
+    }
+    void on_begin_resp(Transaction& transaction, Time time) {
+        ++answered_;
+        on_response_(transaction, time);
+    }
 
-    sc_core::sc_object& socket_;
-    tlm::tlm_fw_nonblocking_transport_if<>* forward_ = nullptr;
-    tlm::tlm_transport_dbg_if<>* debug_ = nullptr;
-    tlm::tlm_fw_direct_mem_if<>* direct_ = nullptr;
+    // What every request uses comes first, so that it shares lines of the host's cache.
     TargetEnd* partner_ = nullptr;
+    Transaction* awaiting_end_req_ = nullptr;
+    Time accepted_at_;
+    std::uint64_t begun_ = 0;
+    std::uint64_t answered_ = 0;
+    detail::Ring<Timed> queue_;
     std::function<void(Transaction&, Time)> on_response_;
     std::function<void()> on_progress_;
     Alarm alarm_;
 
-    detail::Ring<Timed> queue_;
-    Transaction* awaiting_end_req_ = nullptr;
-    bool holds_requests_ = false;
-    Time accepted_at_;
-    std::uint64_t begun_ = 0;
-    std::uint64_t answered_ = 0;
     detail::Ring<Timed> answered_early_;
+    sc_core::sc_object& socket_;
+    tlm::tlm_fw_nonblocking_transport_if<>* forward_ = nullptr;
+    tlm::tlm_transport_dbg_if<>* debug_ = nullptr;
+    tlm::tlm_fw_direct_mem_if<>* direct_ = nullptr;
+    bool holds_requests_ = false;
     std::uint64_t lost_writes_ = 0;
 };
 

@@ -24,16 +24,8 @@ Link::Link(sc_core::sc_object& owner, Statistics& statistics, Shape shape,
       lane_taken_(statistics, "bus_taken", Role::backpressure, "A request waits for its turn on the bus"),
       no_credit_(statistics, "credits", Role::window, "Every credit is out with a request in flight"),
       returning_(owner, [this](Transaction* response, Time time) { deliver(*response, time); }),
-      arbiter_(owner, inputs, shape_.arbiter, InputArbiter::Pace::ahead,
-               {[this](const Transaction& request) { return admission(request); },
-                [this](Transaction& request, Time time) { take(request, time); },
-                [this](Transaction& access) {
-                    if (outputs_.size() > 1) {
-                        clip_direct_access(access, shape_.stripe);
-                    }
-                    return output_for(access).debug(access);
-                },
-                [this] { return gate(); }}) {
+      arbiter_(*this, owner, inputs, shape_.arbiter, Pace::ahead,
+               [this](Transaction& access) { return debug(access); }) {
     if (!shape_.shared_lane) {
         response_lane_busy_.emplace(statistics, "read_path", Role::busy, "The bus carries read data");
     }
@@ -49,18 +41,18 @@ Link::Link(sc_core::sc_object& owner, Statistics& statistics, Shape shape,
     }
 }
 
-FineTime Link::transfer_time(const Transaction& request) const {
+inline FineTime Link::transfer_time(const Transaction& request) const {
     return (request.is_write() ? shape_.write_beat : shape_.read_beat) * request.beats(shape_.beat);
 }
 
-Time Link::gate() const {
+inline Time Link::gate() const {
     const bool is_full = output_full_ && !route_ && outputs_[0]->backlog() >= *shape_.output_depth;
     return is_full ? never
                    : std::max({commands_.free_at(), credits_.available_at(),
                                shape_.shared_lane ? request_lane_.free_at() : Time{}});
 }
 
-Admission Link::admission(const Transaction& request) {
+inline Admission Link::admission(const Transaction& request) {
     Admission admission;
     admission.gate_only = !shape_.credits && !route_ && !request.is_write();
     admission.not_before(commands_.free_at(), lane_taken_);
@@ -114,7 +106,14 @@ void Link::deliver(Transaction& response, Time time) {
     }
 }
 
-Time Link::after_latency(Time time) const {
+bool Link::debug(Transaction& access) const {
+    if (outputs_.size() > 1) {
+        clip_direct_access(access, shape_.stripe);
+    }
+    return output_for(access).debug(access);
+}
+
+inline Time Link::after_latency(Time time) const {
     return shape_.latency == Cycles{} ? time : clock_.after(time, shape_.latency);
 }
 

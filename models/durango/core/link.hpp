@@ -45,6 +45,7 @@ private:
     Time gate() const;
     Admission admission(const Transaction& request);
     void take(Transaction& request, Time time);
+    bool debug(Transaction& access) const;
     void on_response(Transaction& response, Time time);
     void deliver(Transaction& response, Time time);
     Time after_latency(Time time) const;
@@ -66,7 +67,7 @@ private:
     std::optional<Cause> output_full_;
 
     DelayLine<Transaction*> returning_;
-    InputArbiter arbiter_;
+    InputArbiter<Link, &Link::admission, &Link::take, &Link::gate> arbiter_;
 };
 
 /// Collects the ports of a vector, for the constructor of `Link`.

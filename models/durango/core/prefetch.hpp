@@ -6,12 +6,18 @@
 
 namespace durango::detail {
 
+constexpr std::size_t host_line_size = 64;
+
+template <std::size_t Size>
+void prefetch_bytes(const void* first) {
+    for (std::size_t offset = 0; offset < Size; offset += host_line_size) {
+        __builtin_prefetch(static_cast<const char*>(first) + offset, 1);
+    }
+}
+
 template <class Object>
 void prefetch(const Object& object) {
-    constexpr std::size_t host_line = 64;
-    for (std::size_t offset = 0; offset < sizeof(Object); offset += host_line) {
-        __builtin_prefetch(reinterpret_cast<const char*>(&object) + offset, 1);
-    }
+    prefetch_bytes<sizeof(Object)>(&object);
 }
 
 } // namespace durango::detail

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <vector>
 
 namespace durango::detail {
@@ -43,16 +44,16 @@ private:
         for (std::size_t index = 0; index < size(); ++index) {
             larger[index] = (*this)[index];
         }
-        tail_ = size();
+        tail_ -= head_;
         head_ = 0;
         mask_ = larger.size() - 1;
         items_.swap(larger);
     }
 
+    std::uint32_t head_ = 0;
+    std::uint32_t tail_ = 0;
     std::size_t mask_ = 3;
     std::vector<Item> items_ = std::vector<Item>(mask_ + 1);
-    std::size_t head_ = 0;
-    std::size_t tail_ = 0;
 };
 
 } // namespace durango::detail

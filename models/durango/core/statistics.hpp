@@ -139,8 +139,8 @@ private:
 
     std::string name_;
     Role role_;
-    detail::Accounts<Coverage> spans_;
     Coverage overall_;
+    detail::Accounts<Coverage> spans_;
 };
 
 /// Published as NAME.mean, NAME.p50, NAME.p99 and NAME.max, in nanoseconds.

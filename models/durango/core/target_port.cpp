@@ -9,18 +9,14 @@ namespace durango {
 
 using detail::Path;
 
-void Transaction::respond(Time time) {
-    hop().port->respond(*this, time);
-}
-
 TargetEnd::TargetEnd(sc_core::sc_object& socket, bool speaks_base_protocol,
                      detail::PayloadCheck is_well_formed)
-    : socket_(socket), alarm_(socket,
-                              [this] {
-                                  send_backward();
-                                  make_offer();
-                              }),
-      speaks_base_protocol_(speaks_base_protocol), is_well_formed_(is_well_formed) {}
+    : alarm_(socket,
+             [this] {
+                 send_backward();
+                 make_offer();
+             }),
+      socket_(socket), speaks_base_protocol_(speaks_base_protocol), is_well_formed_(is_well_formed) {}
 
 tlm::tlm_sync_enum TargetEnd::receive(tlm::tlm_generic_payload& payload, tlm::tlm_phase& phase,
                                       sc_core::sc_time& delay) {
@@ -65,25 +61,6 @@ tlm::tlm_sync_enum TargetEnd::receive(tlm::tlm_generic_payload& payload, tlm::tl
     return tlm::TLM_ACCEPTED; // any other phase is ignorable
 }
 
-Time TargetEnd::receive_natively(Transaction& transaction, Time time) {
-    const detail::PathScope scope(alarm_.event_queue(), Path::forward);
-    awaiting_end_req_ = &transaction;
-    receiving_ = true;
-    if (arrivals_.empty() && !is_fast_ && !has_response_backlog() && can_pass_whole(transaction)) {
-        ++arrived_;
-        arrivals_.push({&transaction, time});
-        offer_to_block(transaction, std::max({time, offer_time_, alarm_.now()}));
-    } else {
-        enqueue(transaction, time);
-    }
-    receiving_ = false;
-    if (end_req_time_ == never) {
-        return never;
-    }
-    awaiting_end_req_ = nullptr;
-    return std::max(std::exchange(end_req_time_, never), alarm_.now());
-}
-
 void TargetEnd::enqueue(tlm::tlm_generic_payload& payload, Time time) {
     ++arrived_;
     arrivals_.push({&payload, time});
@@ -100,7 +77,7 @@ void TargetEnd::make_offer() {
         const bool is_valid = partner_ != nullptr || is_well_formed_ == nullptr || is_well_formed_(payload);
         if (Transaction* own = Transaction::behind(payload); own != nullptr && !is_fast_ && is_valid) {
             if (can_pass_whole(*own)) {
-                offer_to_block(*own, time);
+                offer_to_block(*own, time, nullptr);
                 return;
             }
             // If it is split only because its hop records are used up, the piece needs its extensions.
@@ -113,35 +90,16 @@ void TargetEnd::make_offer() {
         }
         split_ = &splitter_.begin(payload, granule_, default_attributes_);
     }
-    offer_to_block(splitter_.next_piece(*split_), time);
+    offer_to_block(splitter_.next_piece(*split_), time, split_);
 }
 
-bool TargetEnd::can_pass_whole(const Transaction& transaction) const {
-    const unsigned length = transaction.get_data_length();
-    return length != 0 && (transaction.get_address() & (granule_ - 1)) + length <= granule_ &&
-           transaction.get_streaming_width() >= length &&
-           transaction.get_command() != tlm::TLM_IGNORE_COMMAND &&
-           transaction.depth_ + 1 < Transaction::max_hops;
-}
-
-void TargetEnd::offer_to_block(Transaction& transaction, Time time) {
-    ++transaction.depth_;
-    transaction.hop() = {this, transaction.get_address(), time, split_, 0, nullptr};
-    offer_ = &transaction;
-    offer_time_ = time;
-    on_offer_();
-}
-
-Transaction& TargetEnd::accept(Time time) {
-    Transaction& transaction = *std::exchange(offer_, nullptr);
-    transaction.hop().accepted = offer_time_ = time;
+void TargetEnd::accept_arrival(Time time) {
     if (split_ != nullptr && !split_->all_issued()) {
         alarm_.set(time);
     } else {
         split_ = nullptr;
         end_request(time);
     }
-    return transaction;
 }
 
 void TargetEnd::end_request(Time time) {
@@ -157,14 +115,8 @@ void TargetEnd::end_request(Time time) {
     }
 }
 
-void TargetEnd::respond(Transaction& transaction, Time time) {
-    const detail::Hop& hop = transaction.hop();
-    time = std::max(time, hop.accepted);
-    transaction.set_address(hop.address);
-    --transaction.depth_;
-    if (hop.split == nullptr) {
-        finish(transaction, time);
-    } else if (const auto joined = splitter_.join(transaction, time); joined.whole != nullptr) {
+void TargetEnd::finish_piece(Transaction& piece, Time time) {
+    if (const auto joined = splitter_.join(piece, time); joined.whole != nullptr) {
         finish(*joined.whole, joined.time);
     }
 }
@@ -173,15 +125,8 @@ void TargetEnd::finish(tlm::tlm_generic_payload& payload, Time time) {
     if (!blocking_calls_.empty() && finish_blocking(payload, time)) {
         return;
     }
-    if (partner_ != nullptr && responses_.empty() && end_req_time_ == never &&
-        awaiting_end_resp_ == nullptr && alarm_.event_queue().path != Path::forward) {
-        send_response({&payload, time});
-    } else {
-        responses_.push({&payload, time});
-    }
-    if (!responses_.empty() || end_req_time_ != never) {
-        send_backward();
-    }
+    responses_.push({&payload, time});
+    send_backward();
 }
 
 void TargetEnd::send_backward() {
@@ -217,16 +162,12 @@ void TargetEnd::send_backward() {
 }
 
 void TargetEnd::send_response(Timed response) {
-    detail::EventQueue& events = alarm_.event_queue();
-    awaiting_end_resp_ = response.payload;
     if (partner_ != nullptr) {
-        const detail::PathScope scope(events, Path::backward);
-        responses_free_at_ = std::max({response.time, responses_free_at_, events.now()});
-        partner_->on_begin_resp(static_cast<Transaction&>(*response.payload), responses_free_at_);
-        awaiting_end_resp_ = nullptr;
-        ++finished_;
+        respond_natively(static_cast<Transaction&>(*response.payload), response.time);
         return;
     }
+    detail::EventQueue& events = alarm_.event_queue();
+    awaiting_end_resp_ = response.payload;
     tlm::tlm_phase phase = tlm::BEGIN_RESP;
     sc_core::sc_time delay = annotation_for(events, std::max(response.time, responses_free_at_));
     const tlm::tlm_sync_enum reply = backward_->nb_transport_bw(*response.payload, phase, delay);

@@ -8,6 +8,8 @@
 #include <durango/core/annotation.hpp>
 #include <durango/core/splitter.hpp>
 
+#include <utility>
+
 namespace durango {
 
 class Cause;
@@ -68,7 +70,19 @@ public:
 
     /// Accepts the offer (END_REQ) at `time`, which is not before the offer's time. Answer with
     /// `Transaction::respond`. Responses leave in the order of those calls, and their times never decrease.
-    Transaction& accept(Time time);
+    Transaction& accept(Time time) {
+        Transaction& transaction = *std::exchange(offer_, nullptr);
+        transaction.hop().accepted = offer_time_ = time;
+        if (!std::exchange(is_offer_native_, false)) {
+            accept_arrival(time);
+            return transaction;
+        }
+        end_req_time_ = time;
+        if (!receiving_) {
+            end_request_natively();
+        }
+        return transaction;
+    }
 
     /// Requests that have arrived and whose responses the initiator has not yet accepted.
     std::size_t unfinished() const { return arrived_ - finished_; }
@@ -112,13 +126,17 @@ private:
     /// When this many responses wait for a slow initiator, the port stops accepting its requests.
     static constexpr std::size_t max_untaken_responses = 16;
 
-    /// BEGIN_REQ from `partner_`. Returns the time of END_REQ, or `never` if that comes later.
+    // For a `partner_`; these are in native_link.cpp.
+    /// BEGIN_REQ. Returns the time of END_REQ, or `never` if that comes later.
     Time receive_natively(Transaction& transaction, Time time);
+    [[gnu::noinline]] void end_request_natively();
+    void respond_natively(Transaction& transaction, Time time);
+
     bool has_response_backlog() const {
         return responses_.size() >= max_untaken_responses &&
                (!holds_responses_ || responses_.front().time < alarm_.now());
     }
-    void enqueue(tlm::tlm_generic_payload& payload, Time time);
+    [[gnu::noinline]] void enqueue(tlm::tlm_generic_payload& payload, Time time);
     void make_offer();
     bool answer_untimed(tlm::tlm_generic_payload& payload);
     BlockingCall& copy_of(const tlm::tlm_generic_payload& payload);
@@ -126,39 +144,52 @@ private:
     bool finish_blocking(const tlm::tlm_generic_payload& payload, Time time);
     tlm::tlm_response_status serve_fast(tlm::tlm_generic_payload& payload);
     bool can_read(const Transaction& write);
-    bool can_pass_whole(const Transaction& transaction) const;
-    void offer_to_block(Transaction& transaction, Time time);
+    bool can_pass_whole(const Transaction& transaction) const {
+        const unsigned length = transaction.get_data_length();
+        return length != 0 && (transaction.get_address() & (granule_ - 1)) + length <= granule_ &&
+               transaction.get_streaming_width() >= length &&
+               transaction.get_command() != tlm::TLM_IGNORE_COMMAND &&
+               transaction.depth_ + 1 < Transaction::max_hops;
+    }
+    void offer_to_block(Transaction& transaction, Time time, detail::Split* split) {
+        ++transaction.depth_;
+        transaction.hop() = {this, transaction.get_address(), time, split, 0, nullptr};
+        offer_ = &transaction;
+        offer_time_ = time;
+        on_offer_();
+    }
+    void accept_arrival(Time time);
     void end_request(Time time);
-    void respond(Transaction& transaction, Time time);
-    void finish(tlm::tlm_generic_payload& payload, Time time);
-    void send_backward();
+    [[gnu::noinline]] void finish_piece(Transaction& piece, Time time);
+    [[gnu::noinline]] void finish(tlm::tlm_generic_payload& payload, Time time);
+    [[gnu::noinline]] void send_backward();
     void send_response(Timed response);
     void end_response(Time time);
 
-    sc_core::sc_object& socket_;
-    tlm::tlm_bw_nonblocking_transport_if<>* backward_ = nullptr;
+    // What every request uses comes first, so that it shares lines of the host's cache.
     InitiatorEnd* partner_ = nullptr;
-    std::function<void()> on_offer_;
-    std::function<bool(Transaction&)> on_debug_;
-    unsigned granule_ = line_size;
-    Alarm alarm_;
-
-    detail::Ring<Timed> arrivals_; // the first is being offered, whole or in pieces
-    detail::Split* split_ = nullptr;
     Transaction* offer_ = nullptr;
     Time offer_time_;
+    Time end_req_time_ = never; // set while an END_REQ waits to be sent
+    Time responses_free_at_;
+    tlm::tlm_generic_payload* awaiting_end_resp_ = nullptr;
     std::uint64_t arrived_ = 0;
     std::uint64_t finished_ = 0;
-
-    tlm::tlm_generic_payload* awaiting_end_req_ = nullptr;
-    Time end_req_time_ = never; // set while an END_REQ waits to be sent
+    unsigned granule_ = line_size;
     bool receiving_ = false;
     bool is_fast_ = false;
+    bool is_offer_native_ = false; // it came whole from `partner_`, and is not in `arrivals_`
     bool holds_responses_ = false;
-
+    std::function<void()> on_offer_;
     detail::Ring<Timed> responses_;
-    tlm::tlm_generic_payload* awaiting_end_resp_ = nullptr;
-    Time responses_free_at_;
+    detail::Ring<Timed> arrivals_; // the first is being offered, whole or in pieces
+    Alarm alarm_;
+
+    sc_core::sc_object& socket_;
+    tlm::tlm_bw_nonblocking_transport_if<>* backward_ = nullptr;
+    std::function<bool(Transaction&)> on_debug_;
+    detail::Split* split_ = nullptr;
+    tlm::tlm_generic_payload* awaiting_end_req_ = nullptr;
 
     std::vector<BlockingCall*> blocking_calls_; // unanswered
     detail::Splitter splitter_;

@@ -4,6 +4,7 @@
 #include <durango/core/attributes.hpp>
 #include <durango/core/line.hpp>
 #include <durango/core/pool.hpp>
+#include <durango/core/prefetch.hpp>
 #include <durango/core/units.hpp>
 
 #include <tlm>
@@ -69,7 +70,7 @@ void update_extensions(tlm::tlm_generic_payload& original, const tlm::tlm_generi
 
 } // namespace detail
 
-class Transaction final : public tlm::tlm_generic_payload {
+class alignas(detail::host_line_size) Transaction final : public tlm::tlm_generic_payload {
 public:
     Transaction();
     ~Transaction() override;
@@ -145,6 +146,9 @@ public:
         respond(time);
     }
 
+    /// Prefetches what a block needs to pass it on or to answer it.
+    void prefetch() const { detail::prefetch_bytes<7 * detail::host_line_size>(this); }
+
 private:
     friend class InitiatorEnd;
     friend class TargetEnd;
@@ -161,15 +165,16 @@ private:
     }
     tlm::tlm_extension_base& attach(unsigned id, tlm::tlm_extension_base* extension);
 
+    // Ordered so that a request touches few lines of the host's cache.
     ByteMask enabled_ = 0;
     unsigned depth_ = 0;
-    unsigned attached_count_ = 0;
-    AttributesExtension extension_;
-    std::array<unsigned, max_attached> attached_ids_{};
+    std::uint8_t attached_count_ = 0;
     detail::TransactionFlags flags_;
-    std::array<tlm::tlm_extension_base*, max_attached> attached_{};
+    AttributesExtension extension_;
+    alignas(detail::host_line_size) LineData data_{};
     std::array<detail::Hop, max_hops> hops_{};
-    LineData data_{};
+    std::array<unsigned, max_attached> attached_ids_{};
+    std::array<tlm::tlm_extension_base*, max_attached> attached_{};
     LineData byte_enables_{};
     std::vector<std::uint8_t> long_data_;
     std::array<std::uint64_t, max_hops> sent_addresses_{}; // by hop; a router may overwrite the address

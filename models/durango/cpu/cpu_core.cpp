@@ -49,10 +49,8 @@ CpuCore::CpuCore(const sc_core::sc_module_name& name, const Config& config, CpuL
       l2_responses_(*this, [this](Transaction* response, Time time) { on_l2_response(*response, time); }),
       uncached_responses_(
           *this, [this](Transaction* response, Time time) { on_uncached_response(*response, time); }),
-      arbiter_(*this, detail::ends_of(inputs), priority_round_robin(), detail::InputArbiter::Pace::when_due,
-               {[this](const Transaction& request) { return admission(request); },
-                [this](Transaction& request, Time time) { take(request, time); },
-                [this](Transaction& access) { return debug(access); }}) {
+      arbiter_(*this, *this, detail::ends_of(inputs), priority_round_robin(), detail::Pace::when_due,
+               [this](Transaction& access) { return debug(access); }) {
     to_l2.on_response([this](Transaction& response, Time time) { l2_responses_.push(&response, time); });
     uncached.on_response(
         [this](Transaction& response, Time time) { uncached_responses_.push(&response, time); });

@@ -106,7 +106,7 @@ private:
     Alarm barrier_alarm_;
     detail::DelayLine<Transaction*> l2_responses_;
     detail::DelayLine<Transaction*> uncached_responses_;
-    detail::InputArbiter arbiter_;
+    detail::InputArbiter<CpuCore, &CpuCore::admission, &CpuCore::take> arbiter_;
 };
 
 } // namespace durango

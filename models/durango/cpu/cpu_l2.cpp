@@ -61,27 +61,18 @@ CpuL2::CpuL2(const sc_core::sc_module_name& name, const Config& config)
       flush_alarm_(*this, [this] { continue_flushes(); }),
       responses_(*this, [this](Transaction* response, Time time) { on_response(*response, time); }),
       probes_due_(*this, [this](Transaction* probe, Time time) { answer_probe(*probe, time); }),
-      arbiter_(*this, detail::ends_of(inputs), config.arbiter, detail::InputArbiter::Pace::when_due,
-               {[this](const Transaction& request) { return admission(request); },
-                [this](Transaction& request, Time time) { take(request, time); },
-                [this](Transaction& access) {
-                    access.attributes().coherent = true;
-                    const bool served = to_memory.debug(access);
-                    reconcile(access);
-                    return served;
-                }}),
-      probe_arbiter_(*this, {&probes}, priority_round_robin(), detail::InputArbiter::Pace::ahead,
-                     {[this](const Transaction&) {
-                          return detail::Admission{probe_slots_.available_at(), &probe_limit_};
-                      },
-                      [this](Transaction& probe, Time time) {
-                          probe_slots_.take();
-                          probes_due_.push(&probe, clock_.after(time, config_.probe_latency));
-                      },
-                      [this](Transaction& access) {
-                          reconcile(access);
-                          return true;
-                      }}) {
+      arbiter_(*this, *this, detail::ends_of(inputs), config.arbiter, detail::Pace::when_due,
+               [this](Transaction& access) {
+                   access.attributes().coherent = true;
+                   const bool served = to_memory.debug(access);
+                   reconcile(access);
+                   return served;
+               }),
+      probe_arbiter_(*this, *this, {&probes}, priority_round_robin(), detail::Pace::ahead,
+                     [this](Transaction& access) {
+                         reconcile(access);
+                         return true;
+                     }) {
     to_memory.on_response([this](Transaction& response, Time time) { responses_.push(&response, time); });
 }
 
@@ -108,6 +99,11 @@ void CpuL2::on_l1_eviction(std::uint64_t line, unsigned input) {
         state_of(*found).holders &= ~(1U << input);
         state_of(*found).writer &= ~(1U << input);
     }
+}
+
+void CpuL2::take_probe(Transaction& probe, Time time) {
+    probe_slots_.take();
+    probes_due_.push(&probe, clock_.after(time, config_.probe_latency));
 }
 
 detail::Admission CpuL2::admission(const Transaction& request) {

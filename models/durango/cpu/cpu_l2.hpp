@@ -91,6 +91,10 @@ private:
     // cpu_l2.cpp: requests
     detail::Admission admission(const Transaction& request);
     void take(Transaction& request, Time time);
+    detail::Admission probe_admission(const Transaction& /*probe*/) {
+        return {probe_slots_.available_at(), &probe_limit_};
+    }
+    void take_probe(Transaction& probe, Time time);
     Time occupy(const Attributes& who, Time time);
     void fetch(Line& line, const Transaction& request, Time time);
     void serve(Transaction& request, Line& line, Time time);
@@ -137,8 +141,8 @@ private:
     Alarm flush_alarm_;
     detail::DelayLine<Transaction*> responses_;
     detail::DelayLine<Transaction*> probes_due_;
-    detail::InputArbiter arbiter_;
-    detail::InputArbiter probe_arbiter_;
+    detail::InputArbiter<CpuL2, &CpuL2::admission, &CpuL2::take> arbiter_;
+    detail::InputArbiter<CpuL2, &CpuL2::probe_admission, &CpuL2::take_probe> probe_arbiter_;
 };
 
 } // namespace durango

@@ -74,10 +74,8 @@ Dct::Dct(const sc_core::sc_module_name& name, const Config& config)
       clock_(config_.clock), interleave_(config.channels, config.interleave), address_map_(config.geometry),
       controller_(config_.timing, config.policy, config.geometry.banks), array_(Holder::dram, config.channel),
       statistics_(clock_, config_.peak(), config_.timing.trefi), alarm_(*this, [this] { step(); }),
-      arbiter_(*this, detail::ends_of(inputs), config.arbiter, detail::InputArbiter::Pace::when_due,
-               {[this](const Transaction& request) { return admission(request); },
-                [this](Transaction& request, Time time) { take(request, time); },
-                [this](Transaction& access) { return debug(access); }}) {
+      arbiter_(*this, *this, detail::ends_of(inputs), config.arbiter, detail::Pace::when_due,
+               [this](Transaction& access) { return debug(access); }) {
     for (TargetPort& input : inputs) {
         input.set_granule(static_cast<unsigned>(config.geometry.burst_size().value));
     }

@@ -82,7 +82,7 @@ private:
     Time entry_free_at_;
     detail::DctStatistics statistics_;
     Alarm alarm_;
-    detail::InputArbiter arbiter_;
+    detail::InputArbiter<Dct, &Dct::admission, &Dct::take> arbiter_;
 };
 
 } // namespace durango

@@ -54,10 +54,8 @@ Esram::Esram(const sc_core::sc_module_name& name, const Config& config)
     : Block(name), inputs("inputs", config.inputs), config_(checked(config)), clock_(config.clock),
       interleave_(config.channels),
       pipeline_(*this, [this](Transaction* request, Time time) { complete(*request, time); }),
-      arbiter_(*this, detail::ends_of(inputs), config.arbiter, detail::InputArbiter::Pace::when_due,
-               {[this](const Transaction& request) { return admission(request); },
-                [this](Transaction& request, Time time) { take(request, time); },
-                [this](Transaction& access) { return debug(access); }}) {
+      arbiter_(*this, *this, detail::ends_of(inputs), config.arbiter, detail::Pace::when_due,
+               [this](Transaction& access) { return debug(access); }) {
     config.validate();
     for (unsigned channel = 0; channel < config.channels; ++channel) {
         channels_.push_back(std::make_unique<Channel>(config, clock_));

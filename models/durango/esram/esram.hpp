@@ -81,7 +81,7 @@ private:
     std::vector<std::unique_ptr<Channel>> channels_;
     detail::MemoryArray array_{Holder::esram, 0};
     detail::DelayLine<Transaction*> pipeline_;
-    detail::InputArbiter arbiter_;
+    detail::InputArbiter<Esram, &Esram::admission, &Esram::take> arbiter_;
 };
 
 } // namespace durango

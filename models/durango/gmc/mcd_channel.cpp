@@ -64,10 +64,8 @@ McdChannel::McdChannel(const sc_core::sc_module_name& name, const McdConfig& con
       queue_full_(statistics_, "queue_full", Role::backpressure, "A request's own bus has filled its queue"),
       alarm_(*this, [this] { drain(); }),
       responses_(*this, [this](Transaction* request, Time time) { complete(*request, time); }),
-      arbiter_(*this, detail::ends_of(from_clients), config.arbiter, detail::InputArbiter::Pace::when_due,
-               {[this](const Transaction& request) { return admission(request); },
-                [this](Transaction& request, Time time) { take(request, time); },
-                [this](Transaction& access) { return debug(access); }}) {
+      arbiter_(*this, *this, detail::ends_of(from_clients), config.arbiter, detail::Pace::when_due,
+               [this](Transaction& access) { return debug(access); }) {
     for (Bus& bus : buses_) {
         bus.port->on_progress([this] { drain(); });
         bus.port->on_response([this, port = bus.port](Transaction& response, Time time) {
@@ -76,7 +74,7 @@ McdChannel::McdChannel(const sc_core::sc_module_name& name, const McdConfig& con
     }
 }
 
-McdChannel::Decision McdChannel::decide(const Transaction& request) const {
+[[gnu::always_inline]] inline McdChannel::Decision McdChannel::decide(const Transaction& request) const {
     const VirtualAddress address{request.get_address()};
     const Page page = pages_.page_of(address);
     const Route chosen = route(page, request.is_write(), request.line_mask());
@@ -121,8 +119,12 @@ void McdChannel::take(Transaction& request, Time time) {
     }
     claims_.claim(decision.claimed_line, decision.claim);
     translate(request, decision.page);
-    auto& queue = request.is_write() ? writes_ : buses_[index_of(decision.route)].reads;
-    queue.push({&request, decision.route, translated});
+    if (request.is_write()) {
+        writes_.push({&request, decision.route, translated});
+    } else {
+        buses_[index_of(decision.route)].reads.push({&request, decision.route, translated});
+        buses_with_reads_ |= 1U << index_of(decision.route);
+    }
     drain();
 }
 
@@ -155,16 +157,20 @@ Route McdChannel::bus_of_first_write() const {
     return splits_cipher_block(chunk) ? Route::onion : Route::garlic;
 }
 
+/// A bit for each route that has a read waiting, or the write at the head of the FIFO.
+inline unsigned McdChannel::buses_wanted() const {
+    return buses_with_reads_ | (writes_.empty() ? 0 : 1U << index_of(bus_of_first_write()));
+}
+
 void McdChannel::drain() {
     const Time now = alarm_.now();
     Time next = now;
     while (next == now) {
         next = never;
-        for (const Route route : {Route::esram, Route::garlic, Route::onion, Route::gds}) {
-            if ((!writes_.empty() && bus_of_first_write() == route) ||
-                !buses_[index_of(route)].reads.empty()) {
-                next = std::min(next, drain_to(route, now));
-            }
+        for (unsigned left = buses_wanted(); left != 0;) {
+            const unsigned index = lowest_bit(left);
+            next = std::min(next, drain_to(static_cast<Route>(index), now));
+            left = buses_wanted() & ~1U << index;
         }
     }
     alarm_.set(next);
@@ -193,8 +199,14 @@ Time McdChannel::drain_to(Route route, Time now) {
     const Queued& chosen = writing ? *write : *read;
     tlb_miss_.add(chosen.request->attributes(), std::max(chosen.request->hop().accepted, bus.port->free_at()),
                   chosen.translated);
-    bus.port->send(writing ? pop_write() : *bus.reads.pop().request, now);
+    bus.port->send(writing ? pop_write() : pop_read(route), now);
     return now;
+}
+
+Transaction& McdChannel::pop_read(Route route) {
+    detail::Ring<Queued>& reads = buses_[index_of(route)].reads;
+    buses_with_reads_ ^= (reads.size() == 1 ? 1U : 0U) << index_of(route);
+    return *reads.pop().request;
 }
 
 /// A write whose two chunks take different buses is sent one chunk at a time.

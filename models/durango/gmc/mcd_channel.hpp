@@ -56,6 +56,8 @@ private:
     void drain();
     Route bus_of_first_write() const;
     Time drain_to(Route route, Time now);
+    unsigned buses_wanted() const;
+    Transaction& pop_read(Route route);
     Transaction& pop_write();
     void on_response(InitiatorPort& bus, Transaction& response, Time time);
     void complete(Transaction& request, Time time);
@@ -66,7 +68,8 @@ private:
     const PageTable& pages_;
     std::shared_ptr<void> remap_handler_;
     detail::Tlb& tlb_;
-    std::array<Bus, 4> buses_; // by route
+    std::array<Bus, 4> buses_;      // by route
+    unsigned buses_with_reads_ = 0; // a bit for each
     detail::Ring<Queued> writes_;
     detail::Splitter splitter_;
     detail::Split* half_sent_write_ = nullptr;
@@ -89,7 +92,7 @@ private:
 
     Alarm alarm_;
     detail::DelayLine<Transaction*> responses_;
-    detail::InputArbiter arbiter_;
+    detail::InputArbiter<McdChannel, &McdChannel::admission, &McdChannel::take> arbiter_;
 };
 
 } // namespace durango

@@ -29,16 +29,14 @@ Cache::Cache(sc_core::sc_object& owner, Statistics& statistics, const Shape& sha
       entry_taken_(statistics, "entry_taken", Role::backpressure, "A request waits for its turn to enter"),
       flush_alarm_(owner, [this] { continue_flush(); }),
       responses_(owner, [this](Transaction* response, Time time) { on_response(*response, time); }),
-      arbiter_(owner, inputs, shape.arbiter, InputArbiter::Pace::when_due,
-               {[this](const Transaction& request) { return admission(request); },
-                [this](Transaction& request, Time time) { take(request, time); },
-                [this](Transaction& access) { return debug(access); }}) {
+      arbiter_(*this, owner, inputs, shape.arbiter, Pace::when_due,
+               [this](Transaction& access) { return debug(access); }) {
     for (InitiatorEnd* output : outputs) {
         output->on_response([this](Transaction& response, Time time) {
             if (response.is_read()) {
                 const auto& line = *static_cast<CacheLine*>(response.hop().context);
                 prefetch(line);
-                prefetch(*static_cast<Transaction*>(line.first_waiter));
+                static_cast<Transaction*>(line.first_waiter)->prefetch();
             }
             responses_.push(&response, time);
         });

@@ -108,7 +108,7 @@ private:
 
     Alarm flush_alarm_;
     DelayLine<Transaction*> responses_;
-    InputArbiter arbiter_;
+    InputArbiter<Cache, &Cache::admission, &Cache::take> arbiter_;
 };
 
 } // namespace durango::detail

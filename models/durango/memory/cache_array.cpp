@@ -34,7 +34,7 @@ CacheArray::CacheArray(const CacheGeometry& geometry, unsigned slices) try
                      " of host memory, and less is left; expected smaller caches");
 }
 
-std::size_t CacheArray::set_of(std::uint64_t line) const {
+std::size_t CacheArray::compute_set_of(std::uint64_t line) const {
     std::uint64_t number = slices_.local(line) / line_size;
     if (hashed_) {
         const std::uint64_t round = set_count_.quotient(number);
@@ -43,12 +43,7 @@ std::size_t CacheArray::set_of(std::uint64_t line) const {
     return set_count_.remainder(number);
 }
 
-CacheLine* CacheArray::find(std::uint64_t line) {
-    // The same request is looked up several times before it is accepted, so the last miss is remembered.
-    // Debug reads search every cache, including those that have never held a line.
-    if (line == last_miss_ || accesses_ == 0) {
-        return nullptr;
-    }
+CacheLine* CacheArray::search(std::uint64_t line) {
     const std::uint8_t* next = &tag_hashes_[set_of(line) * ways_];
     const std::uint8_t* const end = next + ways_;
     while (const void* match = std::memchr(next, tag_hash_of(line), static_cast<std::size_t>(end - next))) {
@@ -86,14 +81,22 @@ void CacheArray::touch(const CacheLine& line) {
 }
 
 CacheLine& CacheArray::victim_for(std::uint64_t line, const Attributes& requester) {
-    Index way = sets_[set_of(line)].oldest;
+    const Index oldest = sets_[set_of(line)].oldest;
+    if (policy_ || order_[oldest].locked) {
+        return choose_victim(oldest, requester);
+    }
+    prefetch(lines_[order_[oldest].newer]);
+    return lines_[oldest];
+}
+
+[[gnu::noinline]] CacheLine& CacheArray::choose_victim(Index oldest, const Attributes& requester) {
+    Index way = oldest;
     residents_.clear();
     for (unsigned count = 0; count < ways_; ++count, way = order_[way].newer) {
         if (order_[way].locked) {
             continue;
         }
         CacheLine& one = lines_[way];
-        prefetch(lines_[order_[way].newer]);
         if (!policy_ || one.address == CacheLine::vacant) {
             return one;
         }
@@ -121,12 +124,6 @@ void CacheArray::drop(CacheLine& line) {
     line.address = CacheLine::vacant;
     line.valid = line.dirty = 0;
     make_oldest(index_of(line));
-}
-
-void CacheArray::set_locked(CacheLine& line, bool locked) {
-    unsigned& count = sets_[order_[index_of(line)].set].locked;
-    count = locked ? count + 1 : count - 1;
-    line.locked = order_[index_of(line)].locked = locked;
 }
 
 } // namespace detail

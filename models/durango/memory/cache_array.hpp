@@ -36,12 +36,16 @@ public:
                      geometry.lines() / geometry.ways * sizeof(Set)};
     }
 
-    CacheLine* find(std::uint64_t line);
+    /// The same request is looked up several times before it is accepted, so the last miss is remembered.
+    /// Debug reads search every cache, including those that have never held a line.
+    CacheLine* find(std::uint64_t line) {
+        return line == last_miss_ || accesses_ == 0 ? nullptr : search(line);
+    }
     void touch(const CacheLine& line);
     void evict_first(const CacheLine& line) { make_oldest(index_of(line)); }
 
     /// False if every way of the line's set is locked.
-    bool has_way_for(std::uint64_t line) const {
+    bool has_way_for(std::uint64_t line) {
         const Set& set = sets_[set_of(line)];
         prefetch(lines_[set.oldest]);
         return set.locked < ways_;
@@ -51,7 +55,11 @@ public:
     CacheLine& victim_for(std::uint64_t line, const Attributes& requester);
     void assign(CacheLine& way, std::uint64_t line, const Attributes& owner);
     void drop(CacheLine& line);
-    void set_locked(CacheLine& line, bool locked);
+    void set_locked(CacheLine& line, bool locked) {
+        Order& order = order_[index_of(line)];
+        sets_[order.set].locked += locked ? 1U : ~0U;
+        line.locked = order.locked = locked;
+    }
 
     void list_pages(PageSet& pages) const {
         for (const CacheLine& line : lines_) {
@@ -91,7 +99,17 @@ private:
         return static_cast<std::uint8_t>(line * 0x9E3779B97F4A7C15 >> 56);
     }
 
-    std::size_t set_of(std::uint64_t line) const;
+    /// A request looks up its line several times, so the last answer is kept.
+    std::size_t set_of(std::uint64_t line) {
+        if (line != last_line_) {
+            last_line_ = line;
+            last_set_ = compute_set_of(line);
+        }
+        return last_set_;
+    }
+    std::size_t compute_set_of(std::uint64_t line) const;
+    CacheLine* search(std::uint64_t line);
+    CacheLine& choose_victim(Index oldest, const Attributes& requester);
     void make_oldest(Index way);
 
     unsigned ways_;
@@ -104,6 +122,8 @@ private:
     std::vector<Ages> ages_;
     std::vector<Set> sets_;
     std::uint64_t accesses_ = 0;
+    std::uint64_t last_line_ = CacheLine::vacant;
+    std::size_t last_set_ = 0;
     std::uint64_t last_miss_ = CacheLine::vacant;
     std::unique_ptr<ReplacementPolicy> policy_;
     std::vector<Resident> residents_;

@@ -29,9 +29,7 @@ public:
     }
 
     void release(std::uint64_t line) {
-        if (--claims_[line].holders == 0) {
-            claims_.erase(line);
-        }
+        claims_.erase_if(line, [](Claim& claim) { return --claim.holders == 0; });
     }
 
 private:

@@ -29,7 +29,16 @@ public:
 
     /// The line must be present.
     void erase(std::uint64_t line) {
+        erase_if(line, [](const Value& /*value*/) { return true; });
+    }
+
+    /// Erases the line, which must be present, if `is_done` returns true for its value.
+    template <class Predicate>
+    void erase_if(std::uint64_t line, Predicate is_done) {
         std::size_t hole = probe(line);
+        if (!is_done(slots_[hole].value)) {
+            return;
+        }
         for (std::size_t index = next(hole); slots_[index].line != vacant; index = next(index)) {
             // Shift an entry back into the hole, unless that would put it before the slot that it hashes to.
             if (((index - home(slots_[index].line)) & mask()) >= ((index - hole) & mask())) {

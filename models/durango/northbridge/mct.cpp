@@ -62,10 +62,8 @@ Mct::Mct(const sc_core::sc_module_name& name, const Config& config)
       queue_full_(statistics_, "queue_full", Role::window, "The MCT has all the requests that it can track"),
       probe_responses_(*this, [this](Transaction* probe, Time time) { on_probe_response(*probe, time); }),
       dram_responses_(*this, [this](Transaction* response, Time time) { on_dram_response(*response, time); }),
-      arbiter_(*this, detail::ends_of(inputs, from_cpu), config.arbiter, detail::InputArbiter::Pace::when_due,
-               {[this](const Transaction& request) { return admission(request); },
-                [this](Transaction& request, Time time) { take(request, time); },
-                [this](Transaction& access) { return debug(access); }}) {
+      arbiter_(*this, *this, detail::ends_of(inputs, from_cpu), config.arbiter, detail::Pace::when_due,
+               [this](Transaction& access) { return debug(access); }) {
     for (ProbeInitiatorPort& port : probes) {
         port.on_response([this, &port](Transaction& probe, Time time) {
             port.report_if_failed(probe);

@@ -97,7 +97,7 @@ private:
 
     detail::DelayLine<Transaction*> probe_responses_;
     detail::DelayLine<Transaction*> dram_responses_;
-    detail::InputArbiter arbiter_;
+    detail::InputArbiter<Mct, &Mct::admission, &Mct::take> arbiter_;
 };
 
 } // namespace durango

@@ -11,12 +11,7 @@ ComputeUnit::ComputeUnit(const sc_core::sc_module_name& name, const Config& conf
       no_room_(statistics_, "no_room", Cause::Role::backpressure,
                "A group waits for wave slots, registers or LDS"),
       alarm_(*this, [this] { step(); }),
-      arbiter_(*this, {&from_cp}, priority_round_robin(), detail::InputArbiter::Pace::when_due,
-               {[this](const Transaction& launch) {
-                    return detail::Admission{}.unless(must_wait(launch), no_room_);
-                },
-                [this](Transaction& launch, Time time) { accept_launch(launch, time); },
-                {}}) {
+      arbiter_(*this, *this, {&from_cp}, priority_round_robin(), detail::Pace::when_due) {
     for (unsigned index = 0; index < simds_per_cu; ++index) {
         simds_.emplace_back(clock_, index);
     }

@@ -46,6 +46,9 @@ private:
     Bytes lds_of(const GroupLaunch& launch) const;
     bool has_room_for(const GroupLaunch& launch) const;
     bool must_wait(const Transaction& launch) const;
+    detail::Admission admission(const Transaction& launch) {
+        return detail::Admission{}.unless(must_wait(launch), no_room_);
+    }
     void accept_launch(Transaction& launch, Time time);
     void start_group(Transaction& launch, Time time);
     void start_wave(Group& group, const GroupLaunch& launch, unsigned index, Cycles now);
@@ -102,7 +105,7 @@ private:
     Cause no_room_;
 
     Alarm alarm_;
-    detail::InputArbiter arbiter_;
+    detail::InputArbiter<ComputeUnit, &ComputeUnit::admission, &ComputeUnit::accept_launch> arbiter_;
 };
 
 } // namespace durango

@@ -29,18 +29,9 @@ Gds::Gds(const sc_core::sc_module_name& name, const Config& config)
       ordered_(statistics_, "ordered_instructions", "", "GDS instructions that waves make in launch order"),
       order_wait_(statistics_, "order_wait_ns", "How long such an instruction waits for earlier waves"),
       traffic_(statistics_), alarm_(*this, [this] { perform_ordered(); }),
-      arbiter_(*this, detail::ends_of(from_cus), config.arbiter, detail::InputArbiter::Pace::when_due,
-               {[this](const Transaction&) {
-                    return detail::Admission{banks_.free_at(), &waiting_for_turn_};
-                },
-                [this](Transaction& instruction, Time time) { take(instruction, time); },
-                {}}),
-      line_arbiter_(*this, detail::ends_of(from_mcds), config.arbiter, detail::InputArbiter::Pace::when_due,
-                    {[this](const Transaction&) {
-                         return detail::Admission{banks_.free_at(), &waiting_for_turn_};
-                     },
-                     [this](Transaction& request, Time time) { take_line(request, time); },
-                     [this](Transaction& access) { return move_line(access); }}) {}
+      arbiter_(*this, *this, detail::ends_of(from_cus), config.arbiter, detail::Pace::when_due),
+      line_arbiter_(*this, *this, detail::ends_of(from_mcds), config.arbiter, detail::Pace::when_due,
+                    [this](Transaction& access) { return move_line(access); }) {}
 
 void Gds::take(Transaction& instruction, Time time) {
     detail::WaveTurn* const turn = instruction.extension<LaneAccess>().turn;

@@ -41,6 +41,9 @@ public:
     std::vector<std::uint8_t>& bytes() { return bytes_; }
 
 private:
+    detail::Admission admission(const Transaction& /*request*/) {
+        return {banks_.free_at(), &waiting_for_turn_};
+    }
     void take(Transaction& instruction, Time time);
     void perform(Transaction& instruction, Time time);
     void perform_ordered();
@@ -66,8 +69,8 @@ private:
     detail::TrafficMeter traffic_;
 
     Alarm alarm_;
-    detail::InputArbiter arbiter_;
-    detail::InputArbiter line_arbiter_;
+    detail::InputArbiter<Gds, &Gds::admission, &Gds::take> arbiter_;
+    detail::InputArbiter<Gds, &Gds::admission, &Gds::take_line> line_arbiter_;
 };
 
 } // namespace durango

@@ -22,12 +22,7 @@ Ta::Ta(const sc_core::sc_module_name& name, const Config& config)
                        "The TA waits for the TCP to take addresses"),
       queue_full_(statistics_, "queue_full", Cause::Role::backpressure,
                   "An instruction waits to enter the TA"),
-      arbiter_(*this, {&from_td}, priority_round_robin(), detail::InputArbiter::Pace::ahead,
-               {[this](const Transaction&) {
-                    return detail::Admission{slots_.available_at(), &queue_full_};
-                },
-                [this](Transaction& instruction, Time time) { take(instruction, time); },
-                {}}) {
+      arbiter_(*this, *this, {&from_td}, priority_round_robin(), detail::Pace::ahead) {
     to_tcp.on_progress([this] { feed_tcp(); });
     to_tcp.on_response([](Transaction& instruction, Time time) { instruction.respond(time); });
 }

@@ -34,6 +34,9 @@ private:
         Time arrival;
     };
 
+    detail::Admission admission(const Transaction& /*instruction*/) {
+        return {slots_.available_at(), &queue_full_};
+    }
     void take(Transaction& instruction, Time time);
     void feed_tcp();
     void record_time_in_tcp(Time until);
@@ -54,7 +57,7 @@ private:
     Cause waiting_for_tcp_;
     Cause queue_full_;
 
-    detail::InputArbiter arbiter_;
+    detail::InputArbiter<Ta, &Ta::admission, &Ta::take> arbiter_;
 };
 
 } // namespace durango
