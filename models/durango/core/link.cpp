@@ -15,8 +15,53 @@ Link::Shape Link::Shape::full_duplex(const Clock& clock, Bytes width) {
     return shape;
 }
 
+class Link::Bus {
+public:
+    Bus(sc_core::sc_object& owner, Statistics& statistics, Shape shape, const std::vector<TargetEnd*>& inputs,
+        std::vector<InitiatorEnd*> outputs, Route route);
+
+private:
+    InitiatorEnd& output_for(const Transaction& request) const {
+        return *outputs_[route_ ? route_(request.get_address()) : 0];
+    }
+    FineTime transfer_time(const Transaction& request) const;
+    Time gate() const;
+    Admission admission(const Transaction& request);
+    void take(Transaction& request, Time time);
+    bool debug(Transaction& access) const;
+    void on_response(Transaction& response, Time time);
+    void deliver(Transaction& response, Time time);
+    Time after_latency(Time time) const;
+
+    Clock clock_;
+    Shape shape_;
+    std::vector<InitiatorEnd*> outputs_;
+    Route route_;
+    Credits credits_;
+    Lane commands_;
+    Lane request_lane_; // write data; on a shared lane, read data too
+    Lane response_lane_;
+
+    TrafficMeter traffic_;
+    Cause request_lane_busy_;
+    std::optional<Cause> response_lane_busy_;
+    Cause lane_taken_;
+    Cause no_credit_;
+    std::optional<Cause> output_full_;
+
+    DelayLine<Transaction*> returning_;
+    InputArbiter<Bus, &Bus::admission, &Bus::take, &Bus::gate> arbiter_;
+};
+
 Link::Link(sc_core::sc_object& owner, Statistics& statistics, Shape shape,
            const std::vector<TargetEnd*>& inputs, std::vector<InitiatorEnd*> outputs, Route route)
+    : bus_(std::make_unique<Bus>(owner, statistics, std::move(shape), inputs, std::move(outputs),
+                                 std::move(route))) {}
+
+Link::~Link() = default;
+
+Link::Bus::Bus(sc_core::sc_object& owner, Statistics& statistics, Shape shape,
+               const std::vector<TargetEnd*>& inputs, std::vector<InitiatorEnd*> outputs, Route route)
     : clock_(statistics.clock()), shape_(std::move(shape)), outputs_(std::move(outputs)),
       route_(std::move(route)), credits_(shape_.credits.value_or(1)), traffic_(statistics, shape_.peak),
       request_lane_busy_(statistics, shape_.shared_lane ? "bandwidth" : "write_path", Role::busy,
@@ -41,18 +86,18 @@ Link::Link(sc_core::sc_object& owner, Statistics& statistics, Shape shape,
     }
 }
 
-inline FineTime Link::transfer_time(const Transaction& request) const {
+inline FineTime Link::Bus::transfer_time(const Transaction& request) const {
     return (request.is_write() ? shape_.write_beat : shape_.read_beat) * request.beats(shape_.beat);
 }
 
-inline Time Link::gate() const {
+inline Time Link::Bus::gate() const {
     const bool is_full = output_full_ && !route_ && outputs_[0]->backlog() >= *shape_.output_depth;
     return is_full ? never
                    : std::max({commands_.free_at(), credits_.available_at(),
                                shape_.shared_lane ? request_lane_.free_at() : Time{}});
 }
 
-inline Admission Link::admission(const Transaction& request) {
+inline Admission Link::Bus::admission(const Transaction& request) {
     Admission admission;
     admission.gate_only = !shape_.credits && !route_ && !request.is_write();
     admission.not_before(commands_.free_at(), lane_taken_);
@@ -65,7 +110,7 @@ inline Admission Link::admission(const Transaction& request) {
     return admission.not_before(credits_.available_at(), no_credit_);
 }
 
-void Link::take(Transaction& request, Time time) {
+void Link::Bus::take(Transaction& request, Time time) {
     if (shape_.credits) {
         credits_.take();
     }
@@ -78,7 +123,7 @@ void Link::take(Transaction& request, Time time) {
     output_for(request).send(request, after_latency(time));
 }
 
-void Link::on_response(Transaction& response, Time time) {
+void Link::Bus::on_response(Transaction& response, Time time) {
     bool queued = !returning_.empty();
     if (response.is_read() && !shape_.shared_lane) {
         const Time start = response_lane_.occupy(time, transfer_time(response));
@@ -94,7 +139,7 @@ void Link::on_response(Transaction& response, Time time) {
     }
 }
 
-void Link::deliver(Transaction& response, Time time) {
+void Link::Bus::deliver(Transaction& response, Time time) {
     const Time arrival = after_latency(time);
     traffic_.add(response.attributes(), response.is_write(),
                  shape_.counts_beats ? response.beats(shape_.beat) * shape_.beat.value
@@ -106,14 +151,14 @@ void Link::deliver(Transaction& response, Time time) {
     }
 }
 
-bool Link::debug(Transaction& access) const {
+bool Link::Bus::debug(Transaction& access) const {
     if (outputs_.size() > 1) {
         clip_direct_access(access, shape_.stripe);
     }
     return output_for(access).debug(access);
 }
 
-inline Time Link::after_latency(Time time) const {
+inline Time Link::Bus::after_latency(Time time) const {
     return shape_.latency == Cycles{} ? time : clock_.after(time, shape_.latency);
 }
 

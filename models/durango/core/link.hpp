@@ -36,38 +36,11 @@ public:
 
     Link(sc_core::sc_object& owner, Statistics& statistics, Shape shape,
          const std::vector<TargetEnd*>& inputs, std::vector<InitiatorEnd*> outputs, Route route = {});
+    ~Link();
 
 private:
-    InitiatorEnd& output_for(const Transaction& request) const {
-        return *outputs_[route_ ? route_(request.get_address()) : 0];
-    }
-    FineTime transfer_time(const Transaction& request) const;
-    Time gate() const;
-    Admission admission(const Transaction& request);
-    void take(Transaction& request, Time time);
-    bool debug(Transaction& access) const;
-    void on_response(Transaction& response, Time time);
-    void deliver(Transaction& response, Time time);
-    Time after_latency(Time time) const;
-
-    Clock clock_;
-    Shape shape_;
-    std::vector<InitiatorEnd*> outputs_;
-    Route route_;
-    Credits credits_;
-    Lane commands_;
-    Lane request_lane_; // write data; on a shared lane, read data too
-    Lane response_lane_;
-
-    TrafficMeter traffic_;
-    Cause request_lane_busy_;
-    std::optional<Cause> response_lane_busy_;
-    Cause lane_taken_;
-    Cause no_credit_;
-    std::optional<Cause> output_full_;
-
-    DelayLine<Transaction*> returning_;
-    InputArbiter<Link, &Link::admission, &Link::take, &Link::gate> arbiter_;
+    class Bus;
+    std::unique_ptr<Bus> bus_;
 };
 
 /// Collects the ports of a vector, for the constructor of `Link`.

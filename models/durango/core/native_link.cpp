@@ -52,7 +52,7 @@ void InitiatorEnd::wake_natively() {
     while (awaiting_end_req_ == nullptr && !queue_.empty()) {
         const Timed request = queue_.pop();
         if (!queue_.empty()) {
-            queue_.front().transaction->prefetch();
+            detail::prefetch(*queue_.front().transaction);
         }
         begin_natively(*request.transaction, request.time);
     }

@@ -102,6 +102,11 @@ Transaction& TransactionPool::make_in_line(tlm::tlm_command command, std::uint64
     return transaction;
 }
 
+std::shared_ptr<TransactionPool> detail::shared_line_pool() {
+    static const auto pool = std::make_shared<TransactionPool>();
+    return pool;
+}
+
 void TransactionPool::free(tlm::tlm_generic_payload* payload) {
     payload->reset();
     pool_.give(static_cast<Transaction&>(*payload));

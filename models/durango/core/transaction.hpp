@@ -146,9 +146,6 @@ public:
         respond(time);
     }
 
-    /// Prefetches what a block needs to pass it on or to answer it.
-    void prefetch() const { detail::prefetch_bytes<7 * detail::host_line_size>(this); }
-
 private:
     friend class InitiatorEnd;
     friend class TargetEnd;
@@ -180,6 +177,13 @@ private:
     std::array<std::uint64_t, max_hops> sent_addresses_{}; // by hop; a router may overwrite the address
 };
 
+namespace detail {
+/// Prefetches the members that a block needs to pass a transaction on or to answer it.
+inline void prefetch(const Transaction& transaction) {
+    prefetch_bytes<7 * host_line_size>(&transaction);
+}
+} // namespace detail
+
 class TransactionPool : private tlm::tlm_mm_interface {
 public:
     /// A transaction with one reference, which the caller releases. Its data is not cleared.
@@ -202,5 +206,11 @@ private:
 
     detail::Pool<Transaction> pool_;
 };
+
+namespace detail {
+/// One pool for all caches' plain reads and writes. The transaction that it hands out was released a moment
+/// ago, so it is still in the host's cache.
+std::shared_ptr<TransactionPool> shared_line_pool();
+} // namespace detail
 
 } // namespace durango

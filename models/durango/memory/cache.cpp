@@ -36,7 +36,7 @@ Cache::Cache(sc_core::sc_object& owner, Statistics& statistics, const Shape& sha
             if (response.is_read()) {
                 const auto& line = *static_cast<CacheLine*>(response.hop().context);
                 prefetch(line);
-                static_cast<Transaction*>(line.first_waiter)->prefetch();
+                prefetch(*static_cast<Transaction*>(line.first_waiter));
             }
             responses_.push(&response, time);
         });
@@ -108,7 +108,7 @@ void Cache::fetch(CacheLine& line, const Attributes& who, Time time) {
     ++fetching_;
     array_.set_locked(line, true);
     Transaction& read =
-        pool_.make(tlm::TLM_READ_COMMAND, line.address, line_size, reporter_.on_behalf_of(who));
+        pool_->make(tlm::TLM_READ_COMMAND, line.address, line_size, reporter_.on_behalf_of(who));
     read.hop().context = &line;
     hooks_.memory(line.address).send(read, time);
 }
@@ -153,7 +153,7 @@ void Cache::evict(CacheLine& line, Time time) {
 
 void Cache::send_write(std::uint64_t line, ByteMask bytes, const LineData& data, const Attributes& who,
                        Time time, Transaction* awaiting) {
-    Transaction& write = pool_.make_in_line(tlm::TLM_WRITE_COMMAND, line, bytes, who);
+    Transaction& write = pool_->make_in_line(tlm::TLM_WRITE_COMMAND, line, bytes, who);
     write.read_from(data.data());
     write_backs_.emplace_back(write);
     write.hop().context = awaiting;

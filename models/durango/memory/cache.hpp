@@ -88,7 +88,7 @@ private:
     Clock clock_;
     CacheArray array_;
     EventReporter reporter_;
-    TransactionPool pool_;
+    std::shared_ptr<TransactionPool> pool_ = shared_line_pool();
     Time free_at_;
     unsigned fetching_ = 0;
     unsigned waiting_ = 0;

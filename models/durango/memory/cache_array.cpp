@@ -16,9 +16,9 @@ void CacheGeometry::validate(const std::string& name) const {
 namespace detail {
 
 CacheArray::CacheArray(const CacheGeometry& geometry, unsigned slices) try
-    : ways_(geometry.ways), hashed_(geometry.hashed), set_count_(geometry.lines() / geometry.ways),
-      slices_(slices), lines_(geometry.lines()), tag_hashes_(geometry.lines()),
-      policy_(geometry.replacement ? geometry.replacement() : nullptr) {
+    : ways_(geometry.ways), hashed_(geometry.hashed), way_count_(ways_),
+      set_count_(geometry.lines() / geometry.ways), slices_(slices), lines_(geometry.lines()),
+      tag_hashes_(geometry.lines()), policy_(geometry.replacement ? geometry.replacement() : nullptr) {
     ages_.resize(policy_ ? lines_.size() : 0);
     order_.reserve(lines_.size());
     sets_.reserve(set_count_.value());
@@ -86,6 +86,7 @@ CacheLine& CacheArray::victim_for(std::uint64_t line, const Attributes& requeste
         return choose_victim(oldest, requester);
     }
     prefetch(lines_[order_[oldest].newer]);
+    prefetch(order_[order_[oldest].newer]);
     return lines_[oldest];
 }
 

@@ -48,6 +48,7 @@ public:
     bool has_way_for(std::uint64_t line) {
         const Set& set = sets_[set_of(line)];
         prefetch(lines_[set.oldest]);
+        prefetch(order_[set.oldest]);
         return set.locked < ways_;
     }
 
@@ -56,9 +57,8 @@ public:
     void assign(CacheLine& way, std::uint64_t line, const Attributes& owner);
     void drop(CacheLine& line);
     void set_locked(CacheLine& line, bool locked) {
-        Order& order = order_[index_of(line)];
-        sets_[order.set].locked += locked ? 1U : ~0U;
-        line.locked = order.locked = locked;
+        sets_[way_count_.quotient(index_of(line))].locked += locked ? 1U : ~0U;
+        line.locked = order_[index_of(line)].locked = locked;
     }
 
     void list_pages(PageSet& pages) const {
@@ -114,6 +114,7 @@ private:
 
     unsigned ways_;
     bool hashed_;
+    Divisor way_count_;
     Divisor set_count_;
     Interleave slices_;
     std::vector<CacheLine> lines_;

@@ -27,8 +27,7 @@ Tcp::Tcp(const sc_core::sc_module_name& name, const Config& config)
                                done(clock_.after(alarm_.now(), Cycles{1}));
                            }),
       config_(validated(config)), clock_(config.clock), array_(config.geometry),
-      reporter_(Holder::tcp, config.instance), fetched_by_(config.geometry.lines()),
-      statistics_("tcp", clock_),
+      reporter_(Holder::tcp, config.instance), fetches_(config.geometry.lines()), statistics_("tcp", clock_),
       hits_(statistics_, "hits", "", "Reads of a line that needed no fetch of their own"),
       misses_(statistics_, "misses", "", "Lines fetched"),
       hit_rate_(statistics_, "hit_rate", "", "Hits as a share of all reads",
@@ -148,7 +147,7 @@ bool Tcp::load(Piece& piece) {
     if (line == nullptr) {
         return fetch(piece);
     }
-    const bool is_own_fetch = fetched_by_[array_.index_of(*line)] == work_.serial;
+    const bool is_own_fetch = fetches_[array_.index_of(*line)].serial == work_.serial;
     if (!is_own_fetch && !wait_for(line)) {
         return false;
     }
@@ -181,11 +180,15 @@ bool Tcp::fetch(Piece& piece) {
     array_.set_locked(line, true);
     line.valid = whole_line; // unless an invalidation overtakes the fill
     line.first_waiter = &piece;
-    fetched_by_[array_.index_of(line)] = work_.serial;
+    const std::uint32_t way = array_.index_of(line);
+    fetches_[way].serial = work_.serial;
+    Fetch& previous = fetches_[std::exchange(last_fetched_way_, way)];
+    previous.next_way = way;
+    previous.next_piece = &piece;
     misses_.add(who);
     Transaction& read =
-        pool_.make(tlm::TLM_READ_COMMAND, line.address, line_size, reporter_.on_behalf_of(who));
-    read.hop().note = array_.index_of(line);
+        pool_->make(tlm::TLM_READ_COMMAND, line.address, line_size, reporter_.on_behalf_of(who));
+    read.hop().note = way;
     send(read);
     ++work_.next;
     return true;
@@ -229,8 +232,8 @@ Transaction& Tcp::make_store(const Piece* end) {
                     piece->length);
         bytes |= piece->bytes;
     }
-    Transaction& store = pool_.make_in_line(tlm::TLM_WRITE_COMMAND, work_.next->line(), bytes,
-                                            reporter_.on_behalf_of(work_.instruction->attributes()));
+    Transaction& store = pool_->make_in_line(tlm::TLM_WRITE_COMMAND, work_.next->line(), bytes,
+                                             reporter_.on_behalf_of(work_.instruction->attributes()));
     store.read_from(data.data());
     return store;
 }
@@ -328,6 +331,10 @@ void Tcp::fill(const Transaction& response, Transaction& instruction, Time time)
     CacheLine& line = array_.lines()[response.hop().note];
     auto& access = instruction.extension<LaneAccess>();
     auto& pieces = instruction.extension<detail::Pieces>();
+    const Fetch& fetch = fetches_[response.hop().note];
+    detail::prefetch(array_.lines()[fetch.next_way]);
+    __builtin_prefetch(fetch.next_piece);
+    __builtin_prefetch(&fetches_[fetch.next_way]);
     response.write_to(line.data.data());
     reporter_.report(Event::fill, line.address, whole_line, time, response.attributes());
     for (auto* piece = static_cast<Piece*>(line.first_waiter); piece != nullptr; piece = piece->next_waiter) {

@@ -56,6 +56,14 @@ private:
         std::uint64_t serial = 0;
     };
 
+    /// The last miss on a way.
+    struct Fetch {
+        std::uint64_t serial = 0; // of its instruction
+        // The miss that followed. Its response will probably follow too, so its state is prefetched.
+        std::uint32_t next_way = 0;
+        const Piece* next_piece = nullptr;
+    };
+
     void advance();
     void begin(Transaction& instruction);
     bool run_beat();
@@ -80,9 +88,9 @@ private:
     Clock clock_;
     detail::CacheArray array_;
     detail::EventReporter reporter_;
-    // For each way, the serial number of the instruction that last missed on it.
-    std::vector<std::uint64_t> fetched_by_;
-    TransactionPool pool_;
+    std::vector<Fetch> fetches_; // by way
+    std::uint32_t last_fetched_way_ = 0;
+    std::shared_ptr<TransactionPool> pool_ = detail::shared_line_pool();
     TransactionPool atomic_pool_;
     Work work_;
     Cycles cycle_; // the TCP's local time, which runs ahead of simulated time until it stalls
