@@ -20,7 +20,7 @@ struct CommandCheck {
     void operator()(const command::Dispatch& dispatch) const {
         driver.programs.check(dispatch.program, dispatch.size);
     }
-    void operator()(const DrawDesc& draw) const { driver.draws.reserve(draw); }
+    void operator()(const command::Draw& draw) const { driver.draws.reserve(draw); }
     void operator()(const command::Flush& flush) const { read(flush.buffer); }
     void operator()(const command::MapEsram& mapping) const {
         read(mapping.buffer);

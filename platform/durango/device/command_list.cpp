@@ -97,13 +97,15 @@ CommandList& CommandList::draw(DrawDesc draw) {
     if (draw.stride == 0 || draw.stride > largest_stride || draw.stride % word_size != 0) {
         throw InputError("stride", "expected a multiple of 4, from 4 to " + std::to_string(largest_stride));
     }
-    const detail::LinkedDraw linked = detail::link_draw(draw);
-    check_as_call(draw, linked);
-    if (draw.indices) {
-        const Bytes needed{(linked.pipeline.range.first + linked.pipeline.range.count) * draw.index_size};
-        draw.indices = at_place("indices", [&] { return draw.indices->part(0, needed); });
+    const auto desc = std::make_shared<DrawDesc>(std::move(draw));
+    const auto linked = std::make_shared<const detail::LinkedDraw>(detail::link_draw(*desc));
+    check_as_call(*desc, *linked);
+    if (desc->indices) {
+        const detail::DrawRange& range = linked->pipeline.range;
+        const Bytes needed{(range.first + range.count) * desc->index_size};
+        desc->indices = at_place("indices", [&] { return desc->indices->part(0, needed); });
     }
-    return CommandListAccess::append(*this, std::move(draw));
+    return CommandListAccess::append(*this, command::Draw{desc, linked});
 }
 
 CommandList& CommandList::barrier() {

@@ -18,12 +18,18 @@ namespace durango::detail {
 
 class Footprint;
 class GpuQueue;
+struct LinkedDraw;
 
 namespace command {
 
 struct Dispatch {
     Program program;
     DispatchSize size;
+};
+
+struct Draw {
+    std::shared_ptr<const DrawDesc> desc;
+    std::shared_ptr<const LinkedDraw> linked; // it points into `desc`
 };
 
 /// On a CPU core, it drains the write-combining buffers.
@@ -145,7 +151,7 @@ struct CommandOrigin {
 
 struct Command {
     using Action =
-        std::variant<command::Dispatch, DrawDesc, command::Barrier, command::Flush, command::MapEsram,
+        std::variant<command::Dispatch, command::Draw, command::Barrier, command::Flush, command::MapEsram,
                      command::MapPages, command::Signal, command::Wait, command::Copy, command::Fill,
                      command::Transcode, command::CopyRectangles, command::Traffic, command::Read,
                      command::Map, command::Unmap, command::SubmitPackets, command::Flip, command::ScanOut>;

@@ -16,7 +16,8 @@ struct DrawBuilder::Loaded {
     std::shared_ptr<Shader> pixel_shader;
 };
 
-void DrawBuilder::reserve(const DrawDesc& draw) {
+void DrawBuilder::reserve(const command::Draw& command) {
+    const DrawDesc& draw = *command.desc;
     for (const Buffer& image : targets_of(draw)) {
         resources_.check(image, true);
     }
@@ -26,8 +27,7 @@ void DrawBuilder::reserve(const DrawDesc& draw) {
         }
     }
     if (ProgramLoader::entry_of(draw.vertex_program) != nullptr) {
-        const LinkedDraw linked = link_draw(draw);
-        stages_.reserve(linked.stages, *draw.pipeline, linked.pipeline);
+        stages_.reserve(command.linked->stages, *draw.pipeline, command.linked->pipeline);
     } else if (draw.vertex_program) {
         programs_.check(*draw.vertex_program, isa::Stage::vertex);
     }
@@ -43,12 +43,14 @@ void DrawBuilder::reserve(const DrawDesc& draw) {
     pixel_program_of(draw);
 }
 
-std::uint64_t DrawBuilder::load(const DrawDesc& draw, Job& job, const KernelLaunch::FaultHandler& on_fault) {
-    LinkedDraw linked = link_draw(draw);
+std::uint64_t DrawBuilder::load(const command::Draw& command, Job& job,
+                                const KernelLaunch::FaultHandler& on_fault) {
+    const DrawDesc& draw = *command.desc;
+    const LinkedDraw& linked = *command.linked;
     auto loaded = std::make_shared<Loaded>();
     DrawCall& call = loaded->call;
-    call.state = std::move(linked.state);
-    call.pipeline = &(loaded->pipeline = std::move(linked.pipeline));
+    call.state = linked.state;
+    call.pipeline = &(loaded->pipeline = linked.pipeline);
     call.tests_depth_late = linked.tests_depth_late;
     call.geometry = (loaded->geometry = draw.geometry).get();
     for (const Buffer& image : draw.colors) {
@@ -116,7 +118,7 @@ RenderTarget DrawBuilder::target_for(const RenderState& state, const Buffer& ima
             compression.cleared_to, image.resource};
 }
 
-std::optional<DrawDesc> DrawBuilder::decompression_of(const Buffer& image) const {
+std::optional<command::Draw> DrawBuilder::decompression_of(const Buffer& image) const {
     const auto compression = compression_.find(image.addresses.first);
     if (image.surface == nullptr || compression == compression_.end() || !compression->second.is_compressed ||
         compression->second.target != target_key_of(image)) {
@@ -131,7 +133,8 @@ std::optional<DrawDesc> DrawBuilder::decompression_of(const Buffer& image) const
     }
     draw.geometry = std::make_shared<ListedGeometry>(
         ListedGeometry::fullscreen(image.surface->width(), image.surface->height()));
-    return draw;
+    const auto desc = std::make_shared<const DrawDesc>(std::move(draw));
+    return command::Draw{desc, std::make_shared<const LinkedDraw>(link_draw(*desc))};
 }
 
 } // namespace durango::detail

@@ -8,6 +8,10 @@
 
 namespace durango::detail {
 
+namespace command {
+struct Draw;
+}
+
 class DrawBuilder {
 public:
     DrawBuilder(ResourceTable& resources, ProgramLoader& programs, CommandProcessor& processor)
@@ -15,14 +19,14 @@ public:
 
     /// Checks a draw's buffers and programs, and allocates the metadata and the built-in shaders that it
     /// needs. Throws `InputError`.
-    void reserve(const DrawDesc& draw);
+    void reserve(const command::Draw& command);
     /// After that, returns the draw's handle, and adds what it uses to `job`.
-    std::uint64_t load(const DrawDesc& draw, Job& job, const KernelLaunch::FaultHandler& on_fault);
+    std::uint64_t load(const command::Draw& command, Job& job, const KernelLaunch::FaultHandler& on_fault);
     void unload(std::uint64_t handle);
 
     /// The draw that decompresses an image, if it is compressed. Only a render back end can read it until
     /// then.
-    std::optional<DrawDesc> decompression_of(const Buffer& image) const;
+    std::optional<command::Draw> decompression_of(const Buffer& image) const;
 
 private:
     struct Compression {

@@ -18,7 +18,7 @@ KernelLaunch::FaultHandler fault_handler(Driver& driver, const CommandOrigin& or
 bool GpuQueue::accepts(const Command::Action& action) const {
     return is_any_of<command::Dispatch, command::Barrier, command::Flush, command::MapEsram,
                      command::MapPages, command::Signal, command::Wait>(action) ||
-           (is_any_of<DrawDesc>(action) && agent().draws);
+           (is_any_of<command::Draw>(action) && agent().draws);
 }
 
 void GpuQueue::enqueue(Command command, Callbacks callbacks) {
@@ -86,7 +86,7 @@ std::vector<GpuQueue::Work> GpuQueue::work_for(const Command& command) {
     if (const auto* dispatch = std::get_if<command::Dispatch>(&command.action)) {
         return {work_for(*dispatch, command.origin)};
     }
-    if (const auto* draw = std::get_if<DrawDesc>(&command.action)) {
+    if (const auto* draw = std::get_if<command::Draw>(&command.action)) {
         return {work_for(*draw, command.origin)};
     }
     if (const auto* signal = std::get_if<command::Signal>(&command.action)) {
@@ -118,7 +118,7 @@ GpuQueue::Work GpuQueue::work_for(const command::Dispatch& dispatch, const Comma
             {[] {}, [&processor, handle, kept = shader] { processor.unload(handle); }}};
 }
 
-GpuQueue::Work GpuQueue::work_for(const DrawDesc& draw, const CommandOrigin& origin) {
+GpuQueue::Work GpuQueue::work_for(const command::Draw& draw, const CommandOrigin& origin) {
     Job job{driver().now(), {}, 0, origin.footprint};
     const std::uint64_t handle = driver().draws.load(draw, job, fault_handler(driver(), origin));
     return {{Packet::Opcode::draw, 0, 0, handle},
@@ -172,7 +172,7 @@ std::vector<GpuQueue::Work> GpuQueue::work_for(const command::Flush& flush, cons
     for (const ResourceId resource :
          flush.buffer ? std::vector{flush.buffer->resource} : resources.images_to_decompress()) {
         const auto moved = flush.moved.find(resource);
-        if (const std::optional<DrawDesc> draw = driver().draws.decompression_of(
+        if (const std::optional<command::Draw> draw = driver().draws.decompression_of(
                 moved != flush.moved.end() ? moved->second : resources.buffer_of(resource))) {
             all.push_back(work_for(*draw, origin));
         }

@@ -45,7 +45,7 @@ private:
     void enqueue(Command command, Callbacks callbacks) override;
     std::vector<Work> work_for(const Command& command);
     Work work_for(const command::Dispatch& dispatch, const CommandOrigin& origin);
-    Work work_for(const DrawDesc& draw, const CommandOrigin& origin);
+    Work work_for(const command::Draw& draw, const CommandOrigin& origin);
     Work work_for(const command::Signal& signal);
     Work work_for(const command::Wait& wait);
     Work work_for(const command::MapEsram& mapping, const CommandOrigin& origin);

@@ -62,7 +62,7 @@ struct RaceTracker::Effects {
         };
     }
 
-    void operator()(const DrawDesc& draw) { add_draw(draw, footprint); }
+    void operator()(const command::Draw& draw) { add_draw(*draw.desc, footprint); }
     void operator()(const command::Read& read) { add_on_core(read.buffer, AccessType::read); }
     void operator()(const command::Fill& fill) { add_on_core(fill.buffer, AccessType::write); }
 
