@@ -1,9 +1,9 @@
-/// A wave's registers, and the loops that move values between vector registers and lane masks.
+/// A wave's registers.
 #pragma once
 
 #include <durango/core/bit_cast.hpp>
 #include <durango/core/cloned_for.hpp>
-#include <durango/links/lanes.hpp>
+#include <durango/links/lane_words.hpp>
 
 #include <cstring>
 #include <type_traits>
@@ -117,12 +117,5 @@ void set_lane_value(Register* first, unsigned lane, Value value) {
         }
     }
 }
-
-void broadcast(u32 value, Register& to);
-/// Between a lane mask and a register of `bool`.
-void expand_mask(LaneMask mask, Register& to);
-LaneMask pack_mask(const Register& flags);
-/// Copies the given lanes. The registers must not be the same.
-void copy_lanes(const Register& from, LaneMask lanes, Register& to);
 
 } // namespace durango::detail::isa

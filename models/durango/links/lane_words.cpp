@@ -1,30 +1,32 @@
-#include <durango/isa/registers.hpp>
+#include <durango/links/lane_words.hpp>
 
-namespace durango::detail::isa {
+#include <durango/core/cloned_for.hpp>
+
+namespace durango::detail {
 namespace {
 
 constexpr unsigned lanes_per_word = 32;
 
 /// Loading each lane's bit from a table vectorises on hosts that cannot shift each lane differently.
 constexpr auto lane_bits = [] {
-    std::array<u32, lanes_per_word> bits{};
+    std::array<std::uint32_t, lanes_per_word> bits{};
     for (unsigned lane = 0; lane < lanes_per_word; ++lane) {
         bits[lane] = 1U << lane;
     }
     return bits;
 }();
 
-constexpr u32 flag_of(LaneMask mask, unsigned half, unsigned lane) {
-    return (static_cast<u32>(mask >> half) & lane_bits[lane]) != 0 ? ~0U : 0;
+constexpr std::uint32_t flag_of(LaneMask mask, unsigned half, unsigned lane) {
+    return (static_cast<std::uint32_t>(mask >> half) & lane_bits[lane]) != 0 ? ~0U : 0;
 }
 
 } // namespace
 
-DURANGO_CLONED_FOR("avx2") void broadcast(u32 value, Register& to) {
+DURANGO_CLONED_FOR("avx2") void broadcast(std::uint32_t value, LaneWords& to) {
     to.fill(value);
 }
 
-DURANGO_CLONED_FOR("avx2") void expand_mask(LaneMask mask, Register& to) {
+DURANGO_CLONED_FOR("avx2") void expand_mask(LaneMask mask, LaneWords& to) {
     for (unsigned half = 0; half < wave_size; half += lanes_per_word) {
         for (unsigned lane = 0; lane < lanes_per_word; ++lane) {
             to[half + lane] = flag_of(mask, half, lane);
@@ -32,28 +34,28 @@ DURANGO_CLONED_FOR("avx2") void expand_mask(LaneMask mask, Register& to) {
     }
 }
 
-DURANGO_CLONED_FOR("avx2") LaneMask pack_mask(const Register& flags) {
-    u32 low = 0;
-    u32 high = 0;
+DURANGO_CLONED_FOR("avx2") LaneMask pack_mask(const LaneWords& flags) {
+    std::uint32_t low = 0;
+    std::uint32_t high = 0;
     for (unsigned lane = 0; lane < lanes_per_word; ++lane) {
         low |= flags[lane] & lane_bits[lane];
         high |= flags[lanes_per_word + lane] & lane_bits[lane];
     }
-    return join_words(low, high);
+    return LaneMask{high} << lanes_per_word | low;
 }
 
 DURANGO_CLONED_FOR("avx2")
-void copy_lanes(const Register& __restrict from, LaneMask lanes, Register& __restrict to) {
-    if (lanes == all_lanes) {
+void copy_lanes(const LaneWords& __restrict from, LaneMask lanes, LaneWords& __restrict to) {
+    if (lanes == ~LaneMask{0}) {
         to = from;
         return;
     }
     for (unsigned half = 0; half < wave_size; half += lanes_per_word) {
         for (unsigned lane = 0; lane < lanes_per_word; ++lane) {
-            const u32 flag = flag_of(lanes, half, lane);
+            const std::uint32_t flag = flag_of(lanes, half, lane);
             to[half + lane] = (from[half + lane] & flag) | (to[half + lane] & ~flag);
         }
     }
 }
 
-} // namespace durango::detail::isa
+} // namespace durango::detail

@@ -3,14 +3,12 @@
 #pragma once
 
 #include <durango/core/clock.hpp>
+#include <durango/links/lane_words.hpp>
 #include <durango/links/wave_program.hpp>
 
 #include <functional>
 
 namespace durango::detail {
-
-/// A vector register.
-using LaneWords = Lanes<std::uint32_t>;
 
 struct Export {
     enum Target : unsigned {

@@ -55,6 +55,7 @@ public:
     ~Rasteriser() override;
 
     const Statistics& statistics() const { return statistics_; }
+    detail::RasterStages& stages() const { return *stages_; }
 
 private:
     Statistics statistics_;

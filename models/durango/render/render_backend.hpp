@@ -53,6 +53,8 @@ public:
     ~RenderBackend() override;
 
     bool owns(unsigned channel) const { return config_.owns(channel); }
+    detail::TileUnit& color_unit() const { return *color_; }
+    detail::TileUnit& depth_unit() const { return *depth_; }
 
     void flush() override;
     /// Copies the bytes that are newer than memory's into a debug read.

@@ -42,8 +42,10 @@ private:
         std::uint64_t other = 0;
     };
 
-    const LaneValues& evaluate(const Expression& expression) {
-        return expression.evaluate(registers_, shared_->stack);
+    /// The caller may change the result, which lasts until the next call.
+    LaneValues& evaluate(const Expression& expression) {
+        expression.evaluate(registers_, shared_->stack);
+        return shared_->stack.front();
     }
 
     Step run(const Instruction& instruction);
@@ -67,6 +69,7 @@ private:
 
     void set_buffer_addresses(const Kernel::Access& what, LaneAccess& access);
     void pack(const Kernel::Access& what, LaneAccess& access);
+    void unpack(const LaneAccess& access);
     void set_image_coordinates(const Kernel::Access& what, LaneAccess& access);
     void load_input(Register index);
 

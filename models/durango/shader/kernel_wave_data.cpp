@@ -59,6 +59,10 @@ void KernelWave::pack(const Kernel::Access& what, LaneAccess& access) {
 }
 
 void KernelWave::deliver(const LaneAccess& access) {
+    unpack(access);
+}
+
+void KernelWave::unpack(const LaneAccess& access) {
     const auto& what = *static_cast<const Kernel::Access*>(access.tag);
     const bool is_scalar = what.unit == Instruction::Kind::scalar_load;
     const auto assign = [&](Register target, auto value_of) {

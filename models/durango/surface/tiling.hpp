@@ -43,10 +43,8 @@ public:
 
     /// `x` and `y` may lie in the padding, up to the end of the last micro tile.
     std::uint64_t offset_of(unsigned x, unsigned y, unsigned plane = 0) const {
-        const std::uint64_t column = columns_[x];
         const std::uint64_t row = rows_[y];
-        return ((column & ~pipe_bits_) + (row & ~pipe_bits_) + planes_[plane]) |
-               ((column ^ row) & pipe_bits_);
+        return (columns_[x] + ((row & ~pipe_bits_) + planes_[plane])) ^ (row & pipe_bits_);
     }
 
     const Shape& shape() const { return shape_; }

@@ -25,7 +25,7 @@ struct Piece {
 struct Tap {
     static constexpr std::uint32_t border = ~std::uint32_t{0}; // in place of a place
 
-    std::uint32_t place; // 16 times its element's offset in `Pieces::texels`, plus its number in a 4x4 block
+    std::uint32_t place; // where its bytes are, as `TexelPlaces` says
     float weight;
 };
 
