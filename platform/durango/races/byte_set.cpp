@@ -1,167 +1,94 @@
 #include <durango/races/byte_set.hpp>
 
-#include <algorithm>
 #include <utility>
 
 namespace durango::detail {
 namespace {
 
-unsigned offset_in_page(std::uint64_t address, std::uint64_t page) {
-    return static_cast<unsigned>(std::min(std::max(address, page * page_size) - page * page_size, page_size));
-}
-
-unsigned lines_up_to(unsigned end) {
-    return (end + line_size - 1) / line_size;
+/// Calls `visit(page, first, end)` with the range's offsets in each of its pages, until that returns false.
+template <class Visitor>
+inline void for_each_page(AddressRange range, Visitor visit) {
+    while (range.first < range.end) {
+        const std::uint64_t first = range.first % page_size;
+        const std::uint64_t size = std::min(range.end - range.first, page_size - first);
+        if (!visit(range.first / page_size, static_cast<unsigned>(first),
+                   static_cast<unsigned>(first + size))) {
+            return;
+        }
+        range.first += size;
+    }
 }
 
 } // namespace
 
-PageBytes::PageBytes(AddressRange range, std::uint64_t page)
-    : first_(offset_in_page(range.first, page)), end_(offset_in_page(range.end, page)) {}
-
-ByteMask PageBytes::line(unsigned index) const {
-    if (lines_.empty()) {
-        return bytes_in_line(bounds(), std::uint64_t{index} * line_size);
+std::size_t ByteSet::slot_of(std::uint64_t page) const {
+    constexpr std::uint64_t golden_ratio = 0x9e3779b97f4a7c15; // spreads consecutive pages evenly
+    std::size_t slot = page * golden_ratio >> (64 - lowest_bit(slots_.size()));
+    while (slots_[slot] != 0 && pages_[slots_[slot] - 1].first != page) {
+        slot = (slot + 1) & (slots_.size() - 1);
     }
-    return index - first_line_ < lines_.size() ? lines_[index - first_line_] : 0;
+    return slot;
 }
 
-void PageBytes::use_bits(unsigned first_line, unsigned end_line) {
-    std::vector<ByteMask> lines(end_line - first_line);
-    full_lines_ = 0;
-    for (unsigned index = first_ / line_size; index < lines_up_to(end_); ++index) {
-        lines[index - first_line] = line(index);
-        full_lines_ += lines[index - first_line] == whole_line ? 1U : 0U;
+PageBytes& ByteSet::add_page(std::uint64_t page) {
+    constexpr std::size_t slots_per_page = 4;
+    std::size_t next = pages_.size();
+    pages_.emplace_back(page, PageBytes{});
+    if (pages_.size() * slots_per_page > slots_.size()) {
+        slots_.assign(std::max(2 * slots_.size(), slots_per_page), 0);
+        next = 0;
     }
-    lines_ = std::move(lines);
-    first_line_ = first_line;
-}
-
-void PageBytes::add(unsigned first, unsigned end) {
-    if (empty()) {
-        first_ = first;
-        end_ = end;
-        return;
+    for (; next < pages_.size(); ++next) {
+        slots_[slot_of(pages_[next].first)] = static_cast<std::uint32_t>(next + 1);
     }
-    if (lines_.empty() ? first > end_ || end < first_ : lines_.size() < lines_per_page) {
-        use_bits(0, lines_per_page);
-    }
-    first_ = std::min(first_, first);
-    end_ = std::max(end_, end);
-    if (lines_.empty()) {
-        return;
-    }
-    for (unsigned index = first / line_size; index < lines_up_to(end); ++index) {
-        ByteMask& bits = lines_[index];
-        const bool was_full = bits == whole_line;
-        bits |= bytes_in_line({first, end}, std::uint64_t{index} * line_size);
-        full_lines_ += !was_full && bits == whole_line ? 1U : 0U;
-    }
-    if (full_lines_ == lines_per_page) {
-        lines_ = std::vector<ByteMask>();
-    }
-}
-
-std::optional<unsigned> PageBytes::first_in(unsigned first, unsigned end) const {
-    first = std::max(first, first_);
-    end = std::min(end, end_);
-    for (unsigned index = first / line_size; first < end && index < lines_up_to(end); ++index) {
-        if (const ByteMask bits = line(index) & bytes_in_line({first, end}, std::uint64_t{index} * line_size);
-            bits != 0) {
-            return index * line_size + lowest_bit(bits);
-        }
-    }
-    return std::nullopt;
-}
-
-PageBytes PageBytes::common_with(const PageBytes& other) const {
-    PageBytes common({std::max(first_, other.first_), std::min(end_, other.end_)}, 0);
-    if (common.empty() || (lines_.empty() && other.lines_.empty())) {
-        return common;
-    }
-    common.first_line_ = common.first_ / line_size;
-    common.lines_.resize(lines_up_to(common.end_) - common.first_line_);
-    for (unsigned index = common.first_line_; index < lines_up_to(common.end_); ++index) {
-        common.lines_[index - common.first_line_] = line(index) & other.line(index);
-    }
-    common.shrink();
-    return common;
-}
-
-void PageBytes::remove(const PageBytes& other) {
-    if (other.empty() || !bounds().overlaps(other.bounds())) {
-        return;
-    }
-    if (other.lines_.empty() && other.first_ <= first_ && other.end_ >= end_) {
-        *this = {};
-    } else if (lines_.empty() && other.lines_.empty() && other.first_ <= first_) {
-        first_ = other.end_;
-    } else if (lines_.empty() && other.lines_.empty() && other.end_ >= end_) {
-        end_ = other.first_;
-    } else {
-        use_bits(first_ / line_size, lines_up_to(end_));
-        for (unsigned index = first_line_; index < lines_up_to(end_); ++index) {
-            lines_[index - first_line_] &= ~other.line(index);
-        }
-        shrink();
-    }
-}
-
-void PageBytes::shrink() {
-    if (lines_.empty()) {
-        return;
-    }
-    unsigned low = first_ / line_size;
-    unsigned high = lines_up_to(end_);
-    for (; low < high && line(low) == 0; ++low) {
-    }
-    for (; low < high && line(high - 1) == 0; --high) {
-    }
-    if (low == high) {
-        *this = {};
-        return;
-    }
-    first_ = low * line_size + lowest_bit(line(low));
-    end_ = high * line_size - static_cast<unsigned>(__builtin_clzll(line(high - 1)));
-    for (unsigned index = low; index < high; ++index) {
-        if (line(index) != bytes_in_line(bounds(), std::uint64_t{index} * line_size)) {
-            use_bits(low, high);
-            return;
-        }
-    }
-    lines_ = std::vector<ByteMask>();
+    return pages_.back().second;
 }
 
 void ByteSet::add(AddressRange range) {
-    for (std::uint64_t page = range.first / page_size;
-         range.first < range.end && page * page_size < range.end; ++page) {
-        if (recent_ == nullptr || recent_->first != page) {
-            recent_ = &*pages_.try_emplace(page).first;
-        }
-        recent_->second.add(offset_in_page(range.first, page), offset_in_page(range.end, page));
+    for_each_page(range, [this](std::uint64_t page, unsigned first, unsigned end) {
+        const std::uint32_t entry = entry_of(page);
+        (entry != 0 ? pages_[entry - 1].second : add_page(page)).add(first, end);
+        return true;
+    });
+}
+
+std::uint64_t ByteSet::first_in(AddressRange range) const {
+    std::uint64_t address = range.end;
+    for_each_page(range, [&](std::uint64_t page, unsigned first, unsigned end) {
+        const std::uint32_t entry = entry_of(page);
+        const unsigned offset = entry != 0 ? pages_[entry - 1].second.first_in(first, end) : end;
+        address = offset < end ? page * page_size + offset : address;
+        return offset == end;
+    });
+    return address;
+}
+
+void ByteSet::prefetch(std::uint64_t address) const {
+    if (const std::uint32_t entry = entry_of(address / page_size); entry != 0) {
+        pages_[entry - 1].second.prefetch(static_cast<unsigned>(address % page_size));
     }
 }
 
-std::optional<std::uint64_t> ByteSet::first_in(AddressRange range) {
-    for (std::uint64_t page = range.first / page_size; page * page_size < range.end; ++page) {
-        if (recent_ == nullptr || recent_->first != page) {
-            const auto found = pages_.find(page);
-            if (found == pages_.end()) {
-                continue;
-            }
-            recent_ = &*found;
-        }
-        if (const std::optional<unsigned> offset = recent_->second.first_in(
-                offset_in_page(range.first, page), offset_in_page(range.end, page))) {
-            return page * page_size + *offset;
-        }
+void ByteSet::clear() {
+    if (!empty()) {
+        pages_.clear();
+        std::fill(slots_.begin(), slots_.end(), 0);
     }
-    return std::nullopt;
 }
 
 ByteSet::Pages ByteSet::take() {
-    recent_ = nullptr;
+    std::sort(pages_.begin(), pages_.end(), [](const auto& a, const auto& b) { return a.first < b.first; });
+    slots_.clear();
     return std::exchange(pages_, {});
+}
+
+ByteSet::Pages pages_of(AddressRange range) {
+    ByteSet::Pages pages;
+    for_each_page(range, [&](std::uint64_t page, unsigned /*first*/, unsigned /*end*/) {
+        pages.emplace_back(page, PageBytes(range, page));
+        return true;
+    });
+    return pages;
 }
 
 } // namespace durango::detail

@@ -1,75 +1,42 @@
-/// Sets of bytes. Bytes that follow each other are kept as a range, and only scattered ones take a bit each.
+/// A set of bytes anywhere in the address space, page by page.
 #pragma once
 
-#include <durango/core/line.hpp>
-#include <durango/memory/page_table.hpp>
+#include <durango/races/page_bytes.hpp>
 
-#include <map>
-#include <optional>
+#include <algorithm>
 
 namespace durango::detail {
 
-/// Some bytes of one page, by their offsets.
-class PageBytes {
-public:
-    PageBytes() = default;
-    /// The part of `range` that lies in the page with that number.
-    PageBytes(AddressRange range, std::uint64_t page);
-
-    bool empty() const { return first_ >= end_; }
-    /// The least range that holds them all.
-    AddressRange bounds() const { return {first_, end_}; }
-
-    void add(unsigned first, unsigned end);
-    /// The lowest of its bytes in that range.
-    std::optional<unsigned> first_in(unsigned first, unsigned end) const;
-
-    PageBytes common_with(const PageBytes& other) const;
-    void remove(const PageBytes& other);
-    /// Frees the bits that it does not need.
-    void shrink();
-
-private:
-    static constexpr unsigned lines_per_page = page_size / line_size;
-
-    ByteMask line(unsigned index) const;
-    /// Gives it bits for these lines, which must include those of its bounds.
-    void use_bits(unsigned first_line, unsigned end_line);
-
-    unsigned first_ = 0;
-    unsigned end_ = 0;
-    std::vector<ByteMask> lines_; // empty if it has every byte within its bounds
-    unsigned first_line_ = 0;     // of `lines_`
-    unsigned full_lines_ = 0;     // kept while `lines_` covers the page
-};
-
 class ByteSet {
 public:
-    /// By the page's number.
-    using Pages = std::map<std::uint64_t, PageBytes>;
-
-    ByteSet() = default;
-    ByteSet(const ByteSet&) = delete;
-    ByteSet& operator=(const ByteSet&) = delete;
+    /// With the pages' numbers, in rising order.
+    using Pages = std::vector<std::pair<std::uint64_t, PageBytes>>;
 
     bool empty() const { return pages_.empty(); }
     void add(AddressRange range);
-    /// The address of the lowest of its bytes in the range.
-    std::optional<std::uint64_t> first_in(AddressRange range);
+    /// The address of the lowest of its bytes in the range, or the range's end.
+    std::uint64_t first_in(AddressRange range) const;
+    void prefetch(std::uint64_t address) const;
 
+    /// Keeps its memory for further use.
+    void clear();
     /// Leaves it empty.
     Pages take();
 
 private:
-    Pages pages_;
-    Pages::value_type* recent_ = nullptr;
+    /// The slot that has the page, or else the free one that would get it.
+    std::size_t slot_of(std::uint64_t page) const;
+    /// What the page's slot holds.
+    std::uint32_t entry_of(std::uint64_t page) const { return empty() ? 0 : slots_[slot_of(page)]; }
+    PageBytes& add_page(std::uint64_t page);
+
+    Pages pages_; // in the order of their first use
+    /// A hash table with open addressing, since scattered lanes each look up a page. A slot has 0 if it is
+    /// free, or else one more than an index of `pages_`.
+    std::vector<std::uint32_t> slots_;
 };
 
-inline ByteSet::Pages pages_of(AddressRange range) {
-    ByteSet bytes;
-    bytes.add(range);
-    return bytes.take();
-}
+ByteSet::Pages pages_of(AddressRange range);
 
 /// The bytes of the line at `line` that lie in a range which reaches into it.
 inline ByteMask bytes_in_line(AddressRange range, std::uint64_t line) {

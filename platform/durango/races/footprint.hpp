@@ -5,6 +5,7 @@
 #include <durango/races/byte_set.hpp>
 
 #include <list>
+#include <optional>
 
 namespace durango::detail {
 

@@ -5,43 +5,41 @@
 namespace durango::detail {
 namespace {
 
+/// Scattered runs miss the host's caches. This lets the misses of a batch overlap.
+void prefetch_runs(const RunList::Batch& batch, const ByteSet& bytes) {
+    for (const auto* run = batch.begin(); run != batch.end(); ++run) {
+        bytes.prefetch(run->range().first);
+    }
+}
+
 /// Reports each instruction once, if it uses bytes that the set of a conflicting part has.
 void check_runs(const RunList& list, ByteSet FootprintPart::*set, RaceFix fix, RaceLog& log) {
-    for (const RunList::Run& run : list.runs()) {
-        Access& access = *run.part->access;
-        AccessSite& site = access.sites[run.site];
+    list.for_each_batch([&](const RunList::Batch& batch) {
+        Access& access = *batch.part.access;
+        AccessSite& site = access.sites[batch.site];
         bool& has_raced = site.has_raced[fix == RaceFix::group_barrier ? 0 : 1];
-        for (FootprintPart* other : run.part->conflicting) {
-            if (const std::optional<std::uint64_t> address =
-                    has_raced ? std::nullopt : (other->*set).first_in(run.range)) {
-                log.add_within(fix, *address, {*other->access, other->access->place_at(*address)},
-                               {access, site.place});
-                has_raced = true;
+        for (const FootprintPart* other : batch.part.conflicting) {
+            const ByteSet& bytes = other->*set;
+            prefetch_runs(batch, bytes);
+            for (const auto* run = batch.begin(); run != batch.end() && !has_raced && !bytes.empty(); ++run) {
+                if (const std::uint64_t address = bytes.first_in(run->range()); address < run->range().end) {
+                    log.add_within(fix, address, {*other->access, other->access->place_at(address)},
+                                   {access, site.place});
+                    has_raced = true;
+                }
             }
         }
+    });
+}
+
+void add_runs(const RunList::Batch& batch, ByteSet& bytes) {
+    prefetch_runs(batch, bytes);
+    for (const RunList::Run run : batch) {
+        bytes.add(run.range());
     }
 }
 
 } // namespace
-
-void RunList::merge() {
-    const auto key_of = [](const Run& run) {
-        return std::tuple{run.part->number, run.site, run.range.first};
-    };
-    std::sort(runs_.begin(), runs_.end(), [&](const Run& a, const Run& b) { return key_of(a) < key_of(b); });
-    std::size_t kept = 0;
-    for (const Run& run : runs_) {
-        Run& last = runs_[kept];
-        if (run.part == last.part && run.site == last.site && run.range.first >= last.range.first &&
-            run.range.first <= last.range.end) {
-            last.range.end = std::max(last.range.end, run.range.end);
-        } else {
-            runs_[++kept] = run;
-        }
-    }
-    runs_.resize(kept + 1);
-    merge_at_ = std::max(first_merge, 2 * runs_.size());
-}
 
 void GroupLog::start(unsigned waves, Bytes lds) {
     waves_.resize(waves);
@@ -58,6 +56,10 @@ void GroupLog::on_barrier(Footprint& footprint) {
     if (++at_barrier_ >= running_) {
         at_barrier_ = 0;
         compare_waves(footprint);
+        for (Wave& wave : waves_) {
+            before_barrier_.append(wave.memory);
+            wave.memory.clear();
+        }
     }
 }
 
@@ -75,34 +77,40 @@ void GroupLog::compare_waves(Footprint& footprint) {
     if (const std::optional<LdsLog::Conflict> conflict = LdsLog::check(lds_logs_)) {
         conflict->report(footprint.task, log);
     }
-    auto left = std::count_if(waves_.begin(), waves_.end(),
-                              [](const Wave& wave) { return !wave.memory.runs().empty(); });
-    const bool compares = left > 1;
-    for (Wave& wave : waves_) {
-        left -= wave.memory.runs().empty() ? 0 : 1;
-        if (compares) {
-            check_runs(wave.memory, &FootprintPart::bytes_in_group, RaceFix::group_barrier, log);
-        }
-        for (const RunList::Run& run : wave.memory.runs()) {
-            if (left > 0 && !run.part->conflicting.empty()) {
-                run.part->bytes_in_group.add(run.range);
-            }
-            before_barrier_.add(run);
-        }
-        wave.memory.clear();
+    auto left =
+        std::count_if(waves_.begin(), waves_.end(), [](const Wave& wave) { return !wave.memory.empty(); });
+    if (left < 2) {
+        return;
     }
-    for (auto part = footprint.parts.begin(); compares && part != footprint.parts.end(); ++part) {
-        part->bytes_in_group.take();
+    for (const Wave& wave : waves_) {
+        left -= wave.memory.empty() ? 0 : 1;
+        check_runs(wave.memory, &FootprintPart::bytes_in_group, RaceFix::group_barrier, log);
+        wave.memory.for_each_batch([left](const RunList::Batch& batch) {
+            if (left > 0 && !batch.part.conflicting.empty()) {
+                add_runs(batch, batch.part.bytes_in_group);
+            }
+        });
+    }
+    for (FootprintPart& part : footprint.parts) {
+        part.bytes_in_group.clear();
     }
 }
 
 void GroupLog::commit(Footprint& footprint) {
     compare_waves(footprint);
-    check_runs(before_barrier_, &FootprintPart::bytes, RaceFix::split_work, footprint.detector.log);
-    for (const RunList::Run& run : before_barrier_.runs()) {
-        run.part->bytes.add(run.range);
-    }
-    before_barrier_.clear();
+    const auto for_each_list = [this](const auto& visit) {
+        visit(before_barrier_);
+        for (Wave& wave : waves_) {
+            visit(wave.memory);
+        }
+    };
+    for_each_list([&](const RunList& list) {
+        check_runs(list, &FootprintPart::bytes, RaceFix::split_work, footprint.detector.log);
+    });
+    for_each_list([](RunList& list) {
+        list.for_each_batch([](const RunList::Batch& batch) { add_runs(batch, batch.part.bytes); });
+        list.clear();
+    });
 }
 
 } // namespace durango::detail

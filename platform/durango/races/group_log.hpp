@@ -5,42 +5,10 @@
 /// group ends, they are compared with the command's footprint, which holds the groups that ended earlier.
 #pragma once
 
-#include <durango/races/footprint.hpp>
 #include <durango/races/lds_log.hpp>
+#include <durango/races/run_list.hpp>
 
 namespace durango::detail {
-
-class RunList {
-public:
-    struct Run {
-        AddressRange range;
-        FootprintPart* part;
-        std::size_t site;
-    };
-
-    /// Merges the runs whenever the list has doubled, so that a loop over the same bytes does not grow it.
-    void add(const Run& run) {
-        runs_.push_back(run);
-        if (runs_.size() >= merge_at_) {
-            merge();
-        }
-    }
-
-    void clear() {
-        runs_.clear();
-        merge_at_ = first_merge;
-    }
-
-    const std::vector<Run>& runs() const { return runs_; }
-
-private:
-    static constexpr std::size_t first_merge = 4096;
-
-    void merge();
-
-    std::vector<Run> runs_;
-    std::size_t merge_at_ = first_merge;
-};
 
 class GroupLog {
 public:

@@ -85,7 +85,7 @@ void ShaderAccesses::add_range(const Target& target, AddressRange range, RunList
     const std::uint64_t line = line_of(range.first);
     site.bytes_of_lines |= range.end - line > line_size ? whole_line : bytes_in_line(range, line);
     if (list != nullptr) {
-        list->add({range, &part, target.site});
+        list->add(range);
     } else {
         part.bytes.add(range);
     }
@@ -122,6 +122,9 @@ void ShaderAccesses::add(const LaneAccess& access, const CodePlace& place, LaneM
     }
     const LaneMask lanes =
         target.may_be_written && !access.writes() ? access.active & covered : access.active;
+    if (target.may_be_written) {
+        list.start_batch(*target.part, target.site);
+    }
     const auto add_run = [&](AddressRange run) {
         add_range(target, run, target.may_be_written ? &list : nullptr);
     };
@@ -146,6 +149,7 @@ void ShaderAccesses::add_in_gds(const LaneAccess& access, const CodePlace& place
     if (target.part == nullptr) {
         return;
     }
+    list.start_batch(*target.part, target.site);
     const unsigned halves = access.pair_distance ? 2 : 1;
     const LaneMask lanes =
         access.kind > LaneAccess::Kind::atomic ? access.active & -access.active : access.active;
