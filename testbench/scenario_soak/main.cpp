@@ -43,17 +43,20 @@ std::map<std::string, unsigned> run_soak(const SoakOptions& options) {
     std::atomic<std::uint64_t> next_seed = options.first_seed;
     std::atomic<std::uint64_t> taken = 0;
     const auto work = [&](unsigned job) {
-        const Trial trial(std::filesystem::absolute(options.program),
-                          std::filesystem::temp_directory_path() /
-                              fmt::format("durango-soak-{}-{}", getpid(), job),
-                          options.omission());
+        const std::filesystem::path program = std::filesystem::absolute(options.program);
+        const std::filesystem::path folder =
+            std::filesystem::temp_directory_path() / fmt::format("durango-soak-{}-{}", getpid(), job);
+        const Trial intact(program, folder, Omission::none);
+        const Trial chosen(program, folder, options.omission());
         while (taken++ < options.scenarios) {
             Plan plan = plan_of(next_seed++);
             while (options.removes_a_step && make_scenario(plan, Omission::needed_step).raced_on.empty()) {
                 plan = plan_of(next_seed++);
             }
             const std::uint64_t seed = plan.seed;
-            std::optional<Failure> failure = trial.run(plan);
+            std::optional<Failure> failure = options.removes_a_step ? intact.run(plan) : std::nullopt;
+            const Trial& trial = failure ? intact : chosen;
+            failure = failure ? failure : chosen.run(plan);
             if (!failure) {
                 continue;
             }
@@ -102,7 +105,7 @@ int main(int argc, char* argv[]) {
     add("leave-out-flushes", po::bool_switch(&options.leaves_out_flushes),
         "to see the check of the data fail");
     add("remove-a-step", po::bool_switch(&options.removes_a_step),
-        "a needed wait or barrier, and expect a race");
+        "run each again without a needed wait or barrier, and expect a race");
     try {
         po::variables_map values;
         po::store(po::parse_command_line(argc, argv, description), values);

@@ -102,15 +102,33 @@ bool surely_meet(const Use& a, const Use& b) {
            (holds(a, b) || holds(b, a));
 }
 
+/// Whether the operation, or an earlier one of its stream, has a `map`.
+bool follows_map(const std::vector<Operation>& operations, std::size_t index) {
+    return std::any_of(operations.begin(), operations.begin() + static_cast<std::ptrdiff_t>(index) + 1,
+                       [&](const Operation& one) {
+                           return one.agent.stream() == operations[index].agent.stream() &&
+                                  has_text(one, "map: ");
+                       });
+}
+
 /// A `map` also waits for work that comes later in the plan, if that has been submitted already.
 bool may_wait_in_map(const std::vector<Operation>& operations, std::size_t earlier, std::size_t later) {
     const Agent::Kind kind = operations[later].agent.kind;
-    return (kind == Agent::Kind::queue || kind == Agent::Kind::dma) &&
-           std::any_of(operations.begin(), operations.begin() + static_cast<std::ptrdiff_t>(earlier) + 1,
-                       [&](const Operation& one) {
-                           return one.agent.stream() == operations[earlier].agent.stream() &&
-                                  has_text(one, "map: ");
-                       });
+    return (kind == Agent::Kind::queue || kind == Agent::Kind::dma) && follows_map(operations, earlier);
+}
+
+/// Whether the scenario may deadlock if `later` does not wait for the signal of `earlier`. Its stream could
+/// then submit work before a `map`, which waits for that work, while the work waits for a fence that is
+/// written only after the `map`.
+bool prevents_deadlock(const std::vector<Operation>& operations, const std::vector<Synchronisation>& before,
+                       std::size_t earlier, std::size_t later) {
+    for (std::size_t index = later; index < operations.size(); ++index) {
+        if (operations[index].agent.stream() == operations[later].agent.stream() &&
+            !before[index].fences.empty()) {
+            return follows_map(operations, earlier);
+        }
+    }
+    return false;
 }
 
 /// They race if nothing orders them, or no flush is sure to come between a write in the GPU's caches and an
@@ -172,12 +190,16 @@ std::set<std::size_t> remove_needed_step(const std::vector<Operation>& operation
         }
     };
     for (std::size_t index = 0; index < before.size(); ++index) {
-        for (const auto list : {&Synchronisation::signals, &Synchronisation::fences}) {
-            for (std::ptrdiff_t wait = 0; wait < static_cast<std::ptrdiff_t>((before[index].*list).size());
-                 ++wait) {
-                try_removal(list == &Synchronisation::signals ? "wait" : "wait_fence", index,
-                            [&](Synchronisation& one) { (one.*list).erase((one.*list).begin() + wait); });
+        const auto erase = [](std::vector<std::size_t>& waits, std::size_t earlier) {
+            waits.erase(std::find(waits.begin(), waits.end(), earlier));
+        };
+        for (const std::size_t earlier : before[index].signals) {
+            if (!prevents_deadlock(operations, before, earlier, index)) {
+                try_removal("wait", index, [&](Synchronisation& one) { erase(one.signals, earlier); });
             }
+        }
+        for (const std::size_t earlier : before[index].fences) {
+            try_removal("wait_fence", index, [&](Synchronisation& one) { erase(one.fences, earlier); });
         }
         if (before[index].has_barrier) {
             try_removal("barrier", index, [](Synchronisation& one) { one.has_barrier = false; });
