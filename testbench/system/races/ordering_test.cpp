@@ -155,5 +155,24 @@ streams: {compute0: [dispatch: {kernel: rotate, groups: 4}]})");
     EXPECT_EQ(with(""), Findings{"read_after_write data split_work"});
 }
 
+/// An odd factor permutes the words, so each store has its own. A wave's 6,400 are enough to be merged.
+TEST_F(Ordering, OneWordIsFoundAmongManyScatteredOnes) {
+    const auto reading_word_of = [&](const std::string& thread) {
+        return findings_of(R"(
+resources: {data: {size: 256 KiB}}
+kernels:
+  scatter:
+    code:
+      - loop: {var: i, count: 100, code: [store: {to: data, offset: (i * 256 + thread) * 40503 % 65536 * 4, value: 1}]}
+      - load: {from: data, offset: "(thread == 0 ? )" +
+                           thread + R"( : thread) * 40503 % 65536 * 4"}
+streams: {compute0: [dispatch: {kernel: scatter, groups: 2, threads: 128}]})");
+    };
+    EXPECT_EQ(reading_word_of("63"), none);
+    EXPECT_THAT(reading_word_of("64"), testing::ElementsAre(testing::EndsWith("data group_barrier")));
+    EXPECT_THAT(reading_word_of("128"), testing::ElementsAre(testing::EndsWith("data split_work")));
+    EXPECT_EQ(reading_word_of("100 * 256"), none);
+}
+
 } // namespace
 } // namespace durango::test
