@@ -75,6 +75,13 @@ CommandQueue& CommandProcessor::queue(unsigned index) {
     return queues_[index];
 }
 
+void CommandProcessor::resume() {
+    for (CommandQueue& queue : queues_) {
+        queue.wake();
+    }
+    dispatcher_.wake();
+}
+
 std::uint64_t CommandProcessor::load(const DrawCall& draw) {
     detail::check_draw(draw);
     return shared_.draws.emplace(++handles_, &draw).first->first;

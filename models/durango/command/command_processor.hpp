@@ -56,6 +56,10 @@ public:
         shared_.draws.erase(handle);
     }
 
+    /// For sampled timing. `resume` makes the queues and the dispatcher ask the hooks again.
+    void set_sampling(detail::SamplingHooks& hooks) { dispatcher_.set_sampling(hooks); }
+    void resume();
+
     std::uint64_t groups_launched() const { return dispatcher_.launched(); }
     std::uint64_t groups_in_flight() const { return dispatcher_.in_flight(); }
 

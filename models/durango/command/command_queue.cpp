@@ -1,5 +1,6 @@
 #include <durango/command/command_queue.hpp>
 
+#include <durango/command/sampling_hooks.hpp>
 #include <durango/core/input_error.hpp>
 #include <durango/core/report.hpp>
 
@@ -80,10 +81,7 @@ void CommandQueue::advance() {
         is_blocked_ = false;
     }
     while (!halted_ && !is_blocked_ && std::max(fetcher_.ready_at(), free_at_) <= now) {
-        const Opcode opcode = fetcher_.front().opcode;
-        if (opcode == Opcode::draw
-                ? !may_draw()
-                : (opcode == Opcode::barrier || opcode == Opcode::flush) && !jobs_.empty()) {
+        if (!may_start(fetcher_.front())) {
             break;
         }
         packet_arrived_at_ = fetcher_.ready_at();
@@ -121,6 +119,23 @@ bool CommandQueue::may_draw() const {
            std::none_of(shared_.queues.begin(), shared_.queues.end(), goes_first);
 }
 
+/// Null unless the packet is a dispatch that has something to run.
+Shader* CommandQueue::shader_of(const Packet& packet) const {
+    const auto found = shared_.shaders.find(packet.address);
+    const bool has_groups = packet.opcode == Opcode::dispatch && packet.count > 0 && packet.threads > 0;
+    return has_groups && found != shared_.shaders.end() ? found->second : nullptr;
+}
+
+bool CommandQueue::may_start(const Packet& packet) const {
+    const Opcode opcode = packet.opcode;
+    if (opcode == Opcode::draw ? !may_draw()
+                               : (opcode == Opcode::barrier || opcode == Opcode::flush) && !jobs_.empty()) {
+        return false;
+    }
+    detail::SamplingHooks* const sampling = shared_.dispatcher.sampling();
+    return sampling == nullptr || sampling->may_start({packet, who_, shader_of(packet)});
+}
+
 void CommandQueue::start(const Packet& packet) {
     const Time now = alarm_.now();
     for (Job& job : jobs_) {
@@ -144,11 +159,13 @@ void CommandQueue::start(const Packet& packet) {
             }
         }
     }
-    const auto shader = shared_.shaders.find(packet.address);
+    job.shader = shader_of(packet);
+    if (detail::SamplingHooks* const sampling = shared_.dispatcher.sampling()) {
+        sampling->on_start(&job, {packet, job.who, job.shader});
+    }
     if (const char* fault = fault_of(packet)) {
         refuse(job, fault);
-    } else if (packet.opcode == Opcode::dispatch && packet.count > 0 && shader != shared_.shaders.end()) {
-        job.shader = shader->second;
+    } else if (job.shader != nullptr) {
         shared_.dispatcher.wake();
     } else if (packet.opcode == Opcode::draw && shared_.draws.count(packet.address) > 0) {
         Transaction& message = shared_.draw_messages.make_message(job.who);
@@ -286,6 +303,14 @@ void CommandQueue::record_active_time(Job& job) {
 }
 
 void CommandQueue::end(Job& job) {
+    if (detail::SamplingHooks* const sampling = shared_.dispatcher.sampling()) {
+        sampling->on_done(&job, [this, &job] { retire(job); });
+    } else {
+        retire(job);
+    }
+}
+
+void CommandQueue::retire(Job& job) {
     record_active_time(job);
     job.ended = true;
     is_blocked_ = is_blocked_ && &job != &jobs_.back();

@@ -90,7 +90,8 @@ public:
         alarm_.set(Time{});
     }
     void on_response(Transaction& response, Time time);
-    void on_draw_taken() { alarm_.set(Time{}); }
+    void on_draw_taken() { wake(); }
+    void wake() { alarm_.set(Time{}); }
 
 private:
     struct Job {
@@ -112,6 +113,8 @@ private:
     void advance();
     bool has_draw_next() const;
     bool may_draw() const;
+    Shader* shader_of(const Packet& packet) const;
+    bool may_start(const Packet& packet) const;
     void start(const Packet& packet);
     void refuse(Job& job, const std::string& fault);
     void continue_flush(Job& job);
@@ -119,6 +122,7 @@ private:
     void record_packet_wait(const Job& job);
     void record_active_time(Job& job);
     void end(Job& job);
+    void retire(Job& job);
 
     detail::CommandResources& shared_;
     Attributes who_;

@@ -9,6 +9,8 @@
 
 namespace durango::detail {
 
+class SamplingHooks;
+
 /// A queue, or another block, that has groups to run.
 class GroupSource {
 public:
@@ -35,8 +37,13 @@ public:
     std::uint64_t launched() const { return launched_; }
     std::uint64_t in_flight() const { return pool_.in_use(); }
 
+    /// Null unless timing is sampled.
+    SamplingHooks* sampling() const { return sampling_; }
+    void set_sampling(SamplingHooks& hooks) { sampling_ = &hooks; }
+
 private:
     void launch();
+    bool launch_next(Time now);
 
     sc_core::sc_vector<LaunchInitiatorPort>& cus_;
     CommandStatistics& statistics_;
@@ -49,6 +56,7 @@ private:
     Time free_at_;
     Alarm alarm_;
     DelayLine<Transaction*> responses_;
+    SamplingHooks* sampling_ = nullptr;
 };
 
 } // namespace durango::detail

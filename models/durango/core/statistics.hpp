@@ -114,6 +114,10 @@ public:
         }
     }
 
+    /// Adds time that was estimated and has no interval: to one account, or to the total over all accounts.
+    void extend(const Attributes& who, Time span) { spans_[who].total += span; }
+    void extend(Time span) { overall_.total += span; }
+
     const std::string& name() const { return name_; }
     Role role() const { return role_; }
     Time total(const Selection& selection = {}) const;

@@ -57,6 +57,14 @@ public:
     void reconcile(Transaction& access);
     void list_pages(PageSet& pages) const;
 
+    /// For accesses that take no time. They must leave locked lines in place, and `reconcile` what they move
+    /// to or from memory if the line is being written back.
+    CacheArray& array() { return array_; }
+    bool is_writing_back(std::uint64_t line) const {
+        return std::any_of(write_backs_.begin(), write_backs_.end(),
+                           [line](const SentRequest& write) { return write.line() == line; });
+    }
+
     void observe(Observer* observer) { reporter_.report_to(observer); }
 
 private:

@@ -4,6 +4,7 @@
 #include <durango/core/parameters.hpp>
 #include <durango/render/color_unit.hpp>
 #include <durango/render/depth_unit.hpp>
+#include <durango/render/memory_bypass.hpp>
 
 namespace durango {
 namespace {
@@ -90,6 +91,9 @@ RenderBackend::RenderBackend(const sc_core::sc_module_name& name, const Config& 
         ports_.back()->on_response([this, port = ports_.back()](Transaction& response, Time time) {
             port->report_if_failed(response);
             responses_.push(&response, time);
+            if (bypass_ != nullptr) {
+                bypass_->on_response(time);
+            }
         });
     }
     color_->on_drained([this] { flush_alarm_.set(Time{}); });
@@ -117,7 +121,14 @@ void RenderBackend::send(Transaction& request, Time time) {
         hub_bytes_.add(request.attributes(), size);
     }
     traffic_.add(request.attributes(), request.is_write(), size);
-    port.send(request, time);
+    if (bypass_ == nullptr || !bypass_->take(request, time)) {
+        port.send(request, time);
+    }
+}
+
+void RenderBackend::set_bypass(detail::MemoryBypass& bypass) {
+    bypass_ = &bypass;
+    bypass.respond = [this](Transaction& response, Time time) { responses_.push(&response, time); };
 }
 
 void RenderBackend::continue_flush() {

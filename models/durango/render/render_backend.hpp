@@ -20,8 +20,9 @@ namespace durango {
 class Parameters;
 
 namespace detail {
+class MemoryBypass;
 class TileUnit;
-}
+} // namespace detail
 
 class RenderBackend : public Block<RenderBackend> {
 public:
@@ -62,6 +63,7 @@ public:
     void list_pages(detail::PageSet& pages) const;
     std::vector<const Statistics*> statistics() const;
     void observe(Observer* observer);
+    void set_bypass(detail::MemoryBypass& bypass);
 
 private:
     struct Flush {
@@ -99,6 +101,7 @@ private:
     detail::DelayLine<Transaction*> responses_;
     std::unique_ptr<detail::TileUnit> color_;
     std::unique_ptr<detail::TileUnit> depth_;
+    detail::MemoryBypass* bypass_ = nullptr;
 };
 
 } // namespace durango

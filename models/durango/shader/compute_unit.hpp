@@ -35,6 +35,8 @@ public:
     void set_scalar_cache(ShaderCache& cache) { scalar_cache_ = &cache; }
 
     StatisticsList statistics() const;
+    /// For counting groups that ran untimed.
+    detail::ShaderStatistics& shader_statistics() { return statistics_; }
 
 private:
     using Group = detail::Group;

@@ -36,6 +36,7 @@ public:
         std::uint64_t instructions = 0;
         std::uint64_t executing = 0; // cycles from an instruction's issue until the wave may issue again
         std::array<std::uint64_t, stall_names.size()> stalls{};
+        std::uint64_t untimed = 0; // those of the instructions that sampled timing ran without their cycles
 
         std::uint64_t& stall(Stall cause) { return stalls[static_cast<std::size_t>(cause)]; }
     };

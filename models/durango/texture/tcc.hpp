@@ -45,6 +45,7 @@ public:
     /// Copies the bytes that are newer than memory's into a debug read.
     void reconcile(Transaction& access) { cache_.reconcile(access); }
     void list_pages(detail::PageSet& pages) const { cache_.list_pages(pages); }
+    detail::Cache& cache() { return cache_; }
 
     const Statistics& statistics() const { return statistics_; }
     void observe(Observer* observer) { cache_.observe(observer); }

@@ -46,8 +46,12 @@ void dump_buffer(Session& session, const Setting& dump, const OutputFile& file, 
 }
 
 /// The program's exit status is 0 if it had to be stopped.
-std::pair<RunResults, int> run_program(Session& session, const std::vector<std::string>& arguments) {
+std::pair<RunResults, int> run_program(Session& session, const std::vector<std::string>& arguments,
+                                       Timing timing) {
     ProgressLine line(ProgressLine::Of::one_run);
+    if (timing == Timing::full) {
+        line.suggest_sampling();
+    }
     GuestProgram program(arguments);
     Server(session, &program).run(&line);
     const bool was_interrupted = Stoppable::is_stop_requested();
@@ -95,7 +99,7 @@ ExitStatus exec_program(const Options& options) {
         session.memories().keep(dump.first.name);
     }
 
-    auto [results, status] = run_program(session, options.operands);
+    auto [results, status] = run_program(session, options.operands, options.run.options.timing);
     results.scenario = std::filesystem::path(options.operands.front()).filename();
     results.preset = options.run.preset_name_for();
     results.goal = options.run.goal ? options.run.goal->value : results.goal;

@@ -234,8 +234,9 @@ std::vector<OptionSpec> all_options() {
          take_max_time, max_time_in},
         run_setting(&RunRequest::goal, "goal", "METRIC", for_goals,
                     "what studies try to lower (default: the scenario's, or time_ns)"),
-        {"timing", "MODE", for_run | for_regress,
-         "full (default), or off: shaders only compute their data, much faster", take_timing, timing_in},
+        {"timing", "MODE", for_run | for_many_runs,
+         "full (default); sampled: time a part, estimate the rest; off: only the data", take_timing,
+         timing_in},
         {"threads", "N", for_run, "host threads for --timing off (default: one for each processor, up to 8)",
          [](Options& options, const Setting& given) {
              options.run.options.threads = parsed(given, parse_positive<256>);

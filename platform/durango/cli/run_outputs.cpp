@@ -7,6 +7,7 @@
 #include <durango/report/progress_line.hpp>
 #include <durango/report/request_reports.hpp>
 #include <durango/report/text_report.hpp>
+#include <durango/run/scenario_run.hpp>
 
 #include <iostream>
 
@@ -131,6 +132,9 @@ void RunOutputs::check_links(const Workload& workload) const {
 RunResults RunOutputs::run(Workload& workload) const {
     check_links(workload);
     ProgressLine line(ProgressLine::Of::one_run);
+    if (setup_.options.timing == Timing::full && dynamic_cast<const ScenarioRun*>(&workload) != nullptr) {
+        line.suggest_sampling();
+    }
     return workload.run(
         [&](const Progress& progress) { return line.show_run(progress.simulated, progress.share); });
 }

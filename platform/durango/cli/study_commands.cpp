@@ -5,6 +5,7 @@
 #include <durango/report/html_report.hpp>
 #include <durango/study/comparison.hpp>
 #include <durango/study/placement_study.hpp>
+#include <durango/study/process_pool.hpp>
 #include <durango/study/sensitivity.hpp>
 
 #include <iostream>
@@ -25,12 +26,14 @@ ExitStatus compare(const Options& options) {
 }
 
 ExitStatus sensitivity(const Options& options) {
+    require_timing(options.run);
     const StudyOutput output(options);
     output.write(rank_improvements(options.run, options.jobs));
     return success;
 }
 
 ExitStatus place(const Options& options) {
+    require_timing(options.run);
     StudyOutput output(options);
     const Setting& out = *options.out;
     if (out.value == "-") {

@@ -87,6 +87,7 @@ void write_sweep_page(const OutputFile& page, PageData data, const SweepFolder& 
 } // namespace
 
 ExitStatus sweep(const Options& options) {
+    require_timing(options.run);
     const SweepPlan plan(options.run, options.varied);
     const Setting& out = *options.out;
     SweepFolder folder(plan, out.value,

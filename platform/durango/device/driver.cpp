@@ -5,6 +5,7 @@
 #include <durango/device/dma_queue.hpp>
 #include <durango/device/gpu_queue.hpp>
 #include <durango/device/race_tracker.hpp>
+#include <durango/device/sampled_timing.hpp>
 
 namespace durango::detail {
 namespace {
@@ -22,7 +23,8 @@ unsigned gpu_queues_before(const DeviceLayout& layout, std::size_t end) {
                       [](const auto& queue) { return queue.agent.kind == AgentKind::queue; }));
 }
 
-/// The host's ports and queues come first, then the layout's. The last port into the L2 is the back door's.
+/// The host's ports and queues come first, then the layout's. The back door's port into the L2 follows
+/// them, and the sampler's is the last.
 Soc::Options with_own_ports(const DeviceOptions& device, const DeviceLayout& layout) {
     Soc::Options options = device.soc;
     for (const auto& [kind, count] : layout.port_counts) {
@@ -32,7 +34,7 @@ Soc::Options with_own_ports(const DeviceOptions& device, const DeviceLayout& lay
         options.shader_runner = options.ports[Soc::Entry::l2] == 0 ? ShaderRunner::untimed
                                                                    : ShaderRunner::untimed_beside_l2_users;
     }
-    ++options.ports[Soc::Entry::l2];
+    options.ports[Soc::Entry::l2] += device.timing == Timing::sampled ? 2 : 1;
     options.gpu_queues += gpu_queues_before(layout, layout.queues.size());
     return options;
 }
@@ -50,10 +52,17 @@ Driver::Driver(sc_core::sc_module& module, SocConfig machine, DeviceLayout queue
       draws(resources, programs, soc.gpu().command_processor()), fences(module, resources, back_door),
       statistics(Clock(config.cpu.clock)),
       on_error([](const InputError& error) { SC_REPORT_ERROR(device_report_type, error.what()); }),
-      may_reset(!options.on_hazard), event_queue_(EventQueue::of(module)),
-      first_gpu_queue_(options.soc.gpu_queues), queues_(layout.queues.size()) {
-    if (options.on_hazard && options.timing == Timing::off) {
-        throw InputError("hazards cannot be detected with timing off");
+      may_reset(!options.on_hazard && options.timing != Timing::sampled),
+      event_queue_(EventQueue::of(module)), first_gpu_queue_(options.soc.gpu_queues),
+      queues_(layout.queues.size()) {
+    if (options.on_hazard && options.timing != Timing::full) {
+        throw InputError("hazards cannot be detected with timing off or sampled");
+    }
+    if (options.timing == Timing::sampled) {
+        const unsigned last_port = with_own_ports(options, layout).ports[Soc::Entry::l2] - 1;
+        sampler = attach_sampler(soc, config, soc.port(Soc::Entry::l2, last_port),
+                                 [this] { return quiet_until(); });
+        kernels.wave_slots += UntimedGroups::extra_slots;
     }
     if (options.on_hazard) {
         soc.observe(&hazards);
@@ -111,9 +120,31 @@ void Driver::on_host_write(const Buffer& buffer) {
     fences.check_all();
 }
 
+void Driver::expect_work_at(Time time) {
+    expected_work_.erase(expected_work_.begin(), expected_work_.lower_bound(now()));
+    expected_work_.insert(time);
+}
+
+/// The display and background traffic are a steady load, which every timed window meets.
+Time Driver::quiet_until() const {
+    for (std::size_t index = 0; index < queues_.size(); ++index) {
+        const AgentQueue* queue = queues_[index].get();
+        const AgentKind kind = layout.queues[index].agent.kind;
+        const bool is_steady =
+            kind == AgentKind::display || (layout.queues[index].is_background && kind != AgentKind::dma);
+        if (queue != nullptr && kind != AgentKind::queue && !is_steady && !queue->is_idle() &&
+            !queue->is_blocked()) {
+            return Time{};
+        }
+    }
+    const auto next = expected_work_.lower_bound(now());
+    return next != expected_work_.end() ? *next : never;
+}
+
 void Driver::reset(std::function<void()> on_done) {
     if (!may_reset) {
-        throw InputError("a device cannot be reset while it detects hazards, or under a Simulation");
+        throw InputError(
+            "a device cannot be reset while it detects hazards or samples its timing, or under a Simulation");
     }
     is_resetting_ = true;
     const auto for_each_queue = [this](void (AgentQueue::*action)()) {

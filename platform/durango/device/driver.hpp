@@ -9,9 +9,12 @@
 #include <durango/hazards/hazard_detector.hpp>
 #include <durango/runtime/step_registry.hpp>
 
+#include <set>
+
 namespace durango::detail {
 
 class RaceTracker;
+class TimingSampler;
 
 struct DriverStatistics : Statistics {
     explicit DriverStatistics(const Clock& clock) : Statistics("driver", clock) {}
@@ -41,6 +44,9 @@ public:
 
     /// The host has written the buffer in no simulated time.
     void on_host_write(const Buffer& buffer);
+
+    /// The host will submit work at that time, whatever the GPU does. Sampled timing has to know of it.
+    void expect_work_at(Time time);
 
     void reset(std::function<void()> on_done);
     bool is_resetting() const { return is_resetting_; }
@@ -79,7 +85,8 @@ public:
     FenceTable fences;
     StepRegistry steps;
     DriverStatistics statistics;
-    std::unique_ptr<RaceTracker> races; // null, or set before the first queue is opened
+    std::unique_ptr<RaceTracker> races;     // null, or set before the first queue is opened
+    std::shared_ptr<TimingSampler> sampler; // null unless timing is sampled
 
     /// A command could not run. By default it raises an `SC_ERROR`.
     std::function<void(const InputError&)> on_error;
@@ -88,12 +95,14 @@ public:
 
 private:
     std::unique_ptr<AgentQueue> create_queue(std::size_t index);
+    Time quiet_until() const;
 
     std::shared_ptr<EventQueue> event_queue_;
     bool is_resetting_ = false;
     unsigned first_gpu_queue_; // those before it are the host's
     std::vector<Generators> generators_;
     std::vector<std::unique_ptr<AgentQueue>> queues_;
+    std::set<Time> expected_work_;
 };
 
 } // namespace durango::detail

@@ -238,6 +238,10 @@ Json json_without_steps(const RunResults& results) {
               {"seed", results.seed},
               {"goal", results.goal},
               {"timing", {{"mode", name_of(results.timing, timing_modes())}}}};
+    if (const std::optional<SamplingSummary> sampling = sampling_of(results.overall)) {
+        json["timing"]["timed_share"] = sampling->timed_share;
+        json["timing"]["interval_ns"] = Json::array({sampling->least_ns, sampling->most_ns});
+    }
     json["vars"] = object_of(results.variables, [](const auto& one) {
         return std::pair{one.first, variable(one.second)};
     });

@@ -30,7 +30,27 @@ void ProgressLine::clear() {
 }
 
 bool ProgressLine::show_run(Duration simulated, double share) {
+    if (suggests_sampling_) {
+        announce_if_long(share);
+    }
     return show(fmt::format("{:.3f} ms simulated", simulated.seconds * 1e3), share);
+}
+
+/// It goes by the time since its first call, since reading and compiling the input say nothing about the
+/// rest.
+void ProgressLine::announce_if_long(double share) {
+    constexpr double seconds_to_judge = 2;
+    constexpr double long_seconds = 15;
+    simulating_since_ = std::min(simulating_since_, HostClock::now());
+    const double spent = std::chrono::duration<double>(HostClock::now() - simulating_since_).count();
+    if (spent < seconds_to_judge || (share > 0 ? spent / share : spent) < long_seconds) {
+        return;
+    }
+    suggests_sampling_ = false;
+    clear();
+    fmt::print(stderr, "note: this run {}; --timing sampled is faster on large dispatches and draws\n",
+               share > 0 ? fmt::format("will take about {:.0f} s", spent / share)
+                         : fmt::format("has taken {:.0f} s so far", spent));
 }
 
 bool ProgressLine::show_runs(std::size_t done, std::size_t all) {

@@ -14,6 +14,9 @@ public:
     explicit ProgressLine(Of what);
     ~ProgressLine();
 
+    /// Lets a run that turns out to be long say so once, whether or not standard error is a terminal.
+    void suggest_sampling() { suggests_sampling_ = true; }
+
     /// Both return false once the user has asked to stop. A `share` of zero is unknown.
     bool show_run(Duration simulated, double share);
     bool show_runs(std::size_t done, std::size_t all);
@@ -23,12 +26,15 @@ public:
 private:
     using HostClock = std::chrono::steady_clock;
 
+    void announce_if_long(double share);
     bool show(const std::string& state, double share);
 
     Stoppable stoppable_;
     HostClock::time_point started_ = HostClock::now();
     HostClock::time_point next_update_;
+    HostClock::time_point simulating_since_ = HostClock::time_point::max();
     bool shown_ = false;
+    bool suggests_sampling_ = false;
 };
 
 } // namespace durango::detail

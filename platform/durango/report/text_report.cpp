@@ -212,6 +212,22 @@ std::string wanted(const ExpectationResult& expectation) {
                            : fmt::format("at most {}", expectation.max.value_or(0));
 }
 
+std::string sampling_note(const RunResults& results) {
+    const std::optional<SamplingSummary> sampling = sampling_of(results.overall);
+    if (!sampling) {
+        return "";
+    }
+    const std::string estimate =
+        sampling->timed_share < 1
+            ? fmt::format("{:.1f}% of the time was timed, and the rest estimated. The 95% interval of the "
+                          "time is {} to {}",
+                          100 * sampling->timed_share, duration(sampling->least_ns),
+                          duration(sampling->most_ns))
+            : "100% of the time was timed, since nothing was long and steady enough to be estimated";
+    return wrapped("Sampled timing: " + estimate +
+                   ". In this mode stale reads cannot be seen, but races can.");
+}
+
 } // namespace
 
 std::string text_report(const RunResults& results) {
@@ -220,9 +236,9 @@ std::string text_report(const RunResults& results) {
         results.timing == Timing::off ? "timing off" : "time " + duration(results.overall["time_ns"]));
     const Subject subject(results);
     for (const std::string& section :
-         {buses(subject) + dram_peak(subject.measured), latencies(results, subject), steps(results),
-          shaders(results), profile_text(results), bottlenecks(subject), verdicts(results, subject),
-          sharing(results), totals(results)}) {
+         {sampling_note(results), buses(subject) + dram_peak(subject.measured), latencies(results, subject),
+          steps(results), shaders(results), profile_text(results), bottlenecks(subject),
+          verdicts(results, subject), sharing(results), totals(results)}) {
         text += section.empty() ? "" : "\n" + section;
     }
     return text;

@@ -65,8 +65,19 @@ const Race* RunResults::cause_of(const Hazard& hazard) const {
 }
 
 const Choices<Timing>& timing_modes() {
-    static const Choices<Timing> all{{"full", Timing::full}, {"off", Timing::off}};
+    static const Choices<Timing> all{
+        {"full", Timing::full}, {"sampled", Timing::sampled}, {"off", Timing::off}};
     return all;
+}
+
+std::optional<SamplingSummary> sampling_of(const Measurement& overall) {
+    const std::optional<double> share = overall[SamplingSummary::share_metric];
+    if (!share) {
+        return std::nullopt;
+    }
+    const double time = overall["time_ns"].value_or(0);
+    const double error = overall[SamplingSummary::error_metric].value_or(0);
+    return SamplingSummary{*share, std::max(time - error, 0.0), time + error};
 }
 
 bool is_about_data(const std::string& metric) {

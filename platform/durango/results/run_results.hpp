@@ -106,6 +106,19 @@ struct RunResults : Measurements {
 std::string name_of(RunStatus status);
 const Choices<Timing>& timing_modes();
 
+struct SamplingSummary {
+    /// Only a run with sampled timing has these metrics.
+    static constexpr const char* share_metric = "sampling.timed_share";
+    static constexpr const char* error_metric = "sampling.error_ns";
+
+    double timed_share; // of the run's time
+    double least_ns;    // the 95 % interval of that time
+    double most_ns;
+};
+
+/// None unless timing was sampled.
+std::optional<SamplingSummary> sampling_of(const Measurement& overall);
+
 /// Whether the metric counts wrong data, and so keeps its meaning with timing off.
 bool is_about_data(const std::string& metric);
 

@@ -207,6 +207,9 @@ void ScenarioRun::add_warnings(std::vector<std::string>& warnings) const {
     if (unchecked > 0 || (setup().options.timing == Timing::off && !scenario_.hazards.empty())) {
         warnings.emplace_back("with timing off, only the expectations on data are checked");
     }
+    if (setup().options.timing == Timing::sampled && !scenario_.hazards.empty()) {
+        warnings.emplace_back("with sampled timing, the expected hazards are not checked");
+    }
 }
 
 void ScenarioRun::judge(RunResults& results) const {
@@ -219,7 +222,17 @@ void ScenarioRun::judge(RunResults& results) const {
     if (results.status != RunStatus::passed) {
         return;
     }
-    results.expectations = evaluate(expectations_, results);
+    std::vector<Expectation> checked;
+    const bool is_estimated = results.overall[SamplingSummary::share_metric].value_or(1) < 1;
+    std::copy_if(expectations_.begin(), expectations_.end(), std::back_inserter(checked),
+                 [&](const Expectation& one) {
+                     return !is_estimated || is_about_data(one.metric.substr(one.metric.rfind('.') + 1));
+                 });
+    if (checked.size() < expectations_.size()) {
+        results.warnings.emplace_back(
+            "the metrics are estimates, so only the expectations on data are checked");
+    }
+    results.expectations = evaluate(checked, results);
     const bool all_met = std::all_of(results.expectations.begin(), results.expectations.end(),
                                      [](const ExpectationResult& one) { return one.passed(); });
     const bool hazards_match =

@@ -163,8 +163,11 @@ void StreamRunner::hold(const Step& step, const Timing& timing) {
     held_timing_ = timing;
     in_flight_.after_all(start_pending_timers());
     if (const auto* delay = std::get_if<Delay>(&step.action)) {
-        in_flight_.after_all(
-            [this, delay] { delay_.set(delay_.now() + Resolution::of_kernel().time(delay->span)); });
+        in_flight_.after_all([this, delay] {
+            const Time end = delay_.now() + Resolution::of_kernel().time(delay->span);
+            driver_.expect_work_at(end);
+            delay_.set(end);
+        });
     } else {
         ++waits_[std::get<Wait>(step.action).signal];
         recheck_signal();

@@ -3,6 +3,7 @@
 #include <durango/analysis/line_profile.hpp>
 #include <durango/device/race_tracker.hpp>
 #include <durango/functional/untimed_shaders.hpp>
+#include <durango/sampling/timing_sampler.hpp>
 
 namespace durango::detail {
 namespace {
@@ -15,6 +16,16 @@ void add(PageUse& sum, const PageUse& page) {
     sum.contested += page.contested;
     sum.first = std::min(sum.first, page.first);
     sum.last = std::max(sum.last, page.last);
+}
+
+void add_sampling_metrics(const TimingSampler& sampler, Measurement& overall) {
+    const double time_ns = overall["time_ns"].value_or(0);
+    const double estimated_ns = std::clamp(sampler.estimated().seconds * 1e9, 0.0, time_ns);
+    overall.metrics.push_back({SamplingSummary::share_metric, "",
+                               "The share of time_ns that was timed, not estimated",
+                               time_ns > 0 ? 1 - estimated_ns / time_ns : 1});
+    overall.metrics.push_back({SamplingSummary::error_metric, "ns", "Half of the 95 % interval of time_ns",
+                               sampler.error().seconds * 1e9});
 }
 
 } // namespace
@@ -87,6 +98,9 @@ Measurements DeviceWorkload::measure() const {
         data.overall.metrics = std::move(all.overall.metrics);
         return data;
     }
+    if (driver().sampler) {
+        add_sampling_metrics(*driver().sampler, all.overall);
+    }
     for (const NamedStep& step : driver().steps.steps()) {
         all.steps.add(collector().read_step(step, now()));
     }
@@ -117,11 +131,30 @@ void DeviceWorkload::add_to(RunResults& results) {
         results.kernels.push_back(
             profile_by_line(kernel.name, kernel.code.object, kernel.entry, kernel.profile));
     }
+    if (results.overall[SamplingSummary::share_metric].value_or(1) < 1) {
+        warn_of_sampling(results.warnings);
+    }
     const UntimedShaders* untimed = device_.soc().untimed_shaders();
     if (results.overall["shader.out_of_range"] > 0.0 ||
         (untimed != nullptr && untimed->runner().out_of_range() > 0)) {
         results.warnings.emplace_back(
             "lanes left their buffers, and so read zero or wrote nothing; see shader.out_of_range");
+    }
+}
+
+void DeviceWorkload::warn_of_sampling(std::vector<std::string>& warnings) const {
+    const std::vector<DeviceLayout::QueueDesc>& queues = driver().layout.queues;
+    if (std::any_of(queues.begin(), queues.end(), [](const DeviceLayout::QueueDesc& queue) {
+            return queue.agent.kind == AgentKind::display ||
+                   (queue.is_background && queue.agent.kind != AgentKind::queue);
+        })) {
+        warnings.emplace_back(
+            "the display and background traffic met the GPU's load only in the timed share, so "
+            "their own latencies and underruns are too low");
+    }
+    if (page_traffic_ || setup().logs_requests || setup().dram_commands) {
+        warnings.emplace_back(
+            "requests, DRAM commands and the traffic of pages are recorded only in the timed share");
     }
 }
 

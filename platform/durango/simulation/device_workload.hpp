@@ -30,6 +30,7 @@ private:
     Device& build_device(const DeviceLayout& layout);
     void add_agents();
     void on_incident(const Incident& incident);
+    void warn_of_sampling(std::vector<std::string>& warnings) const;
     std::vector<UnneededFlush> unneeded_flushes(const std::vector<Race>& races) const;
     std::vector<ResourceUse> resource_uses() const;
     std::vector<StepRecording> step_recordings() const;

@@ -15,7 +15,7 @@ class DramCommandLog;
 
 /// How to run, and what to record beside the metrics.
 struct RunSetup {
-    bool detects_hazards() const { return options.detect_hazards && options.timing != Timing::off; }
+    bool detects_hazards() const { return options.detect_hazards && options.timing == Timing::full; }
     bool detects_races() const { return options.detect_hazards || options.fail_on_races; }
 
     RunOptions options;

@@ -26,6 +26,7 @@ public:
         const PageTable& pages, Wiring& wiring);
 
     CommandProcessor& command_processor() const { return *cp_; }
+    ComputeUnit& compute_unit(unsigned index) const { return *cus_.at(index); }
     Tcc& slice(unsigned index) const { return *tccs_.at(index); }
     Gds& gds() const { return *gds_; }
     Rasteriser& rasteriser() const { return *rasteriser_; }

@@ -77,6 +77,9 @@ ExitStatus run_trial(const Trial& trial) {
         trial.excuses_timing ? take_foreign_expectations(request, scenario) : std::vector<Expectation>{};
     RunSetup setup{request.options};
     setup.counts_pages = trial.lists_resources;
+    if (trial.lists_resources && setup.options.timing == Timing::sampled) {
+        setup.options.timing = Timing::full; // skipped work would leave pages without their traffic
+    }
     const SocConfig config = request.config_for(scenario);
     ScenarioRun workload(scenario, config, request.preset_name_for(scenario), setup);
     ProgressLine line(ProgressLine::Of::one_run);
@@ -213,6 +216,12 @@ void ScratchFolder::give_files(Trial& trial, std::size_t number) const {
 std::string contents_of(const std::filesystem::path& file) {
     std::ifstream stream(file, std::ios::binary);
     return {std::istreambuf_iterator<char>(stream), {}};
+}
+
+void require_timing(const RunRequest& request) {
+    if (request.options.timing == Timing::off) {
+        throw InputError("--timing", "a study compares times; expected full or sampled");
+    }
 }
 
 } // namespace durango::detail

@@ -51,4 +51,7 @@ private:
 /// Empty if it cannot be read.
 std::string contents_of(const std::filesystem::path& file);
 
+/// Throws `InputError` if the request has timing off, since a study compares times.
+void require_timing(const RunRequest& request);
+
 } // namespace durango::detail

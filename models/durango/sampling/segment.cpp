@@ -1,0 +1,237 @@
+#include <durango/sampling/segment.hpp>
+
+#include <cmath>
+#include <numeric>
+#include <utility>
+
+namespace durango::detail {
+namespace {
+
+// A phase lasts for some clocks, and until some fills of groups have started. A fill is what the CUs hold.
+constexpr double first_warm_up_clocks = 12'000; // a stream replaces the whole L2 in that time
+constexpr double first_warm_up_fills = 1.25;
+constexpr double warm_up_clocks = 5'000;
+constexpr double warm_up_fills = 0.5;
+constexpr double slice_clocks = 4'000;
+constexpr double slice_fills = 0.25;
+
+constexpr std::size_t fewest_slices = 4;
+constexpr std::size_t most_slices = 12;
+/// A skip is at most so many times as long as the window before it, which bounds what can go unnoticed.
+constexpr double skip_per_window = 12;
+constexpr double skip_per_later_window = 24;
+/// A group that is so many times the mean takes its own time, whatever the others' throughput.
+constexpr double outlier_factor = 4;
+
+} // namespace
+
+void GroupSizes::add(const MeteredGroup& group) {
+    ++count;
+    sum += group.clocks;
+    largest = std::max(largest, group.clocks);
+    longest_wave = std::max(longest_wave, group.longest_wave);
+}
+
+Segment::Segment(Metering& metering, const ScaledCounters& counters, std::vector<Attributes> accounts,
+                 bool has_draws, double now)
+    : metering_(metering), counters_(counters), accounts_(std::move(accounts)), has_draws_(has_draws),
+      started_(now), mark_(mark_at(now)), last_untimed_(mark_) {}
+
+void Segment::advance(const State& state) {
+    fill_ = std::max(fill_, state.resident);
+    if (phase_ == Phase::warm_up) {
+        if (has_skipped_ ? has_lasted(state, warm_up_clocks, warm_up_fills)
+                         : has_lasted(state, first_warm_up_clocks, first_warm_up_fills)) {
+            start_window(state.now);
+        }
+    } else if (phase_ == Phase::window) {
+        if (has_lasted(state, slice_clocks, slice_fills)) {
+            end_slice(state);
+        }
+    } else if (is_chunk_complete() && !(end_chunk(mark_at(state.now)) && may_skip(state))) {
+        phase_ = Phase::warm_up;
+    }
+}
+
+/// Draws may have few waves or none, so only their time counts.
+bool Segment::has_lasted(const State& state, double clocks, double fills) const {
+    return state.now - mark_.time >= clocks &&
+           (has_draws_ ||
+            static_cast<double>(launches_ - mark_.launches) >= fills * static_cast<double>(fill_));
+}
+
+/// Filling a pipeline that only the skip has drained is no part of the work's time, so it is estimated too.
+void Segment::start_window(double now) {
+    if (std::exchange(has_drained_, false)) {
+        Chunk& last = chunks_.back();
+        last.work = metering_.meter.total - (mark_.work - last.work);
+        last.elapsed += now - mark_.time;
+        last.timed += now - mark_.time;
+    }
+    phase_ = Phase::window;
+    slices_ = {mark_ = mark_at(now)};
+    counts_before_ = counters_.read(accounts_);
+}
+
+void Segment::end_slice(const State& state) {
+    slices_.push_back(mark_ = mark_at(state.now));
+    const std::size_t count = slices_.size() - 1;
+    if (count < fewest_slices) {
+        return;
+    }
+    const double error = error_of_window();
+    if (error > target_error && count < most_slices && !has_draws_) {
+        return;
+    }
+    const Mark& first = slices_.front();
+    const double clocks = state.now - first.time;
+    clocks_per_group_ = clocks / static_cast<double>(std::max<std::uint64_t>(launches_ - first.launches, 1));
+    estimator_.add({metering_.meter.demand_of(mark_.work - first.work), clocks, error,
+                    counters_.read_since(counts_before_, accounts_)});
+    estimate_chunks();
+    may_skip(state) ? start_skip(state.now) : start_window(state.now);
+}
+
+/// From the residuals of the slices around their common ratio of time to demand.
+double Segment::error_of_window() const {
+    constexpr double standard_errors = 2;
+    const Work whole = slices_.back().work - slices_.front().work;
+    const double clocks = slices_.back().time - slices_.front().time;
+    std::vector<double> sizes;
+    for (std::size_t index = 1; index < slices_.size(); ++index) {
+        sizes.push_back(
+            Demand(metering_.meter.machine(), slices_[index].work - slices_[index - 1].work, whole).size());
+    }
+    const double ratio = clocks / std::accumulate(sizes.begin(), sizes.end(), 0.0);
+    double squares = 0;
+    for (std::size_t index = 0; index < sizes.size(); ++index) {
+        squares += std::pow(slices_[index + 1].time - slices_[index].time - ratio * sizes[index], 2);
+    }
+    const auto count = static_cast<double>(sizes.size());
+    return standard_errors * std::sqrt(squares * count / (count - 1)) / clocks;
+}
+
+bool Segment::has_time(const State& state, double windows) const {
+    return state.now + owed() + windows * estimator_.newest().clocks < state.deadline;
+}
+
+/// Whether to skip one more chunk.
+bool Segment::may_skip(const State& state) const {
+    const Estimator::Window& window = estimator_.newest();
+    const auto fill = static_cast<double>(fill_);
+    const auto left = static_cast<double>(state.groups_left);
+    const bool is_large = state.groups > 4 * fill_ && !has_draws_;
+    // Uneven groups leave a tail that only timing finds. Even ones that wait for memory run in rounds of one
+    // fill, and only whole rounds may be skipped.
+    const double tail = !sizes_.are_even() ? 2 * fill + sizes_.longest_wave / clocks_per_group_
+                        : window.demand.is_bound_by_latency() ? fill
+                                                              : 0;
+    if ((is_large && left < tail) || !has_time(state, 2)) {
+        return false;
+    }
+    const bool is_near_end = is_large && (left - tail) * clocks_per_group_ < 3 * window.clocks;
+    const double longest =
+        window.clocks * (estimator_.windows() > 1 ? skip_per_later_window : skip_per_window);
+    return (clocks_of_chunks_ < longest || is_near_end) &&
+           std::hypot(debt_.error, error_of_chunks_) <= target_error * (state.now - started_ + owed());
+}
+
+void Segment::start_skip(double now) {
+    phase_ = Phase::skip;
+    has_skipped_ = true;
+    ++metering_.skips;
+    last_untimed_ = mark_ = mark_at(now);
+}
+
+/// Groups go to the CUs in turn, so a chunk has the same number for each.
+bool Segment::is_chunk_complete() const {
+    if (has_draws_) {
+        return metering_.meter.demand_of(metering_.meter.total - mark_.work).size() >= slice_clocks;
+    }
+    constexpr std::uint64_t fewest_for_each = 4;
+    const std::uint64_t units = metering_.meter.machine().compute_units;
+    const std::uint64_t for_each = std::max<std::uint64_t>((fill_ + units / 2) / units, 1);
+    return launches_ - mark_.launches >= units * for_each * divide_up(fewest_for_each, for_each);
+}
+
+/// Returns false if the chunk is unlike anything that has been timed.
+bool Segment::end_chunk(const Mark& end) {
+    const double elapsed = end.time - mark_.time;
+    const Chunk& chunk = chunks_.emplace_back(Chunk{end.work - mark_.work, elapsed, 0});
+    const Estimator::Estimate estimate = estimator_.estimate(metering_.meter.demand_of(chunk.work));
+    mark_ = end;
+    has_drained_ = has_drained_ || elapsed > 0;
+    owed_for_chunks_ += estimate.clocks - elapsed;
+    clocks_of_chunks_ += estimate.clocks;
+    error_of_chunks_ += estimate.clocks * estimate.relative_error;
+    return !estimate.is_unlike_any_window;
+}
+
+void Segment::end_skip(double now) {
+    if (is_skipping()) {
+        end_chunk(mark_at(now));
+        phase_ = Phase::warm_up;
+    }
+}
+
+/// The chunks of one skip share their windows, so their errors add up. Those of different skips partly
+/// cancel.
+void Segment::estimate_chunks() {
+    double error = 0;
+    for (const Chunk& chunk : chunks_) {
+        const Demand demand = metering_.meter.demand_of(chunk.work);
+        const Estimator::Estimate estimate = estimator_.estimate(demand);
+        debt_.clocks += estimate.clocks - chunk.elapsed;
+        debt_.estimated += estimate.clocks - chunk.timed;
+        error += estimate.clocks * estimate.relative_error;
+        estimator_.add_counts(demand, estimate.clocks - chunk.timed, debt_.counts);
+    }
+    debt_.error = std::hypot(debt_.error, error);
+    chunks_.clear();
+    owed_for_chunks_ = clocks_of_chunks_ = error_of_chunks_ = 0;
+}
+
+void Segment::on_launch(MeteredGroup& group) {
+    ++launches_;
+    group.owed_at_launch = owed();
+}
+
+void Segment::on_group_end(const MeteredGroup& group, bool was_timed, double now) {
+    if (!was_timed) {
+        last_untimed_ = mark_at(now);
+    }
+    if (was_timed && !has_draws_ && sizes_.count > 0 && group.clocks > outlier_factor * sizes_.mean()) {
+        outliers_end_ = std::max(outliers_end_, now + group.owed_at_launch);
+    } else {
+        last_end_ = now;
+    }
+    sizes_.add(group);
+}
+
+void Segment::on_pause(double now) {
+    end_skip(now);
+    paused_ = mark_at(now);
+}
+
+/// The groups that were resident through the last skip stand for the last of the dispatch, so their time
+/// counts as it has passed. If other work was waiting, it would have used the units that they left idle.
+Debt Segment::settle(double now) {
+    if (is_skipping()) {
+        end_chunk(has_draws_                                ? mark_at(now)
+                  : last_untimed_.launches > mark_.launches ? last_untimed_
+                                                            : mark_);
+    }
+    estimate_chunks();
+    Debt debt = std::move(debt_);
+    const double end = has_draws_ ? now : last_end_;
+    if (paused_) {
+        const Demand drained = metering_.meter.demand_of(metering_.meter.total - paused_->work);
+        const double idle = std::max(end - paused_->time - estimator_.estimate(drained).clocks, 0.0);
+        debt.clocks -= idle;
+        debt.error += idle;
+    }
+    debt.clocks = std::max({end + debt.clocks, outliers_end_, now}) - now;
+    return debt;
+}
+
+} // namespace durango::detail

@@ -1,0 +1,37 @@
+/// Runs a group for its data, in no simulated time, unless it turns out to need a CU.
+#pragma once
+
+#include <durango/sampling/metered_group.hpp>
+#include <durango/sampling/untimed_l2.hpp>
+#include <durango/shader/compute_unit_statistics.hpp>
+
+namespace durango::detail {
+
+class UntimedGroups {
+public:
+    /// The wave slots that it uses beyond those of the CUs. They need scratch memory too.
+    static constexpr unsigned extra_slots = 64;
+
+    /// It adds the groups, their instructions and their bytes to `statistics`.
+    UntimedGroups(UntimedL2& l2, ShaderStatistics& statistics, unsigned first_slot);
+
+    bool has_slots_for(const MeteredGroup& group) const { return group.waves.size() <= free_slots_.size(); }
+    /// Returns false if a CU has to run the rest: when the group uses the GDS, where it may wait for others,
+    /// or when its `clocks` pass `limit`, because it is unlike the groups before or polls for a write.
+    bool run(MeteredGroup& group, const GroupLaunch& launch, const Attributes& who, double limit);
+    /// For any group that has ended.
+    void free_slots(MeteredGroup& group);
+
+private:
+    bool run_to_barrier(MeteredGroup& group, unsigned index, double limit);
+    void count(const Instruction& instruction, ShaderProfile* profile);
+    void perform(MeteredGroup& group, MeteredWave& wave);
+
+    UntimedL2& l2_;
+    ShaderStatistics& statistics_;
+    std::vector<unsigned> free_slots_;
+    Attributes who_;
+    LaneAccess access_;
+};
+
+} // namespace durango::detail
