@@ -1,6 +1,6 @@
 /// The formats that have names.
-#include <durango/core/names.hpp>
 #include <durango/surface/format.hpp>
+#include <durango/surface/format_names.hpp>
 
 #include <algorithm>
 
@@ -109,7 +109,7 @@ const std::vector<Format>& formats() {
     return all;
 }
 
-const Format& find_format(std::string_view name) {
+const Choices<const Format*>& detail::format_names() {
     static const Choices<const Format*> choices = [] {
         Choices<const Format*> all;
         const auto add = [&](const Format& format) {
@@ -121,7 +121,11 @@ const Format& find_format(std::string_view name) {
         std::for_each(vertex_formats.begin(), vertex_formats.end(), add);
         return all;
     }();
-    return *detail::choose("format", name, choices);
+    return choices;
+}
+
+const Format& find_format(std::string_view name) {
+    return *detail::choose("format", name, detail::format_names());
 }
 
 } // namespace durango

@@ -10,6 +10,10 @@ namespace {
 
 constexpr std::size_t longest_value = 1 << 20;
 
+bool has_key(const Keys& keys, const std::string& name) {
+    return std::any_of(keys.begin(), keys.end(), [&](const Key& key) { return key.name == name; });
+}
+
 } // namespace
 
 std::string Field::place() const {
@@ -86,10 +90,14 @@ std::vector<Field> Field::entries() const {
     return entries;
 }
 
-Fields Field::fields(const std::vector<std::string>& allowed) const {
+Fields Field::fields(const Keys& allowed) const {
+    return fields_among(allowed, {});
+}
+
+Fields Field::fields_among(const Keys& some, const Keys& others) const {
     std::vector<Field> all = entries();
     for (const Field& entry : all) {
-        if (std::find(allowed.begin(), allowed.end(), entry.key()) != allowed.end()) {
+        if (has_key(some, entry.key()) || has_key(others, entry.key())) {
             continue;
         }
         // In braces, YAML ends a value at a comma and takes the rest for a key.
@@ -98,34 +106,33 @@ Fields Field::fields(const std::vector<std::string>& allowed) const {
             throw InputError(entry.place(), "the comma before " + in_quotes(entry.key()) +
                                                 " ends the value; put the expression in quotes");
         }
-        throw InputError(entry.place(), follows_comma ? "a comma before " + in_quotes(entry.key()) +
-                                                            " is ambiguous; write a point for decimals and "
-                                                            "nothing between thousands"
-                                                      : unknown_name("key", entry.key(), allowed));
+        throw InputError(entry.place(), follows_comma
+                                            ? "a comma before " + in_quotes(entry.key()) +
+                                                  " is ambiguous; write a point for decimals and "
+                                                  "nothing between thousands"
+                                            : unknown_name("key", entry.key(), key_names(some + others)));
     }
     return {*this, std::move(all)};
 }
 
-std::pair<Field, Fields> Field::tagged(const std::string& thing, const std::vector<std::string>& kinds,
-                                       const std::vector<std::string>& beside) const {
+std::pair<Field, Fields> Field::tagged(const std::string& thing, const Keys& kinds,
+                                       const Keys& beside) const {
     if (node_->kind == YamlNode::Kind::scalar) {
-        if (std::find(kinds.begin(), kinds.end(), text()) == kinds.end()) {
-            throw InputError(place(), unknown_name(thing, text(), kinds));
+        if (!has_key(kinds, text())) {
+            throw InputError(place(), unknown_name(thing, text(), key_names(kinds)));
         }
         static const YamlNode nothing;
         return {Field(nothing, *scope_, text(), line_), Fields(*this, {})};
     }
-    std::vector<std::string> allowed = kinds;
-    allowed.insert(allowed.end(), beside.begin(), beside.end());
-    const Fields all = fields(allowed);
+    const Fields all = fields_among(kinds, beside);
     std::vector<Field> bodies;
-    for (const std::string& kind : kinds) {
-        if (const auto body = all.find(kind)) {
+    for (const Key& kind : kinds) {
+        if (const auto body = all.find(kind.name)) {
             bodies.push_back(*body);
         }
     }
     if (bodies.size() != 1) {
-        fail("expected exactly one of " + joined(kinds) + " in each " + thing);
+        fail("expected exactly one of " + joined(key_names(kinds)) + " in each " + thing);
     }
     return {bodies.front(), all};
 }

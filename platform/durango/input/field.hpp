@@ -1,7 +1,7 @@
 /// Typed reading of a YAML tree. Every error names the file, the line and the key.
 #pragma once
 
-#include <durango/core/names.hpp>
+#include <durango/input/keys.hpp>
 #include <durango/input/yaml_tree.hpp>
 
 #include <filesystem>
@@ -55,11 +55,11 @@ public:
     std::vector<Field> entries() const;
 
     /// A map whose keys must be among `allowed`.
-    Fields fields(const std::vector<std::string>& allowed) const;
+    Fields fields(const Keys& allowed) const;
     /// Reads `KIND: BODY`, or a bare `KIND`, with the keys that may stand `beside` it.
     /// Returns the body, whose key is the kind, and all the keys.
-    std::pair<Field, Fields> tagged(const std::string& thing, const std::vector<std::string>& kinds,
-                                    const std::vector<std::string>& beside = {}) const;
+    std::pair<Field, Fields> tagged(const std::string& thing, const Keys& kinds,
+                                    const Keys& beside = {}) const;
 
     /// Applies a parser from <durango/core/quantity.hpp>, or any like it.
     template <class Parser>
@@ -80,6 +80,8 @@ public:
     std::uint32_t word() const;
 
 private:
+    Fields fields_among(const Keys& some, const Keys& others) const;
+
     const YamlNode* node_;
     const Scope* scope_;
     std::string key_;

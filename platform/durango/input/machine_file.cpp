@@ -3,6 +3,7 @@
 #include <durango/input/field.hpp>
 #include <durango/input/input_file.hpp>
 #include <durango/input/limits.hpp>
+#include <durango/input/machine_keys.hpp>
 #include <durango/soc/soc_config.hpp>
 
 #include <fmt/format.h>
@@ -35,8 +36,7 @@ bool names_file(const std::string& preset) {
 MachineFile load_machine_file(const std::string& path) {
     const YamlNode::Pointer root = parse_yaml(read_whole_file(path, largest_yaml_file), path);
     const Scope scope{path, {}};
-    const Fields top = Field(*root, scope, "", root->line)
-                           .fields({"version", "name", "description", "preset", "set", "vars", "seed"});
+    const Fields top = Field(*root, scope, "", root->line).fields(machine_keys());
     if (!top.find("set") && !top.find("preset")) {
         top.fail("expected the key 'set' or 'preset'");
     }

@@ -1,6 +1,7 @@
 #include <durango/parse/access_parser.hpp>
 
 #include <durango/core/quantity.hpp>
+#include <durango/parse/kernel_keys.hpp>
 #include <durango/parse/resource_parser.hpp>
 
 namespace durango::detail {
@@ -11,32 +12,6 @@ using AccessKind = LaneAccess::Kind;
 
 constexpr unsigned user_sgprs = 16;
 constexpr unsigned most_spilled = 256;
-
-struct ShareOperation {
-    AccessKind kind;
-    AtomicOperation operation = AtomicOperation::add;
-};
-
-Choices<AtomicOperation> atomic_operations() {
-    using Op = AtomicOperation;
-    return {{"add", Op::add},     {"sub", Op::subtract},      {"min", Op::min},
-            {"max", Op::max},     {"and", Op::bit_and},       {"or", Op::bit_or},
-            {"xor", Op::bit_xor}, {"exchange", Op::exchange}, {"compare_exchange", Op::compare_exchange}};
-}
-
-Choices<ShareOperation> share_operations(bool is_global) {
-    Choices<ShareOperation> all{{"load", {AccessKind::load}},
-                                {"store", {AccessKind::store}},
-                                {"append", {AccessKind::append}},
-                                {"consume", {AccessKind::consume}}};
-    for (const auto& [name, operation] : atomic_operations()) {
-        all.push_back({name, {AccessKind::atomic, operation}});
-    }
-    if (is_global) {
-        all.push_back({"barrier", {AccessKind::barrier}});
-    }
-    return all;
-}
 
 unsigned read_lane_size(const Field& field, AccessKind kind) {
     const std::uint64_t size = field.parse(parse_bytes).value;
@@ -55,10 +30,6 @@ unsigned words_in(const Kernel::Access& access) {
 
 } // namespace
 
-std::vector<std::string> AccessParser::kinds() {
-    return {"load", "store", "atomic", "lds", "gds", "constant", "spill", "reload"};
-}
-
 void AccessParser::read(const Field& body, Kernel::Code& code) {
     const std::string& kind = body.key();
     if (kind == "constant") {
@@ -74,9 +45,9 @@ Kernel::Access AccessParser::read_buffer_access(const Field& body) {
     Kernel::Access access;
     const bool loads = body.key() == "load";
     const bool stores = body.key() == "store";
-    const Fields fields = loads    ? body.fields({"from", "offset", "size", "as", "mapped"})
-                          : stores ? body.fields({"to", "offset", "size", "value"})
-                                   : body.fields({"to", "op", "offset", "size", "value", "compare", "as"});
+    const Fields fields = loads    ? body.fields(operation_keys().load)
+                          : stores ? body.fields(operation_keys().store)
+                                   : body.fields(operation_keys().atomic);
     access.kind = loads ? AccessKind::load : stores ? AccessKind::store : AccessKind::atomic;
     access.operation = fields.choice("op", atomic_operations());
     access.buffer = arguments_.slot_of(find_resource(fields[loads ? "from" : "to"], resources_), !loads);
@@ -84,8 +55,8 @@ Kernel::Access AccessParser::read_buffer_access(const Field& body) {
 }
 
 Kernel::Access AccessParser::read_share_access(const Field& body) {
-    const Fields fields = body.fields({"op", "offset", "size", "value", "compare", "as"});
     const bool is_global = body.key() == "gds";
+    const Fields fields = body.fields(is_global ? operation_keys().gds : operation_keys().lds);
     if (!is_global && kernel_.needs.lds == Bytes{}) {
         body.fail("the kernel has no LDS; expected its size beside 'code', as in 'lds: 4 KiB'");
     }
@@ -134,12 +105,9 @@ Kernel::Access AccessParser::complete(Kernel::Access access, const Fields& field
 }
 
 void AccessParser::read_constant_fetch(const Field& body, Kernel::Code& code) {
-    enum class Way { scalar, preloaded, lds, indexed };
-    const Fields fields = body.fields({"from", "offset", "size", "as", "via"});
-    const Way way = fields.choice<Way>("via", {{"scalar", Way::scalar},
-                                               {"preloaded", Way::preloaded},
-                                               {"lds", Way::lds},
-                                               {"indexed", Way::indexed}});
+    using Way = ConstantWay;
+    const Fields fields = body.fields(operation_keys().constant);
+    const Way way = fields.choice("via", constant_ways());
     Kernel::Access access;
     const std::size_t resource = find_resource(fields["from"], resources_);
     access.buffer = arguments_.slot_of(resource, false);

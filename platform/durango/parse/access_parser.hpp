@@ -14,7 +14,6 @@ public:
     AccessParser(Kernel& kernel, KernelNames& names, KernelArguments& arguments, const Resources& resources)
         : kernel_(kernel), names_(names), arguments_(arguments), resources_(resources) {}
 
-    static std::vector<std::string> kinds();
     void read(const Field& body, Kernel::Code& code);
 
     /// What has to run before the kernel's own code.

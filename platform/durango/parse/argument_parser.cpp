@@ -1,6 +1,7 @@
 #include <durango/parse/argument_parser.hpp>
 
 #include <durango/core/quantity.hpp>
+#include <durango/parse/argument_keys.hpp>
 #include <durango/parse/camera_parser.hpp>
 #include <durango/parse/expression_parser.hpp>
 #include <durango/parse/resource_parser.hpp>
@@ -51,8 +52,7 @@ void read_memory_argument(const Field& field, const std::string& name, const Res
                           StepArguments& arguments) {
     MemoryArgument memory;
     if (field.is_map()) {
-        const Fields fields =
-            field.fields({"resource", "offset", "bytes", "format", "mip", "layer", "stencil"});
+        const Fields fields = field.fields(memory_argument_keys());
         arguments.extents[name] = read_extent(fields, resources);
         memory.format = fields.parse("format", [](const std::string& text) { return &find_format(text); })
                             .value_or(nullptr);
@@ -82,7 +82,7 @@ void read_element(const Field& field, const isa::Argument& argument, const std::
         arguments.values[name] = std::move(numbers);
     } else if (argument.kind == Kind::local_pointer) {
         arguments.values[name] =
-            LocalArgument{read_size(field.fields({"local"})["local"], Bytes{1}, mebibytes(16))};
+            LocalArgument{read_size(field.fields(local_argument_keys())["local"], Bytes{1}, mebibytes(16))};
     } else if (argument.kind == Kind::sampler || argument.kind == Kind::sampler_pointer) {
         arguments.values[name] = read_sampler(field);
     } else {

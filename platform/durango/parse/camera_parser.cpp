@@ -1,5 +1,6 @@
 #include <durango/parse/camera_parser.hpp>
 
+#include <durango/parse/argument_keys.hpp>
 #include <durango/parse/expression_parser.hpp>
 
 namespace durango::detail {
@@ -32,13 +33,8 @@ WorldPoint read_world_point(const Field& field) {
     return {read_coordinate(items[0]), read_coordinate(items[1]), read_coordinate(items[2])};
 }
 
-Fields camera_fields(const Field& field) {
-    return field.fields(
-        {"eye", "direction", "look_at", "up", "fov", "orthographic", "near", "far", "aspect", "scene"});
-}
-
 CameraView read_camera(const Field& field, Camera camera, SceneTable& scenes) {
-    const Fields fields = camera_fields(field);
+    const Fields fields = field.fields(camera_keys());
     const auto given = [&](const std::string& key, auto read) {
         return fields.find(key) ? std::optional(read(fields[key])) : std::nullopt;
     };
@@ -73,8 +69,8 @@ CameraView read_draw_camera(const std::optional<Field>& field, const Camera& def
 }
 
 WorldMatrix read_camera_matrix(const Field& field, SceneTable& scenes) {
-    const Field camera = field.tagged("matrix", {"camera", "inverse_camera"}).first;
-    const Fields fields = camera_fields(camera);
+    const Field camera = field.tagged("matrix", camera_matrix_kinds()).first;
+    const Fields fields = camera.fields(camera_keys());
     if (!fields.find("aspect") ||
         !(fields.find("scene") || (fields.find("eye") && fields.find("near") && fields.find("far")))) {
         camera.fail(

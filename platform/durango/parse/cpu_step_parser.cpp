@@ -2,6 +2,7 @@
 
 #include <durango/core/quantity.hpp>
 #include <durango/parse/resource_parser.hpp>
+#include <durango/parse/step_keys.hpp>
 
 namespace durango::detail {
 namespace {
@@ -57,17 +58,10 @@ CpuFlush read_cpu_flush(const Fields& fields, const ScenarioData& scenario) {
 }
 
 Map read_map(const Fields& fields, const ScenarioData& scenario) {
-    using Type = MapRequest::Type;
-    Choices<Type> types{{"write", Type::write},           {"read", Type::read},
-                        {"read_write", Type::read_write}, {"write_no_overwrite", Type::write_no_overwrite},
-                        {"readwrite", Type::read_write},  {"no_overwrite", Type::write_no_overwrite}};
-    for (const auto& [name, type] : Choices<Type>(types.begin(), types.begin() + 4)) {
-        types.emplace_back("D3D11_MAP_" + name, type);
-    }
     Map map{read_cpu_extent(fields, scenario).resource, {}};
-    map.request.type = fields.choice("type", types);
+    map.request.type = fields.choice("type", map_types());
     map.request.allow_default = fields.parse("allow_default", parse_flag).value_or(false);
-    map.request.deferred = fields.choice<bool>("context", {{"immediate", false}, {"deferred", true}});
+    map.request.deferred = fields.choice("context", map_contexts());
     at_place(fields["resource"].place(), [&] { map.request.check(scenario.resources[map.resource].usage); });
     return map;
 }

@@ -5,6 +5,7 @@
 #include <durango/dma/codecs.hpp>
 #include <durango/dma/dma_engine.hpp>
 #include <durango/parse/resource_parser.hpp>
+#include <durango/parse/step_keys.hpp>
 #include <durango/parse/surface_parser.hpp>
 
 namespace durango::detail {
@@ -121,7 +122,7 @@ std::size_t read_shown(const Field& name, const ScenarioData& scenario) {
 
 Flip::Change read_plane_change(const Fields& fields, const ScenarioData& scenario) {
     Flip::Change change;
-    change.plane = fields.choice<unsigned>("plane", {{"0", 0}, {"1", 1}, {"system", Display::system_plane}});
+    change.plane = fields.choice("plane", display_planes());
     if (!fields.find("resource") && fields.find("plane")) {
         fields.refuse({"right", "window", "opacity", "alpha"}, "has no effect without 'resource'");
         return change;
@@ -188,20 +189,14 @@ DmaStep read_dma_coding(const Fields& fields, const ScenarioData& scenario, cons
     return step;
 }
 
-std::vector<std::string> flip_keys() {
-    return {"plane", "resource", "right", "window", "opacity", "alpha", "planes"};
-}
-
 Flip read_flip(const Fields& fields, const ScenarioData& scenario) {
     if (!fields.find("planes")) {
         return {{read_plane_change(fields, scenario)}};
     }
-    std::vector<std::string> keys = flip_keys();
-    keys.pop_back();
-    fields.refuse(keys, "expected it inside an entry of 'planes'");
+    fields.refuse(key_names(plane_keys()), "expected it inside an entry of 'planes'");
     Flip flip;
     for (const Field& item : fields["planes"].list_items("planes")) {
-        const Fields entry = item.fields(keys);
+        const Fields entry = item.fields(plane_keys());
         Flip::Change change = read_plane_change(entry, scenario);
         if (!entry.find("plane")) {
             change.plane = static_cast<unsigned>(flip.changes.size());

@@ -12,7 +12,6 @@ DmaStep read_dma_fill(const Fields& fields, const ScenarioData& scenario);
 DmaStep read_dma_coding(const Fields& fields, const ScenarioData& scenario, const Agent& agent,
                         Transfer::Codec codec);
 
-std::vector<std::string> flip_keys();
 Flip read_flip(const Fields& fields, const ScenarioData& scenario);
 ScanOut read_scan_out(const Fields& fields, const ScenarioData& scenario);
 

@@ -1,6 +1,7 @@
 #include <durango/parse/draw_parser.hpp>
 
 #include <durango/core/quantity.hpp>
+#include <durango/parse/draw_keys.hpp>
 #include <durango/parse/geometry_parser.hpp>
 #include <durango/parse/pipeline_parser.hpp>
 #include <durango/parse/render_state_parser.hpp>
@@ -118,7 +119,7 @@ void read_buffers(const Fields& fields, const ScenarioData& scenario, Draw& draw
     }
     if (const auto indices = fields.find("indices")) {
         draw.indices = find_resource(*indices, scenario.resources);
-        draw.index_size = fields.choice<unsigned>("index_size", {{"4", 4}, {"2", 2}});
+        draw.index_size = fields.choice("index_size", index_sizes());
     } else {
         fields.refuse({"index_size"}, "has no effect without 'indices'");
     }
@@ -129,18 +130,6 @@ std::shared_ptr<Geometry> whole_of(const Surface::Description& surface) {
 }
 
 } // namespace
-
-std::vector<std::string> draw_keys() {
-    std::vector<std::string> keys = raster_keys();
-    keys.insert(keys.end(),
-                {"target",         "depth",           "geometry",      "color",         "blend",
-                 "blend_constant", "write_mask",      "sample_mask",   "depth_test",    "depth_write",
-                 "stencil",        "per_sample",      "alpha_to_mask", "vertex_kernel", "hull_kernel",
-                 "domain_kernel",  "geometry_kernel", "pixel_kernel",  "args",          "camera",
-                 "attributes",     "stream_out",      "vertices",      "stride",        "indices",
-                 "index_size",     "isolate"});
-    return keys;
-}
 
 Draw read_draw(const Fields& fields, ScenarioDraft& scenario) {
     Draw draw;

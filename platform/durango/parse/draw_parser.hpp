@@ -5,7 +5,6 @@
 
 namespace durango::detail {
 
-std::vector<std::string> draw_keys();
 Draw read_draw(const Fields& fields, ScenarioDraft& scenario);
 Draw read_clear(const Fields& fields, const ScenarioData& scenario);
 Draw read_resolve(const Fields& fields, const ScenarioData& scenario);

@@ -1,5 +1,6 @@
 #include <durango/parse/geometry_parser.hpp>
 
+#include <durango/parse/draw_keys.hpp>
 #include <durango/parse/surface_parser.hpp>
 #include <durango/render/geometry.hpp>
 
@@ -82,11 +83,8 @@ std::shared_ptr<Geometry> read_geometry(const Field& field, unsigned width, unsi
         field.choice<bool>({{"fullscreen", true}});
         return std::make_shared<ListedGeometry>(ListedGeometry::fullscreen(width, height));
     }
-    const Fields fields = field.fields({"fullscreen", "triangles", "lines", "points", "rectangles",
-                                        "primitives", "type", "count", "size", "overdraw", "seed"});
-    const Choices<Geometry::Topology> topologies{{"triangles", Geometry::Topology::triangles},
-                                                 {"lines", Geometry::Topology::lines},
-                                                 {"points", Geometry::Topology::points}};
+    const Fields fields = field.fields(shape_keys());
+    const Choices<Geometry::Topology> topologies = shape_topologies();
     std::vector<Field> lists;
     for (const char* key : {"fullscreen", "triangles", "lines", "points", "rectangles", "type"}) {
         if (const auto list = fields.find(key)) {
@@ -98,7 +96,7 @@ std::shared_ptr<Geometry> read_geometry(const Field& field, unsigned width, unsi
     }
     const std::string kind = lists.empty() ? "type" : lists[0].key();
     if (kind == "fullscreen") {
-        const float depth = read_real(lists[0].fields({"z"})["z"], 0, 1);
+        const float depth = read_real(lists[0].fields(fullscreen_keys())["z"], 0, 1);
         return std::make_shared<ListedGeometry>(ListedGeometry::fullscreen(width, height, depth));
     }
     GeneratedGeometry::Recipe recipe;

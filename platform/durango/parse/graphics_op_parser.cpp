@@ -1,5 +1,6 @@
 #include <durango/parse/graphics_op_parser.hpp>
 
+#include <durango/parse/kernel_keys.hpp>
 #include <durango/parse/resource_parser.hpp>
 #include <durango/parse/surface_parser.hpp>
 
@@ -47,9 +48,9 @@ Kernel::Access GraphicsOpParser::read_image_access(const Field& body) {
     using Filter = LaneAccess::Filter;
     const bool samples = body.key() == "sample";
     const bool stores = body.key() == "store";
-    const Fields fields = samples  ? body.fields({"from", "uv", "filter", "lod", "as", "mapped"})
-                          : stores ? body.fields({"to", "at", "mip", "value"})
-                                   : body.fields({"from", "at", "mip", "as", "mapped"});
+    const Fields fields = samples  ? body.fields(operation_keys().sample)
+                          : stores ? body.fields(operation_keys().image_store)
+                                   : body.fields(operation_keys().image_load);
     const Field name = fields[stores ? "to" : "from"];
     Kernel::Access access;
     access.kind = stores ? LaneAccess::Kind::store : LaneAccess::Kind::load;
@@ -66,10 +67,7 @@ Kernel::Access GraphicsOpParser::read_image_access(const Field& body) {
     Kernel::ImagePosition position{Filter::none, input_of(samples ? WaveIo::Input::u : WaveIo::Input::x),
                                    input_of(samples ? WaveIo::Input::v : WaveIo::Input::y), std::nullopt};
     if (samples) {
-        position.filter = fields.choice<Filter>("filter", {{"bilinear", Filter::bilinear},
-                                                           {"point", Filter::point},
-                                                           {"trilinear", Filter::trilinear},
-                                                           {"gather", Filter::gather}});
+        position.filter = fields.choice("filter", kernel_filters());
     }
     if (const auto where = fields.find(samples ? "uv" : "at")) {
         const std::vector<Expression> axes =
@@ -99,7 +97,7 @@ Kernel::Access GraphicsOpParser::read_image_access(const Field& body) {
 
 /// Each attribute is a read of its three words from the LDS, and arithmetic that waits for them.
 void GraphicsOpParser::read_interpolate(const Field& body, Kernel::Code& code) {
-    const Fields fields = body.fields({"attribute", "count", "as"});
+    const Fields fields = body.fields(operation_keys().interpolate);
     const auto first = static_cast<unsigned>(
         fields.find("attribute") ? read_constant(fields["attribute"], 0, Vertex::most_attributes - 1) : 0);
     const auto count = static_cast<unsigned>(
@@ -125,7 +123,7 @@ void GraphicsOpParser::read_interpolate(const Field& body, Kernel::Code& code) {
 
 void GraphicsOpParser::read_export(const Field& body, Kernel::Code& code) {
     using Output = WaveIo::Output;
-    const Fields fields = body.fields({"color", "target", "depth", "position", "attributes"});
+    const Fields fields = body.fields(operation_keys().export_values);
     const std::size_t before = code.size();
     if (fields.find("color") || fields.find("target")) {
         const auto target = static_cast<unsigned>(

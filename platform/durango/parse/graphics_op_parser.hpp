@@ -12,9 +12,8 @@ public:
                      const Resources& resources)
         : kernel_(kernel), names_(names), arguments_(arguments), resources_(resources) {}
 
-    static std::vector<std::string> kinds() { return {"sample", "interpolate", "export", "discard"}; }
-    /// Reads one of `kinds`, or a `load` or `store` of a surface without an `offset`. Returns false for any
-    /// other operation.
+    /// Reads `sample`, `interpolate`, `export`, `discard`, or a `load` or `store` of a surface without an
+    /// `offset`. Returns false for any other operation.
     bool read(const Field& body, Kernel::Code& code);
 
 private:

@@ -3,6 +3,7 @@
 #include <durango/core/quantity.hpp>
 #include <durango/parse/access_parser.hpp>
 #include <durango/parse/graphics_op_parser.hpp>
+#include <durango/parse/kernel_keys.hpp>
 #include <durango/parse/resource_parser.hpp>
 
 namespace durango::detail {
@@ -34,11 +35,6 @@ public:
 private:
     /// `copies` is how often the loops around it repeat the code.
     Kernel::Code read_code(const Field& list, std::uint64_t copies) {
-        std::vector<std::string> kinds = AccessParser::kinds();
-        kinds.insert(kinds.end(), {"alu", "scalar", "let", "wait", "barrier", "loop", "if"});
-        for (const std::string& kind : GraphicsOpParser::kinds()) {
-            kinds.push_back(kind);
-        }
         operations_ += copies * std::max<std::size_t>(list.list_items("operations").size(), 1);
         if (operations_ > most_operations) {
             list.fail("unrolled, it passes the limit of " + std::to_string(most_operations) +
@@ -46,7 +42,7 @@ private:
         }
         Kernel::Code code;
         for (const Field& item : list.items()) {
-            read_operation(item.tagged("operation", kinds).first, code, copies);
+            read_operation(item.tagged("operation", operation_kinds()).first, code, copies);
         }
         return code;
     }
@@ -61,8 +57,7 @@ private:
                 code.push_back({Kernel::Let{names_.define(entry, entry.key()), value}});
             }
         } else if (kind == "wait") {
-            code.push_back(
-                {body.choice<Kernel::Await>({{"loads", Kernel::Await::loads}, {"all", Kernel::Await::all}})});
+            code.push_back({body.choice(awaited_accesses())});
         } else if (kind == "barrier") {
             body.fields({});
             code.push_back({Instruction{Instruction::Kind::barrier}});
@@ -80,10 +75,9 @@ private:
         Instruction run{is_vector ? Instruction::Kind::vector_alu : Instruction::Kind::scalar_alu};
         const std::uint64_t most = largest_kernel.value / Instruction::short_encoding;
         if (is_vector && body.is_map()) {
-            const Fields fields = body.fields({"count", "rate"});
+            const Fields fields = body.fields(operation_keys().alu);
             run.count = read_constant(fields["count"], 0, most);
-            run.slowdown = fields.choice<unsigned>(
-                "rate", {{"full", 1}, {"transcendental", 4}, {"add64", 8}, {"multiply64", 16}});
+            run.slowdown = fields.choice("rate", alu_slowdowns());
         } else {
             run.count = read_constant(body, 0, most);
         }
@@ -93,7 +87,7 @@ private:
     }
 
     Kernel::Loop read_loop(const Field& body, std::uint64_t copies) {
-        const Fields fields = body.fields({"var", "count", "unroll", "code"});
+        const Fields fields = body.fields(operation_keys().loop);
         const Expression count = read_expression(fields["count"], names_.symbols());
         std::optional<std::uint64_t> unrolled;
         if (fields.parse("unroll", parse_flag).value_or(count.variables().empty())) {
@@ -113,14 +107,11 @@ private:
     }
 
     Kernel::If read_if(const Field& body, std::uint64_t copies) {
-        using Style = Kernel::If::Style;
-        const Fields fields = body.fields({"condition", "then", "else", "mode"});
-        Kernel::If choice{
-            read_expression(fields["condition"], names_.symbols()),
-            fields.choice<Style>(
-                "mode", {{"jump", Style::jump}, {"predicated", Style::predicated}, {"skip", Style::skip}}),
-            read_code(fields["then"], copies),
-            {}};
+        const Fields fields = body.fields(operation_keys().branch);
+        Kernel::If choice{read_expression(fields["condition"], names_.symbols()),
+                          fields.choice("mode", branch_styles()),
+                          read_code(fields["then"], copies),
+                          {}};
         if (const auto otherwise = fields.find("else")) {
             choice.otherwise = read_code(*otherwise, copies);
         }
@@ -138,7 +129,7 @@ private:
 } // namespace
 
 NamedKernel read_kernel(const Field& entry, const Resources& resources) {
-    const Fields fields = entry.fields({"vgprs", "sgprs", "lds", "code", "source"});
+    const Fields fields = entry.fields(coded_kernel_keys());
     NamedKernel named{entry.key(), entry.place(), {}, {}};
     Shader::Needs& needs = named.kernel.needs;
     for (const auto& [key, count] : {std::pair{"vgprs", &needs.vgprs}, std::pair{"sgprs", &needs.sgprs}}) {

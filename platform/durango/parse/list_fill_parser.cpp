@@ -39,10 +39,6 @@ const Choices<unsigned>& sizes_of_listed() {
 
 } // namespace
 
-std::vector<std::string> list_fill_kinds() {
-    return names_of(sizes_of_listed());
-}
-
 std::optional<std::string> read_list_fill(const Field& fill) {
     const Fields fields(fill, fill.is_map() ? fill.entries() : std::vector<Field>{});
     for (const auto& [kind, size] : sizes_of_listed()) {

@@ -5,7 +5,6 @@
 
 namespace durango::detail {
 
-std::vector<std::string> list_fill_kinds();
 /// The bytes, if the fill is of that kind.
 std::optional<std::string> read_list_fill(const Field& fill);
 

@@ -1,5 +1,6 @@
 #include <durango/parse/page_mapping_parser.hpp>
 
+#include <durango/parse/resource_keys.hpp>
 #include <durango/parse/resource_parser.hpp>
 #include <durango/parse/surface_parser.hpp>
 
@@ -39,10 +40,7 @@ PageMapping read_page_mapping(const Fields& fields, const ScenarioData& scenario
     } else if (const std::optional<Field> mip = fields.find("mip")) {
         mark_pages_of_mip(*mip, resource, chosen);
     }
-    PageMapping mapping{
-        {},
-        maps ? fields.choice<Location>("memory", {{"dram", Location::dram}, {"esram", Location::esram}})
-             : Location::unmapped};
+    PageMapping mapping{{}, maps ? fields.choice("memory", mapped_locations()) : Location::unmapped};
     for (auto end = chosen.begin();;) {
         const auto first = std::find(end, chosen.end(), Location::dram);
         if (first == chosen.end()) {

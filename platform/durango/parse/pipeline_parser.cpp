@@ -2,6 +2,7 @@
 
 #include <durango/parse/call_binder.hpp>
 #include <durango/parse/camera_parser.hpp>
+#include <durango/parse/render_state_keys.hpp>
 #include <durango/parse/render_state_parser.hpp>
 #include <durango/parse/scene_calls.hpp>
 #include <durango/parse/source_parser.hpp>
@@ -130,9 +131,9 @@ bool read_pipeline(const Fields& fields, const Surface::Description& target, Sce
     }
     if (call.stages.empty()) {
         fields.refuse({"args", "camera"}, "it needs a kernel with a 'source'");
-        const std::vector<std::string> keys = raster_keys();
+        const Keys& keys = raster_keys();
         if (std::none_of(keys.begin(), keys.end(),
-                         [&](const std::string& key) { return fields.find(key).has_value(); })) {
+                         [&](const Key& key) { return fields.find(key.name).has_value(); })) {
             return false;
         }
     }

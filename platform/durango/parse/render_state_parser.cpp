@@ -2,6 +2,7 @@
 
 #include <durango/core/quantity.hpp>
 #include <durango/links/target_blend.hpp>
+#include <durango/parse/render_state_keys.hpp>
 #include <durango/parse/surface_parser.hpp>
 
 namespace durango::detail {
@@ -9,18 +10,6 @@ namespace {
 
 /// Direct3D 11's bounds.
 constexpr double farthest_viewport_edge = 32767;
-
-const Choices<Comparison>& comparisons() {
-    static const Choices<Comparison> all{{"less", Comparison::less},
-                                         {"less_equal", Comparison::less_equal},
-                                         {"equal", Comparison::equal},
-                                         {"greater", Comparison::greater},
-                                         {"greater_equal", Comparison::greater_equal},
-                                         {"not_equal", Comparison::not_equal},
-                                         {"always", Comparison::always},
-                                         {"never", Comparison::never}};
-    return all;
-}
 
 // These three leave the value as it is if the key is missing.
 
@@ -40,7 +29,7 @@ void update_real(const Fields& fields, const std::string& key, double min, doubl
 }
 
 Viewport read_viewport(const Field& field, const Surface::Description& target) {
-    const Fields fields = field.fields({"x", "y", "width", "height", "min_depth", "max_depth"});
+    const Fields fields = field.fields(viewport_keys());
     Viewport viewport{0, 0, static_cast<float>(target.width), static_cast<float>(target.height)};
     update_real(fields, "x", -farthest_viewport_edge, farthest_viewport_edge, viewport.x);
     update_real(fields, "y", -farthest_viewport_edge, farthest_viewport_edge, viewport.y);
@@ -52,7 +41,7 @@ Viewport read_viewport(const Field& field, const Surface::Description& target) {
 }
 
 Scissor read_scissor(const Field& field, const Surface::Description& target) {
-    const Fields fields = field.fields({"x", "y", "width", "height"});
+    const Fields fields = field.fields(scissor_keys());
     Scissor scissor{0, 0, target.width, target.height};
     for (const auto& [key, value] :
          {std::pair{"x", &scissor.x}, std::pair{"y", &scissor.y}, std::pair{"width", &scissor.width},
@@ -66,21 +55,13 @@ DepthBias read_depth_bias(const Field& field) {
     if (!field.is_map()) {
         return {read_real(field)};
     }
-    const Fields fields = field.fields({"constant", "slope", "clamp"});
+    const Fields fields = field.fields(depth_bias_keys());
     const auto real = [&](const std::string& key) { return fields.find(key) ? read_real(fields[key]) : 0; };
     return {real("constant"), real("slope"), real("clamp")};
 }
 
 RenderState::Stencil read_stencil(const Fields& fields, RenderState::Stencil stencil) {
-    using Update = RenderState::Stencil::Update;
-    const Choices<Update> updates{{"keep", Update::keep},
-                                  {"replace", Update::replace},
-                                  {"zero", Update::zero},
-                                  {"increment", Update::increment},
-                                  {"decrement", Update::decrement},
-                                  {"invert", Update::invert},
-                                  {"increment_wrap", Update::increment_wrap},
-                                  {"decrement_wrap", Update::decrement_wrap}};
+    const auto updates = stencil_updates();
     update_choice(fields, "test", comparisons(), stencil.test);
     update_choice(fields, "pass", updates, stencil.on_pass);
     update_choice(fields, "fail", updates, stencil.on_fail);
@@ -103,60 +84,26 @@ unsigned read_write_mask(const Field& field) {
     return mask;
 }
 
-RenderState::Blend read_blend_name(const Field& field) {
-    using Blend = RenderState::Blend;
-    return field.choice<Blend>({{"none", Blend::none},
-                                {"alpha", Blend::alpha},
-                                {"premultiplied", Blend::premultiplied},
-                                {"add", Blend::add},
-                                {"multiply", Blend::multiply}});
-}
-
 BlendEquation read_equation(const Fields& fields, BlendEquation equation) {
-    using Factor = BlendFactor;
-    static const Choices<Factor> factors{
-        {"zero", Factor::zero},
-        {"one", Factor::one},
-        {"source_color", Factor::source_color},
-        {"inverse_source_color", Factor::inverse_source_color},
-        {"source_alpha", Factor::source_alpha},
-        {"inverse_source_alpha", Factor::inverse_source_alpha},
-        {"destination_color", Factor::destination_color},
-        {"inverse_destination_color", Factor::inverse_destination_color},
-        {"destination_alpha", Factor::destination_alpha},
-        {"inverse_destination_alpha", Factor::inverse_destination_alpha},
-        {"source_alpha_saturate", Factor::source_alpha_saturate},
-        {"constant", Factor::constant},
-        {"inverse_constant", Factor::inverse_constant},
-        {"second_source_color", Factor::second_source_color},
-        {"inverse_second_source_color", Factor::inverse_second_source_color},
-        {"second_source_alpha", Factor::second_source_alpha},
-        {"inverse_second_source_alpha", Factor::inverse_second_source_alpha}};
+    const Choices<BlendFactor> factors = blend_factors();
     update_choice(fields, "source", factors, equation.source);
     update_choice(fields, "destination", factors, equation.destination);
-    update_choice(fields, "operation",
-                  {{"add", BlendOperation::add},
-                   {"subtract", BlendOperation::subtract},
-                   {"reverse_subtract", BlendOperation::reverse_subtract},
-                   {"min", BlendOperation::min},
-                   {"max", BlendOperation::max}},
-                  equation.operation);
+    update_choice(fields, "operation", blend_operations(), equation.operation);
     return equation;
 }
 
 TargetBlend read_target_blend(const Field& field, unsigned write_mask) {
     if (!field.is_map()) {
         RenderState named;
-        named.blend = read_blend_name(field);
+        named.blend = field.choice(blend_names());
         named.write_mask = write_mask;
         return blend_of(named, 0);
     }
-    const Fields fields = field.fields({"source", "destination", "operation", "alpha", "write_mask"});
+    const Fields fields = field.fields(target_blend_keys());
     const BlendEquation color = read_equation(fields, {});
     return {color,
-            fields.find("alpha")
-                ? read_equation(fields["alpha"].fields({"source", "destination", "operation"}), color)
-                : color,
+            fields.find("alpha") ? read_equation(fields["alpha"].fields(blend_equation_keys()), color)
+                                 : color,
             fields.find("write_mask") ? read_write_mask(fields["write_mask"]) : write_mask};
 }
 
@@ -171,12 +118,7 @@ Field for_target(const Field& field, std::size_t target, std::size_t targets) {
 
 } // namespace
 
-std::vector<std::string> raster_keys() {
-    return {"viewport", "scissor", "cull", "front", "wireframe", "depth_bias", "depth_clip"};
-}
-
 RasterState read_raster_state(const Fields& fields, const Surface::Description& target) {
-    using Cull = RasterState::Cull;
     RasterState raster;
     if (const auto viewport = fields.find("viewport")) {
         raster.viewport = read_viewport(*viewport, target);
@@ -187,10 +129,8 @@ RasterState read_raster_state(const Fields& fields, const Surface::Description& 
     if (const auto bias = fields.find("depth_bias")) {
         raster.depth_bias = read_depth_bias(*bias);
     }
-    raster.cull = fields.choice<Cull>(
-        "cull", {{"none", Cull::none}, {"back", Cull::back}, {"front", Cull::front}, {"all", Cull::all}});
-    raster.front_is_clockwise =
-        fields.choice<bool>("front", {{"counter_clockwise", false}, {"clockwise", true}});
+    raster.cull = fields.choice("cull", cull_modes());
+    raster.front_is_clockwise = fields.choice("front", front_windings());
     raster.is_wireframe = fields.parse("wireframe", parse_flag).value_or(false);
     raster.clips_depth = fields.parse("depth_clip", parse_flag).value_or(true);
     return raster;
@@ -200,14 +140,10 @@ void read_depth_and_stencil(const Fields& fields, RenderState& state) {
     state.depth_test = fields.choice("depth_test", comparisons());
     state.writes_depth = fields.parse("depth_write", parse_flag).value_or(true);
     if (const auto stencil = fields.find("stencil")) {
-        const std::vector<std::string> keys{"test", "reference", "read_mask", "write_mask",
-                                            "pass", "fail",      "depth_fail"};
-        std::vector<std::string> with_back = keys;
-        with_back.emplace_back("back");
-        const Fields front = stencil->fields(with_back);
+        const Fields front = stencil->fields(stencil_keys());
         state.stencil = read_stencil(front, {});
         if (const auto back = front.find("back")) {
-            state.back_stencil = read_stencil(back->fields(keys), *state.stencil);
+            state.back_stencil = read_stencil(back->fields(stencil_face_keys()), *state.stencil);
         }
     }
 }
@@ -227,7 +163,7 @@ void read_blending(const Fields& fields, std::size_t targets, RenderState& state
                       : TargetBlend{{}, {}, channels});
         }
     } else {
-        state.blend = blend ? read_blend_name(*blend) : state.blend;
+        state.blend = blend ? blend->choice(blend_names()) : state.blend;
         state.write_mask = mask ? read_write_mask(*mask) : state.write_mask;
     }
     if (const auto constant = fields.find("blend_constant")) {

@@ -1,4 +1,4 @@
-/// The keys of a `draw` for the rasteriser, for depth and stencil, and for blending.
+/// Reads the keys of a `draw` for the rasteriser, for depth and stencil, and for blending.
 #pragma once
 
 #include <durango/input/field.hpp>
@@ -7,7 +7,6 @@
 
 namespace durango::detail {
 
-std::vector<std::string> raster_keys();
 /// `target` gives the size of a viewport or a scissor that leaves it out.
 RasterState read_raster_state(const Fields& fields, const Surface::Description& target);
 

@@ -3,6 +3,7 @@
 #include <durango/core/quantity.hpp>
 #include <durango/parse/expression_parser.hpp>
 #include <durango/parse/list_fill_parser.hpp>
+#include <durango/parse/resource_keys.hpp>
 #include <durango/parse/surface_file_parser.hpp>
 #include <durango/parse/surface_parser.hpp>
 #include <durango/runtime/memory_types.hpp>
@@ -68,9 +69,7 @@ Symbols word_symbols() {
 }
 
 Fill read_tagged_fill(const Field& field, Resource& resource, bool is_expected, SurfaceFiles& files) {
-    std::vector<std::string> kinds = list_fill_kinds();
-    kinds.insert(kinds.begin(), {"random", "file", "color", "float", "double"});
-    const auto [body, keys] = field.tagged("fill", kinds, {"tolerance", "layout"});
+    const auto [body, keys] = field.tagged("fill", fill_kinds(), fill_options());
     std::optional<std::string> listed = read_list_fill(field);
     if (!is_expected || body.key() == "random" || (listed && body.key() != "floats")) {
         keys.refuse({"tolerance"}, "only an 'expect' of floats, doubles, colours or a file has one");
@@ -149,19 +148,13 @@ void read_memory(const Fields& fields, Resource& resource) {
 
 /// `memory` is one type for all of the set's buffers, or a list with one for each.
 BufferSet::Description read_driver_buffers(const Fields& fields, const Resource& resource) {
-    using Kind = BufferSet::Kind;
     using Memory = BufferSet::Memory;
-    BufferSet::Description set{fields["driver"].choice<Kind>({{"implicit_vertex", Kind::implicit_vertex},
-                                                              {"explicit_vertex", Kind::explicit_vertex},
-                                                              {"command", Kind::command}}),
+    BufferSet::Description set{fields["driver"].choice(driver_buffer_kinds()),
                                resource.size,
                                {},
                                fields.parse("write_only", parse_flag).value_or(false)};
     for (const Field& memory : fields.items("memory")) {
-        set.buffers.push_back(memory.choice<Memory>({{"system", Memory::system},
-                                                     {"video", Memory::video},
-                                                     {"cached_coherent", Memory::system},
-                                                     {"write_combined", Memory::video}}));
+        set.buffers.push_back(memory.choice(driver_memories()));
     }
     if (set.buffers.size() <= 1) {
         set.buffers.resize(resource.buffers, set.buffers.empty() ? Memory::system : set.buffers.front());
@@ -219,24 +212,20 @@ Bytes read_size(const Field& field, Bytes min, Bytes max) {
 }
 
 Resource read_resource(const Field& entry, const Resources& earlier) {
-    std::vector<std::string> keys = surface_keys();
-    keys.insert(keys.end(), {"size", "memory", "flags", "init", "expect", "esram", "unmapped", "transient",
-                             "usage", "buffers", "in", "offset", "driver", "write_only"});
-    const Fields fields = entry.fields(keys);
+    const Fields fields = entry.fields(resource_keys());
     Resource resource;
     resource.name = entry.key();
     resource.place = entry.place();
     SurfaceFiles files(fields);
     if (fields.find("size") || (!fields.find("width") && files.first_picture() == nullptr)) {
         resource.size = read_buffer_size(fields);
-        fields.refuse(surface_keys(),
+        fields.refuse(key_names(surface_keys()),
                       "a resource has either a 'size', or the 'width' and 'height' of a surface");
     } else {
         fields.refuse({"driver"}, "the driver's buffers are not surfaces");
         read_surface(fields, files, resource);
     }
-    resource.usage =
-        fields.choice<Usage>("usage", {{"default", Usage::default_usage}, {"dynamic", Usage::dynamic}});
+    resource.usage = fields.choice("usage", usages());
     resource.pages.assign(divide_up(resource.size.value, page_size), Location::dram);
     if (const auto buffers = fields.find("buffers")) {
         resource.buffers = static_cast<unsigned>(buffers->count(1, most_buffers));
@@ -267,12 +256,12 @@ Resource read_resource(const Field& entry, const Resources& earlier) {
 void read_scene_memory(const Field& entry, Resource& resource) {
     resource.place = entry.place();
     resource.has_default_memory = false;
-    read_memory(entry.fields({"memory", "flags", "esram"}), resource);
+    read_memory(entry.fields(scene_memory_keys()), resource);
 }
 
 Extent read_whole_or_part(const Field& field, const Resources& resources) {
     if (field.is_map()) {
-        return read_extent(field.fields({"resource", "offset", "bytes"}), resources);
+        return read_extent(field.fields(extent_keys()), resources);
     }
     const std::size_t resource = find_resource(field, resources);
     return {resource, 0, resources[resource].size, true};

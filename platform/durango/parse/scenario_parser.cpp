@@ -5,6 +5,7 @@
 #include <durango/input/machine_file.hpp>
 #include <durango/parse/kernel_parser.hpp>
 #include <durango/parse/resource_parser.hpp>
+#include <durango/parse/scenario_keys.hpp>
 #include <durango/parse/source_parser.hpp>
 #include <durango/parse/step_parser.hpp>
 #include <durango/races/race.hpp>
@@ -49,7 +50,7 @@ void read_resources(const std::vector<Field>& entries, ScenarioDraft& scenario) 
 }
 
 void read_platform(const Field& field, ScenarioData& scenario) {
-    const Fields platform = field.fields({"preset", "set"});
+    const Fields platform = field.fields(platform_keys());
     if (const auto preset = platform.find("preset")) {
         const std::filesystem::path folder =
             names_file(preset->text()) ? std::filesystem::path(field.scope().file).parent_path() : "";
@@ -62,7 +63,7 @@ Expectation read_expectation(const Field& entry) {
     if (!entry.is_map()) {
         return {entry.key(), entry.place(), entry.text(), entry.text()};
     }
-    const Fields bounds = entry.fields({"min", "max"});
+    const Fields bounds = entry.fields(bound_keys());
     const auto as_text = [](const std::string& text) { return text; };
     Expectation expectation{entry.key(), entry.place(), bounds.parse("min", as_text),
                             bounds.parse("max", as_text)};
@@ -73,7 +74,7 @@ Expectation read_expectation(const Field& entry) {
 }
 
 ExpectedHazard read_expected_hazard(const Field& item, const ScenarioData& scenario) {
-    const Fields fields = item.fields({"kind", "resource", "fix"});
+    const Fields fields = item.fields(expected_hazard_keys());
     const std::optional<Field> fix = fields.find("fix");
     return {fields["kind"].choice(hazard_kinds()),
             scenario.resources[find_resource(fields["resource"], scenario.resources)].name,
@@ -83,7 +84,7 @@ ExpectedHazard read_expected_hazard(const Field& item, const ScenarioData& scena
 std::vector<ExpectedRace> read_expected_races(const Field& entry, const ScenarioData& scenario) {
     std::vector<ExpectedRace> races;
     for (const Field& item : entry.items()) {
-        const Field name = item.fields({"resource"})["resource"];
+        const Field name = item.fields(expected_race_keys())["resource"];
         const bool is_share = name.text() == lds_name || name.text() == gds_name;
         races.push_back(
             {is_share ? name.text() : scenario.resources[find_resource(name, scenario.resources)].name,
@@ -98,9 +99,7 @@ ScenarioData parse_scenario(const std::string& text, const std::string& file,
                             const std::vector<Setting>& variables) {
     const YamlNode::Pointer root = parse_yaml(text, file);
     Scope scope{file, {}};
-    const Fields top = Field(*root, scope, "", root->line)
-                           .fields({"version", "name", "description", "vars", "platform", "resources",
-                                    "kernels", "streams", "expect", "goal"});
+    const Fields top = Field(*root, scope, "", root->line).fields(scenario_keys());
     if (top["version"].parse(parse_count) != format_version) {
         top["version"].fail("expected " + std::to_string(format_version) + ", the only version there is");
     }

@@ -1,6 +1,7 @@
 #include <durango/parse/scene_calls.hpp>
 
 #include <durango/parse/call_binder.hpp>
+#include <durango/parse/draw_keys.hpp>
 #include <durango/parse/expression_parser.hpp>
 #include <durango/parse/vertex_input_parser.hpp>
 
@@ -21,11 +22,9 @@ std::string attribute_key(std::string name) {
 
 std::vector<const Scene::Primitive*> select_primitives(const Fields& fields, const Scene& scene,
                                                        const CameraView& view) {
-    using AlphaMode = Scene::Material::AlphaMode;
-    std::set<AlphaMode> modes;
+    std::set<Scene::Material::AlphaMode> modes;
     for (const Field& mode : fields.items("alpha_mode")) {
-        modes.insert(mode.choice<AlphaMode>(
-            {{"opaque", AlphaMode::opaque}, {"mask", AlphaMode::mask}, {"blend", AlphaMode::blend}}));
+        modes.insert(mode.choice(alpha_modes()));
     }
     std::vector<const Scene::Primitive*> selected;
     for (const Scene::Primitive& primitive : scene.primitives) {
@@ -34,8 +33,7 @@ std::vector<const Scene::Primitive*> select_primitives(const Fields& fields, con
             selected.push_back(&primitive);
         }
     }
-    const auto sign =
-        fields.choice<double>("sort", {{"none", 0}, {"front_to_back", 1}, {"back_to_front", -1}});
+    const auto sign = fields.choice("sort", sort_orders());
     std::stable_sort(selected.begin(), selected.end(), [&](const auto* one, const auto* other) {
         return sign * view.depth_of(one->bounds) < sign * view.depth_of(other->bounds);
     });
@@ -165,7 +163,7 @@ private:
 
 PipelineCalls read_scene_calls(const Field& geometry, SceneTable::Entry& scene, const PipelineCall& common,
                                const CameraView& view, ScenarioDraft& scenario) {
-    const Fields fields = geometry.fields({"file", "alpha_mode", "sort", "instances"});
+    const Fields fields = geometry.fields(scene_keys());
     const std::uint64_t instances =
         fields.find("instances") ? read_constant(fields["instances"], 0, UINT32_MAX) : 1;
     const std::vector<const Scene::Primitive*> selected = select_primitives(fields, scene.scene, view);

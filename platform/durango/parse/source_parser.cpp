@@ -1,6 +1,7 @@
 #include <durango/parse/source_parser.hpp>
 
 #include <durango/compile/build_options.hpp>
+#include <durango/parse/kernel_keys.hpp>
 #include <durango/parse/resource_parser.hpp>
 
 namespace durango::detail {
@@ -76,11 +77,7 @@ bool has_source(const Field& entry) {
 }
 
 NamedKernel read_source_kernel(const Field& entry) {
-    return {entry.key(),
-            entry.place(),
-            {},
-            {},
-            read_source(entry.fields({"source", "entry", "defines", "options"}))};
+    return {entry.key(), entry.place(), {}, {}, read_source(entry.fields(source_kernel_keys()))};
 }
 
 std::size_t use_kernel(const Field& name, NamedList<NamedKernel>& kernels, isa::Stage stage,

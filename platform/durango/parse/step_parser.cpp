@@ -2,6 +2,7 @@
 
 #include <durango/core/quantity.hpp>
 #include <durango/parse/cpu_step_parser.hpp>
+#include <durango/parse/step_keys.hpp>
 #include <durango/parse/step_kinds.hpp>
 
 #include <algorithm>
@@ -39,8 +40,7 @@ public:
 private:
     /// A step is `KIND: BODY`. Its `name` and `background` may stand in the body or beside it.
     Step read_step(const Field& item, Context context) {
-        const std::pair<Field, Fields> tagged =
-            item.tagged("step", steps_of(std::nullopt), with_common_keys({}));
+        const std::pair<Field, Fields> tagged = item.tagged("step", every_step(), common_step_keys());
         const Field& body = tagged.first;
         const Fields& outer = tagged.second;
         const auto kind = std::find_if(step_kinds().begin(), step_kinds().end(), [&](const StepKind& one) {
@@ -50,7 +50,7 @@ private:
             body.fail(context.agent->name + " has no such step; expected one of " +
                       joined(steps_of(context.agent->kind)));
         }
-        const Fields inner = kind->keys ? body.fields(with_common_keys(*kind->keys)) : Fields(body, {});
+        const Fields inner = kind->keys ? body.fields(*kind->keys) : Fields(body, {});
         const auto common = [&](const std::string& key) {
             if (inner.find(key) && outer.find(key)) {
                 outer[key].fail("it also stands inside the step");
@@ -76,11 +76,6 @@ private:
         return step;
     }
 
-    static std::vector<std::string> with_common_keys(std::vector<std::string> keys) {
-        keys.insert(keys.end(), {"name", "background"});
-        return keys;
-    }
-
     static std::string read_name(const Field& field) {
         std::string name = field.text();
         if (name.empty() || name.find('.') != std::string::npos) {
@@ -90,7 +85,7 @@ private:
     }
 
     static void check_place(const Field& body, const Context& context) {
-        const auto is_one_of = [&](const Keys& kinds) {
+        const auto is_one_of = [&](const std::vector<std::string>& kinds) {
             return std::count(kinds.begin(), kinds.end(), body.key()) > 0;
         };
         if (context.outside_submit && (context.background || is_one_of({"wait", "delay"}))) {

@@ -1,5 +1,6 @@
 #include <durango/parse/surface_file_parser.hpp>
 
+#include <durango/parse/resource_keys.hpp>
 #include <durango/parse/resource_parser.hpp>
 #include <durango/surface/hardware_format.hpp>
 
@@ -9,8 +10,6 @@
 
 namespace durango::detail {
 namespace {
-
-enum class FileLayout { stored, rows };
 
 bool has_extension(const Field& file, std::initializer_list<std::string_view> extensions) {
     const std::string own = std::filesystem::path(file.text()).extension().string();
@@ -96,8 +95,7 @@ Fill SurfaceFiles::read(const Fields& keys, Resource& resource, bool is_expected
     Picture rows{surface.width, surface.height, surface.format, resource.layers};
     const unsigned mips = content.bytes.size() == rows.bytes_with(1) ? 1 : surface.mips;
     const bool may_be_rows = content.bytes.size() == rows.bytes_with(mips);
-    auto layout =
-        keys.choice<FileLayout>("layout", {{"stored", FileLayout::stored}, {"rows", FileLayout::rows}});
+    auto layout = keys.choice("layout", file_layouts());
     if (!keys.find("layout") && may_be_rows && !stores_rows(surface, resource.layers)) {
         layout = has_extension(file, {".rgba"}) ? FileLayout::rows : FileLayout::stored;
         resource.warnings.push_back(fmt::format(

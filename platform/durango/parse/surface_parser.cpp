@@ -1,6 +1,7 @@
 #include <durango/parse/surface_parser.hpp>
 
 #include <durango/core/quantity.hpp>
+#include <durango/parse/resource_keys.hpp>
 #include <durango/parse/resource_parser.hpp>
 #include <durango/parse/surface_file_parser.hpp>
 #include <durango/runtime/layers.hpp>
@@ -15,18 +16,6 @@ std::vector<Field> channels_of(const Field& field) {
         field.fail("expected a list of red, green, blue and alpha");
     }
     return channels;
-}
-
-Choices<Tiling> tilings() {
-    return {{"2d", Tiling::thin_2d},
-            {"1d", Tiling::thin_1d},
-            {"linear", Tiling::linear},
-            {"display", Tiling::display}};
-}
-
-std::vector<std::string> surface_keys() {
-    return {"width",   "height",         "format",      "tiling",   "mips",
-            "samples", "stored_samples", "compression", "metadata", "layers"};
 }
 
 void read_surface(const Fields& fields, const SurfaceFiles& files, Resource& resource) {
@@ -62,8 +51,7 @@ void read_surface(const Fields& fields, const SurfaceFiles& files, Resource& res
     if (!resource.is_compressible && surface.samples > 1 && surface.format->use == Format::Use::color) {
         fields["compression"].fail("multisampled colour is always compressed");
     }
-    resource.metadata =
-        fields.choice<Location>("metadata", {{"dram", Location::dram}, {"esram", Location::esram}});
+    resource.metadata = fields.choice("metadata", mapped_locations());
 }
 
 std::size_t find_surface(const Field& name, const Resources& resources) {

@@ -9,9 +9,6 @@ namespace durango::detail {
 
 class SurfaceFiles;
 
-Choices<Tiling> tilings();
-/// The keys of a resource that only a surface has.
-std::vector<std::string> surface_keys();
 /// Gives the resource its surface and its size.
 void read_surface(const Fields& fields, const SurfaceFiles& files, Resource& resource);
 

@@ -2,16 +2,14 @@
 
 #include <durango/core/quantity.hpp>
 #include <durango/parse/resource_parser.hpp>
+#include <durango/parse/step_keys.hpp>
 
 #include <algorithm>
 
 namespace durango::detail {
 namespace {
 
-using Order = Pattern::Order;
-
 constexpr Bytes most_traffic = gibibytes(1 << 20);
-constexpr double even_mix = 0.5;
 
 /// Refuses a key that the step's other keys would make it ignore.
 std::optional<Field> find_if_used(const Fields& fields, const std::string& key, bool used,
@@ -37,13 +35,11 @@ Pattern read_pattern(const Fields& fields, Bytes resource_size) {
     pattern.stride = size_or("stride", Bytes{0}, most_traffic, pattern.stride);
 
     // With both keys present the pattern decides, so that a variable can switch between patterns.
-    pattern.order = fields.choice<Order>(
-        "pattern",
-        {{"sequential", Order::sequential}, {"strided", Order::strided}, {"random", Order::random}});
+    pattern.order = fields.choice("pattern", traffic_orders());
     if (fields.find("stride") && !fields.find("pattern")) {
-        pattern.order = Order::strided;
+        pattern.order = Pattern::Order::strided;
     }
-    pattern.write_share = fields.choice<double>("op", {{"read", 0}, {"write", 1}, {"mixed", even_mix}});
+    pattern.write_share = fields.choice("op", traffic_operations());
     if (const auto share =
             find_if_used(fields, "write_share", fields.find("op").has_value(), "'op: mixed'")) {
         const double wanted = share->parse(parse_share);
@@ -54,11 +50,6 @@ Pattern read_pattern(const Fields& fields, Bytes resource_size) {
 
 } // namespace
 
-std::vector<std::string> traffic_keys() {
-    return {"resource", "op",          "pattern", "bytes",       "size", "stride", "offset",
-            "range",    "write_share", "rate",    "outstanding", "via",  "value",  "expect"};
-}
-
 Traffic read_traffic(const Fields& fields, const Agent& agent, const Resources& resources) {
     Traffic traffic;
     traffic.resource = find_resource(fields["resource"], resources);
@@ -68,8 +59,7 @@ Traffic read_traffic(const Fields& fields, const Agent& agent, const Resources& 
                             {traffic.resource, traffic.pattern.base, traffic.pattern.range});
     }
     if (const auto via = find_if_used(fields, "via", agent.kind == AgentKind::generator, "a 'gen' agent")) {
-        using Way = Traffic::Way;
-        traffic.way = via->choice<Way>({{"direct", Way::direct}, {"hub", Way::hub}, {"l2", Way::l2}});
+        traffic.way = via->choice(traffic_ways());
     }
     traffic.rate = fields.parse("rate", parse_bandwidth);
     if (traffic.rate && (traffic.rate->bytes_per_second < 1e3 || traffic.rate->bytes_per_second > 1e14)) {

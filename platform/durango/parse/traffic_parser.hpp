@@ -5,9 +5,6 @@
 
 namespace durango::detail {
 
-/// The keys of a `traffic` step.
-std::vector<std::string> traffic_keys();
-
 Traffic read_traffic(const Fields& fields, const Agent& agent, const Resources& resources);
 
 } // namespace durango::detail

@@ -1,6 +1,7 @@
 #include <durango/parse/vertex_input_parser.hpp>
 
 #include <durango/core/quantity.hpp>
+#include <durango/parse/draw_keys.hpp>
 #include <durango/parse/expression_parser.hpp>
 #include <durango/parse/resource_parser.hpp>
 
@@ -11,21 +12,6 @@ namespace {
 constexpr std::uint64_t most_control_points = 32;
 constexpr std::uint64_t largest_attribute_stride = 2048;
 constexpr std::size_t most_stream_outs = 4;
-
-const Choices<Topology>& topology_names() {
-    static const Choices<Topology> all{{"point_list", Topology::point_list},
-                                       {"line_list", Topology::line_list},
-                                       {"line_strip", Topology::line_strip},
-                                       {"triangle_list", Topology::triangle_list},
-                                       {"triangle_strip", Topology::triangle_strip},
-                                       {"triangle_fan", Topology::triangle_fan},
-                                       {"line_list_adjacency", Topology::line_list_adjacency},
-                                       {"line_strip_adjacency", Topology::line_strip_adjacency},
-                                       {"triangle_list_adjacency", Topology::triangle_list_adjacency},
-                                       {"triangle_strip_adjacency", Topology::triangle_strip_adjacency},
-                                       {"patch_list", Topology::patch_list}};
-    return all;
-}
 
 std::uint32_t word_or(const Fields& fields, const std::string& key, std::uint32_t otherwise) {
     return fields.find(key) ? static_cast<std::uint32_t>(read_constant(fields[key], 0, UINT32_MAX))
@@ -57,7 +43,7 @@ PipelineCall::Attribute read_attribute(const Field& entry, const isa::Varying* i
         attribute.extent = read_whole_or_part(entry, resources);
         return attribute;
     }
-    const Fields fields = entry.fields({"from", "format", "offset", "stride", "step_rate"});
+    const Fields fields = entry.fields(attribute_keys());
     attribute.extent = read_extent(fields, resources, "from");
     attribute.format = fields.parse("format", [](const std::string& name) { return &find_format(name); })
                            .value_or(attribute.format);
@@ -85,13 +71,12 @@ void read_vertex_range(const std::optional<Field>& geometry, PipelineCall& call)
     if (!geometry) {
         return;
     }
-    const Fields fields = geometry->fields({"count", "topology", "first", "base_vertex", "instances",
-                                            "first_instance", "control_points", "restart", "file"});
+    const Fields fields = geometry->fields(vertex_range_keys());
     call.range = {word_or(fields, "count", 3), word_or(fields, "first", 0),
                   fields.find("base_vertex") ? read_base_vertex(fields["base_vertex"]) : 0,
                   word_or(fields, "instances", 1), word_or(fields, "first_instance", 0)};
     assembly.topology =
-        fields.find("topology") ? fields["topology"].choice(topology_names()) : assembly.topology;
+        fields.find("topology") ? fields["topology"].choice(vertex_topologies()) : assembly.topology;
     assembly.restarts = fields.parse("restart", parse_flag).value_or(true);
     if (assembly.topology != Topology::patch_list) {
         fields.refuse({"control_points"}, "has no effect unless the topology is 'patch_list'");
@@ -126,7 +111,7 @@ std::vector<PipelineCall::StreamOut> read_stream_outs(const Fields& fields, cons
         if (all.size() == most_stream_outs) {
             item.fail("expected at most " + std::to_string(most_stream_outs) + " buffers");
         }
-        const Fields keys = item.fields({"to", "offset", "bytes", "outputs", "stream", "counter"});
+        const Fields keys = item.fields(stream_out_keys());
         PipelineCall::StreamOut& out = all.emplace_back();
         out.to = read_extent(keys, resources, "to");
         for (const Field& output : keys["outputs"].items()) {

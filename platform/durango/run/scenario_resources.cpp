@@ -1,7 +1,7 @@
 #include <durango/run/scenario_resources.hpp>
 
 #include <durango/device/driver.hpp>
-#include <durango/parse/surface_parser.hpp>
+#include <durango/parse/resource_keys.hpp>
 #include <durango/run/word_comparison.hpp>
 #include <durango/scenario/resource_survey.hpp>
 
