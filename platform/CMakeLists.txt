@@ -22,6 +22,10 @@ endif()
 if(PROJECT_IS_TOP_LEVEL)
     add_subdirectory(opencl)
     add_dependencies(durango durango_opencl)
+    foreach(kind IN ITEMS scenario machine)
+        add_custom_command(TARGET durango POST_BUILD VERBATIM
+            COMMAND durango schema ${kind} --json ${PROJECT_BINARY_DIR}/share/durango/${kind}.schema.json)
+    endforeach()
 endif()
 
 # The pages' styles and scripts, and Chart.js with its licence, go into the library as strings.

@@ -1,6 +1,6 @@
 #include <durango/cli/command_line.hpp>
 
-#include <durango/cli/option_table.hpp>
+#include <durango/cli/option_values.hpp>
 #include <durango/core/names.hpp>
 
 #include <boost/program_options.hpp>
@@ -14,42 +14,6 @@ namespace durango::detail {
 namespace {
 
 namespace po = boost::program_options;
-
-struct CliCommand {
-    const char* name;
-    CommandSet bit;
-    std::string operands; // as the help shows them
-    std::size_t least_operands;
-    std::size_t most_operands;
-    const char* main_option;
-    const char* summary;
-    ExitStatus (*run)(const Options&);
-};
-
-const std::vector<CliCommand>& cli_commands() {
-    static const std::vector<CliCommand> all{
-        {"run", for_run, "SCENARIO", 1, 1, "", "Simulate a scenario and report", run_scenario},
-        {"exec", for_exec | for_run, "-- PROGRAM [ARGS]", 1, SIZE_MAX, "",
-         "Run an OpenCL program on the simulated machine", exec_program},
-        {"replay", for_replay, "TRACE", 1, 1, " --into T",
-         "Play a trace into dct, garlic, onion, esram, cpu or gpu", replay_trace},
-        {"compile", for_compile, "SOURCE", 1, 1, "", "Show a shader's instructions, registers and occupancy",
-         compile_shader},
-        {"regress", for_regress, "PATH...", 1, SIZE_MAX, "", "Run folders of scenarios with all checkers on",
-         regress},
-        {"sweep", for_sweep, "SCENARIO", 1, 1, " --vary ...",
-         "Run every combination of some values, and plot them", sweep},
-        {"compare", for_compare, "A.json B.json...", 2, 8, "",
-         "Say what changed from the first run to the others, and why", compare},
-        {"sensitivity", for_sensitivity, "SCENARIO", 1, 1, "",
-         "Rank hardware changes by the time that they save", sensitivity},
-        {"place", for_place, "SCENARIO", 1, 1, " --out FILE", "Choose what goes into ESRAM", place},
-        {"params", for_params, "[PART]", 0, 1, "", "List the parameters, or those with PART in their names",
-         list_parameters},
-        {"metrics", for_metrics, "[PART]", 0, 1, "", "List the metrics", list_metrics},
-        {"presets", for_presets, "[PART]", 0, 1, "", "List the machines", list_presets}};
-    return all;
-}
 
 std::string overview() {
     std::string text = "Durango, a SystemC/TLM-2.0 model of the Xbox One SoC.\n\n";
@@ -116,7 +80,7 @@ void take_operands(const CliCommand& command, Options& options) {
     const bool is_scenario = command.operands == "SCENARIO";
     options.run.path = is_scenario ? find_scenario(first) : first;
     options.takes_variables = is_scenario || command.bit == for_regress;
-    if (is_scenario && command.bit != for_run && !std::filesystem::is_regular_file(options.run.path)) {
+    if (is_scenario && (command.bit & for_run) == 0 && !std::filesystem::is_regular_file(options.run.path)) {
         throw InputError(first, "cannot be read; expected a file, since it is read more than once");
     }
 }
@@ -148,6 +112,35 @@ void take_values(const CliCommand& command, const po::variables_map& values, Opt
 
 } // namespace
 
+const std::vector<CliCommand>& cli_commands() {
+    static const std::vector<CliCommand> all{
+        {"run", for_run | for_run_alone, "SCENARIO", 1, 1, "", "Simulate a scenario and report", run_scenario,
+         suggest_scenarios},
+        {"exec", for_exec | for_run, "-- PROGRAM [ARGS]", 1, SIZE_MAX, "",
+         "Run an OpenCL program on the simulated machine", exec_program},
+        {"replay", for_replay, "TRACE", 1, 1, " --into T",
+         "Play a trace into dct, garlic, onion, esram, cpu or gpu", replay_trace},
+        {"compile", for_compile, "SOURCE", 1, 1, "", "Show a shader's instructions, registers and occupancy",
+         compile_shader},
+        {"regress", for_regress, "PATH...", 1, SIZE_MAX, "", "Run folders of scenarios with all checkers on",
+         regress, suggest_scenarios},
+        {"sweep", for_sweep, "SCENARIO", 1, 1, " --vary ...",
+         "Run every combination of some values, and plot them", sweep, suggest_scenarios},
+        {"compare", for_compare, "A.json B.json...", 2, 8, "",
+         "Say what changed from the first run to the others, and why", compare},
+        {"sensitivity", for_sensitivity, "SCENARIO", 1, 1, "",
+         "Rank hardware changes by the time that they save", sensitivity, suggest_scenarios},
+        {"place", for_place, "SCENARIO", 1, 1, " --out FILE", "Choose what goes into ESRAM", place,
+         suggest_scenarios},
+        {"params", for_params, "[PART]", 0, 1, "", "List the parameters, or those with PART in their names",
+         list_parameters, suggest_parameters},
+        {"metrics", for_metrics, "[PART]", 0, 1, "", "List the metrics", list_metrics, suggest_metrics},
+        {"presets", for_presets, "[PART]", 0, 1, "", "List the machines", list_presets, suggest_presets},
+        {"schema", for_schema, "[scenario|machine]", 0, 1, "",
+         "Print a JSON Schema, with which editors check files", write_schema, suggest_from(schema_kinds)}};
+    return all;
+}
+
 ExitStatus run_command_line(Options options) {
     if (options.arguments.empty()) {
         throw InputError("expected a command\n\n" + overview());
@@ -159,6 +152,9 @@ ExitStatus run_command_line(Options options) {
     }
     if (name == "serve") { // only for the OpenCL driver, so it is not listed
         return serve_driver(options);
+    }
+    if (name == "complete") { // likewise, for the shells
+        return complete_command_line(options);
     }
     Choices<const CliCommand*> commands;
     for (const CliCommand& command : cli_commands()) {
@@ -180,11 +176,16 @@ ExitStatus run_command_line(Options options) {
     return command.run(options);
 }
 
+std::filesystem::path shipped_folder() {
+    std::error_code error;
+    return std::filesystem::read_symlink("/proc/self/exe", error).parent_path().parent_path() /
+           "share/durango";
+}
+
 std::string find_scenario(const std::string& path) {
     namespace fs = std::filesystem;
     std::error_code error;
-    const fs::path shipped =
-        fs::read_symlink("/proc/self/exe", error).parent_path().parent_path() / "share/durango";
+    const fs::path shipped = shipped_folder();
     for (const fs::path& candidate : {fs::path(path), shipped / "scenarios" / (path + ".yaml"),
                                       shipped / "scenarios" / path, shipped / path}) {
         if (fs::exists(candidate, error)) {

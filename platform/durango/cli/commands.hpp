@@ -19,5 +19,7 @@ ExitStatus place(const Options& options);
 ExitStatus list_parameters(const Options& options);
 ExitStatus list_metrics(const Options& options);
 ExitStatus list_presets(const Options& options);
+ExitStatus write_schema(const Options& options);
+ExitStatus complete_command_line(const Options& options);
 
 } // namespace durango::detail

@@ -1,7 +1,9 @@
 #include <durango/cli/option_table.hpp>
 
+#include <durango/cli/option_values.hpp>
 #include <durango/core/quantity.hpp>
 #include <durango/input/machine_file.hpp>
+#include <durango/isa/stage_names.hpp>
 #include <durango/results/run_results.hpp>
 
 namespace durango::detail {
@@ -86,6 +88,11 @@ OptionSpec run_setting(std::optional<Setting> RunRequest::*member, const char* n
         [member](const RunRequest& run) { return run.*member ? Values{(run.*member)->value} : Values{}; }};
 }
 
+OptionSpec completed(Suggester suggest, OptionSpec option) {
+    option.suggest = std::move(suggest);
+    return option;
+}
+
 void take_seed(Options& options, const Setting& given) {
     options.run.options.seed = parsed(given, parse_count);
     options.has_seed = true;
@@ -131,6 +138,18 @@ Values settings_in(const RunRequest& run) {
     return values;
 }
 
+void take_array(Options& options, const Setting& given) {
+    options.run.arrays.push_back(assignment_in(given, "RESOURCE=FILE"));
+}
+
+Values arrays_in(const RunRequest& run) {
+    Values values;
+    for (const Setting& array : run.arrays) {
+        values.push_back(array.name + "=" + array.value);
+    }
+    return values;
+}
+
 void take_max_time(Options& options, const Setting& given) {
     options.run.options.max_time = parsed(given, parse_duration);
     if (options.run.options.max_time.seconds > longest_run.seconds) {
@@ -162,18 +181,25 @@ void take_sbatch_option(Options& options, const Setting& given) {
 
 std::vector<OptionSpec> all_options() {
     return {
-        kept_in(&Options::into, "into", "TARGET", for_replay,
+        completed(
+            suggest_from(replay_targets),
+            kept_in(
+                &Options::into, "into", "TARGET", for_replay,
                 "dct (one controller alone), garlic, onion, esram, cpu, or gpu for Accel-Sim's kernel traces",
-                "one of: dct, garlic, onion, esram, cpu, gpu"),
-        kept_in(&Options::format, "format", "NAME", for_replay,
-                "stl, rstl, dramsim3, ramulator2, ramulator1 or ramulator_cpu (default: detect it)"),
+                "one of: dct, garlic, onion, esram, cpu, gpu")),
+        completed(
+            suggest_from(trace_formats),
+            kept_in(&Options::format, "format", "NAME", for_replay,
+                    "stl, rstl, dramsim3, ramulator2, ramulator1 or ramulator_cpu (default: detect it)")),
         kept_in(&Options::trace_clock, "trace-clock", "FREQUENCY", for_replay,
                 "the clock that the trace's times count (default: DRAM's; for ramulator_cpu, the CPU's)"),
 
-        listed_in(
-            &Options::varied, "vary", "KEY=A,B,C", for_sweep,
-            "a parameter, vars.NAME, preset or seed; may be repeated. A value may be a range, 8..16+2 or "
-            "1..64*2. KEY:KEY=A:B,C:D move together"),
+        completed(
+            suggest_variations,
+            listed_in(
+                &Options::varied, "vary", "KEY=A,B,C", for_sweep,
+                "a parameter, vars.NAME, preset or seed; may be repeated. A value may be a range, 8..16+2 or "
+                "1..64*2. KEY:KEY=A:B,C:D move together. KEY=[\"A\",\"B\"] takes its values as they are")),
         kept_in(&Options::out, "out", "DIR", for_sweep,
                 "the folder for results.csv, index.html and the points; what it holds is not run again",
                 "the folder to write"),
@@ -192,15 +218,18 @@ std::vector<OptionSpec> all_options() {
 
         kept_in(&Options::record, "record", "DIR", for_exec,
                 "also write DIR/scenario.yaml, which repeats the run without the program"),
-        listed_in(&Options::memories, "memory", "BUFFER=TYPE", for_exec,
-                  "the memory of buffer0, buffer1, ... or all: esram, write_combined, cached_coherent or "
-                  "cached_noncoherent; may be repeated"),
+        completed(
+            suggest_memories,
+            listed_in(&Options::memories, "memory", "BUFFER=TYPE", for_exec,
+                      "the memory of buffer0, buffer1, ... or all: esram, write_combined, cached_coherent or "
+                      "cached_noncoherent; may be repeated")),
 
         kept_in(&Options::out, "out", "FILE", for_compile, "write the code object, as a .hsaco file"),
         kept_in(&Options::entry, "entry", "NAME", for_compile,
                 "the entry point (default: all of OpenCL C, else the only one or main)"),
-        kept_in(&Options::stage, "stage", "STAGE", for_compile,
-                "of HLSL: compute (default), vertex, hull, domain, geometry or pixel"),
+        completed(suggest_from(stage_names),
+                  kept_in(&Options::stage, "stage", "STAGE", for_compile,
+                          "of HLSL: compute (default), vertex, hull, domain, geometry or pixel")),
         kept_in(&Options::threads, "threads", "N", for_compile,
                 "the group's size for the occupancy, if the source declares none (default: 256)"),
         {"define",
@@ -224,19 +253,23 @@ std::vector<OptionSpec> all_options() {
 
         {"seed", "N", for_any_run, "seed of the stimulus (default: 1)", take_seed,
          [](const RunRequest& run) { return Values{std::to_string(run.options.seed)}; }},
-        run_setting(&RunRequest::preset, "preset", "NAME", for_machines,
-                    "the machine, or a YAML file with one (default: the scenario's, or xbox-one)"),
+        completed(suggest_presets,
+                  run_setting(&RunRequest::preset, "preset", "NAME", for_machines,
+                              "the machine, or a YAML file with one (default: the scenario's, or xbox-one)")),
         {"config", "FILE", for_machines, "take the parameters, variables and seed that --dump-config wrote",
          take_config},
-        {"set", "KEY=VALUE", for_machines, "set a parameter, or a variable as vars.NAME; may be repeated",
-         take_setting, settings_in, true},
+        completed(suggest_settings, {"set", "KEY=VALUE", for_machines,
+                                     "set a parameter, or a variable as vars.NAME; may be repeated",
+                                     take_setting, settings_in, true}),
         {"max-time", "T", for_any_run, "fail if the run has not ended after this much simulated time",
          take_max_time, max_time_in},
-        run_setting(&RunRequest::goal, "goal", "METRIC", for_goals,
-                    "what studies try to lower (default: the scenario's, or time_ns)"),
-        {"timing", "MODE", for_run | for_many_runs,
-         "full (default); sampled: time a part, estimate the rest; off: only the data", take_timing,
-         timing_in},
+        completed(suggest_metrics,
+                  run_setting(&RunRequest::goal, "goal", "METRIC", for_goals,
+                              "what studies try to lower (default: the scenario's, or time_ns)")),
+        completed(suggest_from(timing_modes),
+                  {"timing", "MODE", for_run | for_many_runs,
+                   "full (default); sampled: time a part, estimate the rest; off: only the data", take_timing,
+                   timing_in}),
         {"threads", "N", for_run, "host threads for --timing off (default: one for each processor, up to 8)",
          [](Options& options, const Setting& given) {
              options.run.options.threads = parsed(given, parse_positive<256>);
@@ -266,14 +299,25 @@ std::vector<OptionSpec> all_options() {
         kept_in(&Options::dram_commands, "dram-commands", "FILE", for_one_run,
                 "write DRAM's commands for DRAMPower; with several channels, each file gets its channel's "
                 "number"),
-        kept_in(&Options::dram_format, "dram-format", "NAME", for_one_run,
-                "of those files: drampower5 (default; also for later versions) or drampower4"),
+        completed(suggest_from(dram_command_formats),
+                  kept_in(&Options::dram_format, "dram-format", "NAME", for_one_run,
+                          "of those files: drampower5 (default; also for later versions) or drampower4")),
         kept_in(&Options::dump_config, "dump-config", "FILE", for_one_run,
                 "write every parameter, variable and the seed as YAML"),
         kept_in(&Options::screenshot, "screenshot", "FILE", for_run,
                 "write the last frame that the display scanned out, as PNG"),
-        listed_in(&Options::dumps, "dump", "RESOURCE=FILE", for_run,
-                  "write a resource's bytes after the run, or a surface as FILE.png; may be repeated"),
+        completed(
+            suggest_resource_files,
+            listed_in(&Options::dumps, "dump", "RESOURCE=FILE", for_run,
+                      "write a resource's bytes after the run, or a surface as FILE.png; may be repeated")),
+        completed(
+            suggest_resource_files,
+            listed_in(&Options::array_dumps, "dump-npy", "RESOURCE=FILE", for_run_alone,
+                      "write a resource after the run as a NumPy array, a surface untiled; may be repeated")),
+        completed(suggest_resource_files,
+                  {"load-npy", "RESOURCE=FILE", for_run_alone | for_sweep,
+                   "start with this NumPy array in a resource, in place of its init; may be repeated",
+                   take_array, arrays_in, true}),
 
         {"seeds", "N", for_regress, "run each scenario with so many seeds (default: 1)",
          [](Options& options, const Setting& given) { options.seeds = parsed(given, parse_positive<>); }},
@@ -303,7 +347,7 @@ std::vector<OptionSpec> options_of(CommandSet command) {
 }
 
 std::vector<std::string> run_options_of(const RunRequest& run) {
-    static const std::vector<OptionSpec> options = options_of(for_run);
+    static const std::vector<OptionSpec> options = options_of(for_run | for_run_alone);
     std::vector<std::string> words;
     for (const OptionSpec& option : options) {
         for (const std::string& value : option.values_in ? option.values_in(run) : Values{}) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <durango/cli/options.hpp>
+#include <durango/cli/suggestions.hpp>
 
 namespace durango::detail {
 
@@ -19,7 +20,9 @@ constexpr CommandSet for_params = 1U << 7;
 constexpr CommandSet for_metrics = 1U << 8;
 constexpr CommandSet for_presets = 1U << 9;
 constexpr CommandSet for_compile = 1U << 10;
-constexpr CommandSet for_exec = 1U << 11; // it also takes every option of `run`
+constexpr CommandSet for_exec = 1U << 11; // it also takes every option of `for_run`
+constexpr CommandSet for_run_alone = 1U << 12;
+constexpr CommandSet for_schema = 1U << 13;
 
 struct OptionSpec {
     using Values = std::vector<std::string>;
@@ -35,6 +38,8 @@ struct OptionSpec {
     bool may_repeat = false;
     const char* required_as = nullptr; // if it has to be given, what it gives
     std::string letter = {};
+    /// For completing its value. One that is called FILE or DIR needs none.
+    Suggester suggest = {};
 };
 
 /// In the order in which they are taken, and shown in the help.

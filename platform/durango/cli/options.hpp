@@ -30,6 +30,7 @@ struct Options {
     std::optional<Setting> junit;
     std::optional<Setting> out;
     std::vector<Setting> dumps; // resources, and the files for them
+    std::vector<Setting> array_dumps;
 
     // Which requests to record
     std::optional<Setting> window;
@@ -58,6 +59,9 @@ struct Options {
     std::optional<Setting> format;
     std::optional<Setting> trace_clock;
 };
+
+/// It has the `scenarios` that come with the program.
+std::filesystem::path shipped_folder();
 
 /// The path itself if there is such a file or folder; or else that of a shipped scenario or folder of that
 /// name.

@@ -8,6 +8,9 @@ namespace durango::detail {
 
 OutputGuard::OutputGuard(const Options& options) : inputs_(options.operands) {
     inputs_.insert(inputs_.end(), {options.run.path, options.run.preset ? options.run.preset->value : ""});
+    for (const Setting& array : options.run.arrays) {
+        inputs_.push_back(array.value);
+    }
 }
 
 void OutputGuard::protect(const ScenarioData& scenario) {

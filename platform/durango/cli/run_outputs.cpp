@@ -1,6 +1,6 @@
 #include <durango/cli/run_outputs.hpp>
 
-#include <durango/analysis/dram_command_log.hpp>
+#include <durango/cli/option_values.hpp>
 #include <durango/input/machine_file.hpp>
 #include <durango/report/html_report.hpp>
 #include <durango/report/json_report.hpp>
@@ -83,7 +83,6 @@ void RunOutputs::add(const std::optional<Setting>& file, Writer writer) {
 }
 
 void RunOutputs::add_dram_commands(unsigned channels) {
-    using Format = DramCommandLog::Format;
     const std::optional<Setting>& given = options_.dram_commands;
     const Setting format = options_.dram_format.value_or(Setting{"", "drampower5", ""});
     if (!given) {
@@ -98,10 +97,8 @@ void RunOutputs::add_dram_commands(unsigned channels) {
                          "there are " + std::to_string(channels) +
                              " channels, each with a file of its own; expected the name of a file");
     }
-    setup_.dram_commands = std::make_shared<DramCommandLog>(at_place(format.place, [&] {
-        return choose<Format>("format", format.value,
-                              {{"drampower4", Format::drampower4}, {"drampower5", Format::drampower5}});
-    }));
+    setup_.dram_commands = std::make_shared<DramCommandLog>(
+        at_place(format.place, [&] { return choose("format", format.value, dram_command_formats()); }));
     for (unsigned channel = 0; channel < channels; ++channel) {
         Setting file = *given;
         if (channels > 1) {

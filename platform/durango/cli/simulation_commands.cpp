@@ -1,45 +1,76 @@
 /// `durango run` and `replay`.
 #include <durango/cli/commands.hpp>
 
+#include <durango/cli/option_values.hpp>
 #include <durango/cli/run_outputs.hpp>
 #include <durango/replay/kernel_replay_run.hpp>
 #include <durango/replay/replay_run.hpp>
 #include <durango/report/png.hpp>
+#include <durango/run/resource_arrays.hpp>
 #include <durango/run/scenario_run.hpp>
 
 #include <iostream>
+#include <sstream>
 
 namespace durango::detail {
 namespace {
 
 struct Dump {
+    enum class Kind { bytes, png, array };
+
     std::size_t resource;
     OutputFile file;
     const Setting* option;
-    bool is_picture;
+    Kind kind;
+    bool is_untiled;
 };
 
-/// Pictures come last, since making one may decompress its surface.
+/// The untiled ones come last, since untiling may decompress a surface.
 std::vector<Dump> open_dumps(const Options& options, const ScenarioData& scenario, RunOutputs& outputs) {
     std::vector<Dump> dumps;
-    for (const bool pictures : {false, true}) {
-        for (const Setting& dump : options.dumps) {
-            const std::optional<std::size_t> resource = scenario.resources.index_of(dump.name);
-            if (!resource || dump.value == "-") {
-                throw InputError(dump.place,
-                                 resource ? "expected a file, not '-'"
-                                          : unknown_name("resource", dump.name, scenario.resources.names()));
-            }
-            if (pictures == (is_png_name(dump.value) && scenario.resources[*resource].surface)) {
-                dumps.push_back({*resource, outputs.open(dump), &dump, pictures});
-            }
+    const auto add = [&](const Setting& dump, bool is_array) {
+        const std::optional<std::size_t> resource = scenario.resources.index_of(dump.name);
+        if (!resource || dump.value == "-") {
+            throw InputError(dump.place,
+                             resource ? "expected a file, not '-'"
+                                      : unknown_name("resource", dump.name, scenario.resources.names()));
         }
+        const bool is_untiled =
+            scenario.resources[*resource].surface && (is_array || is_png_name(dump.value));
+        const Dump::Kind kind = is_array     ? Dump::Kind::array
+                                : is_untiled ? Dump::Kind::png
+                                             : Dump::Kind::bytes;
+        dumps.push_back({*resource, outputs.open(dump), &dump, kind, is_untiled});
+    };
+    for (const Setting& dump : options.dumps) {
+        add(dump, false);
     }
+    for (const Setting& dump : options.array_dumps) {
+        add(dump, true);
+    }
+    std::stable_partition(dumps.begin(), dumps.end(), [](const Dump& dump) { return !dump.is_untiled; });
     return dumps;
 }
 
+NumberArray dumped_array(const Dump& dump, ScenarioRun& workload, RunResults& results) {
+    if (dump.is_untiled) {
+        return texel_array_of(workload.picture_of(dump.resource, results));
+    }
+    std::ostringstream stream;
+    workload.dump(dump.resource, stream);
+    NumberArray array{"u1", {}, stream.str()};
+    array.shape = {array.bytes.size()};
+    return array;
+}
+
 void write_dump(const Dump& dump, ScenarioRun& workload, RunResults& results) {
-    if (dump.is_picture) {
+    if (dump.kind == Dump::Kind::array) {
+        const NumberArray array =
+            at_place(dump.option->place, [&] { return dumped_array(dump, workload, results); });
+        dump.file.write([&](std::ostream& file) { write_npy(array, file); });
+        return;
+    }
+    if (dump.kind == Dump::Kind::png) {
         dump.file.write(at_place(dump.option->place,
                                  [&] { return png_of(workload.picture_of(dump.resource, results)); }));
         return;
@@ -103,12 +134,8 @@ ExitStatus run_scenario(const Options& options) {
 }
 
 ExitStatus replay_trace(const Options& options) {
-    using Target = Replay::Target;
-    const Choices<std::optional<Target>> targets{{"dct", Target::dct},     {"garlic", Target::garlic},
-                                                 {"onion", Target::onion}, {"esram", Target::esram},
-                                                 {"cpu", Target::cpu},     {"gpu", std::nullopt}};
-    const std::optional<Target> target =
-        at_place(options.into->place, [&] { return choose("target", options.into->value, targets); });
+    const std::optional<Replay::Target> target = at_place(
+        options.into->place, [&] { return choose("target", options.into->value, replay_targets()); });
     if (!target) {
         if (const std::optional<Setting>& given = options.format ? options.format : options.trace_clock) {
             throw InputError(given->place, "it has no effect on a kernel trace");

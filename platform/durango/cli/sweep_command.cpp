@@ -84,6 +84,15 @@ void write_sweep_page(const OutputFile& page, PageData data, const SweepFolder& 
     }
 }
 
+/// A JSON list with what each point printed, in the order of the CSV's rows.
+std::string messages_of_points(const SweepPlan& plan, const SweepFolder& folder) {
+    SavedRun::Json messages = SavedRun::Json::array();
+    for (std::size_t point = 0; point < plan.size(); ++point) {
+        messages.push_back(contents_of(folder.trial(point).log));
+    }
+    return messages.dump(2, ' ', false, SavedRun::Json::error_handler_t::replace) + "\n";
+}
+
 } // namespace
 
 ExitStatus sweep(const Options& options) {
@@ -96,6 +105,7 @@ ExitStatus sweep(const Options& options) {
         return run_one_point(*options.point, plan, folder);
     }
     StudyOutput output(options);
+    const OutputFile messages = output.open({"", folder.path() / "messages.json", out.place});
     const OutputFile csv = output.open({"", folder.path() / "results.csv", out.place});
     const OutputFile page = output.open({"", folder.path() / "index.html", out.place});
 
@@ -117,6 +127,7 @@ ExitStatus sweep(const Options& options) {
         missing.empty() || (options.uses_slurm ? run_on_slurm(options, folder, missing)
                                                : run_here(folder, missing, options.jobs));
 
+    messages.write(messages_of_points(plan, folder));
     const SweepResults results(plan, folder);
     csv.write(results.csv());
     write_sweep_page(page, results.page_data(), folder, options);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <cstdlib>
 #include <utility>
 
 namespace durango::detail {
@@ -17,7 +18,10 @@ constexpr const char* clear_line = "\r\033[K";
 /// After SIGTERM the program ends within a second. A parent waits longer than its children have.
 ProgressLine::ProgressLine(Of what)
     : stoppable_(what == Of::one_run ? 500ms : 800ms),
-      next_update_(isatty(STDERR_FILENO) != 0 ? started_ + 1s : HostClock::time_point::max()) {}
+      prints_lines_(std::getenv(progress_variable) != nullptr),
+      next_update_(prints_lines_                ? started_
+                   : isatty(STDERR_FILENO) != 0 ? started_ + 1s
+                                                : HostClock::time_point::max()) {}
 
 ProgressLine::~ProgressLine() {
     clear();
@@ -61,6 +65,10 @@ bool ProgressLine::show_runs(std::size_t done, std::size_t all) {
 bool ProgressLine::show(const std::string& state, double share) {
     if (const HostClock::time_point now = HostClock::now(); now >= next_update_) {
         next_update_ = now + 250ms;
+        if (prints_lines_) {
+            fmt::print(stderr, "progress: {:.4f}\n", share);
+            return !Stoppable::is_stop_requested();
+        }
         shown_ = true;
         fmt::print(stderr, "{}{}", clear_line, state);
         if (share > 0) {

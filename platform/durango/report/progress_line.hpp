@@ -5,6 +5,10 @@
 
 namespace durango::detail {
 
+/// If this environment variable is set, progress is shown as lines that a program can read, wherever standard
+/// error goes.
+constexpr const char* progress_variable = "DURANGO_PROGRESS";
+
 /// Shows how far a long run has come, if standard error is a terminal, and lets a signal stop the run
 /// cleanly.
 class ProgressLine {
@@ -31,6 +35,7 @@ private:
 
     Stoppable stoppable_;
     HostClock::time_point started_ = HostClock::now();
+    bool prints_lines_;
     HostClock::time_point next_update_;
     HostClock::time_point simulating_since_ = HostClock::time_point::max();
     bool shown_ = false;

@@ -2,6 +2,7 @@
 
 #include <durango/input/machine_file.hpp>
 #include <durango/parse/scenario_parser.hpp>
+#include <durango/run/resource_arrays.hpp>
 #include <durango/simulation/workload.hpp>
 #include <durango/soc/presets.hpp>
 
@@ -25,6 +26,9 @@ MachineFile machine_of(const RunRequest& request, const ScenarioData& scenario) 
 ScenarioData RunRequest::load_scenario() const {
     ScenarioData scenario = detail::load_scenario(path, variables);
     scenario.goal = goal.value_or(scenario.goal);
+    for (const Setting& array : arrays) {
+        load_array(array, scenario.resources);
+    }
     return scenario;
 }
 

@@ -15,8 +15,9 @@ struct RunRequest {
     std::vector<Setting> variables;
     std::optional<Setting> goal;
     RunOptions options;
+    std::vector<Setting> arrays = {}; // resources, and the .npy files that they start with
 
-    /// With this request's variables and goal. This and the next two throw `InputError`.
+    /// With this request's variables, goal and arrays. This and the next two throw `InputError`.
     ScenarioData load_scenario() const;
     /// The preset, then the scenario's settings, then this request's.
     SocConfig config_for(const ScenarioData& scenario = {}) const;

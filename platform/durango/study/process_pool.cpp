@@ -109,6 +109,7 @@ ExitStatus run_trial(const Trial& trial) {
 
 int run_in_child(const Trial& trial) {
     prctl(PR_SET_PDEATHSIG, SIGKILL); // so that no child of a killed sweep goes on writing into its folder
+    unsetenv(progress_variable);      // its standard error becomes its log
     if (std::freopen("/dev/null", "w", stdout) == nullptr ||
         std::freopen(trial.log.c_str(), "w", stderr) == nullptr) {
         return temporary_failure;

@@ -5,6 +5,7 @@
 
 #include <boost/algorithm/string/split.hpp>
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
 #include <regex>
 #include <set>
@@ -75,8 +76,25 @@ void refuse_decimal_comma(const std::string& before, const std::string& after) {
     }
 }
 
-SweepPlan::Axis read_axis(const Setting& vary) {
-    SweepPlan::Axis axis{parts_of(vary.name, ':'), {}};
+/// A JSON list of strings, or for several keys, of lists of strings.
+void read_quoted_rows(const Setting& vary, SweepPlan::Axis& axis) {
+    const std::string expected =
+        in_quotes(vary.value) + " does not fit " + in_quotes(vary.name) +
+        "; expected a JSON list of strings, or for several keys, of lists with a string for each";
+    try {
+        for (const nlohmann::json& row : nlohmann::json::parse(vary.value)) {
+            axis.rows.push_back(row.is_array() ? row.get<std::vector<std::string>>()
+                                               : std::vector{row.get<std::string>()});
+            if (axis.rows.back().size() != axis.keys.size()) {
+                throw InputError(expected);
+            }
+        }
+    } catch (const nlohmann::json::exception&) {
+        throw InputError(expected);
+    }
+}
+
+void read_plain_rows(const Setting& vary, SweepPlan::Axis& axis) {
     std::string previous = "0";
     for (const std::string& item : parts_of(vary.value, ',')) {
         refuse_decimal_comma(std::exchange(previous, item), item);
@@ -99,6 +117,13 @@ SweepPlan::Axis read_axis(const Setting& vary) {
             refuse_size();
         }
     }
+}
+
+SweepPlan::Axis read_axis(const Setting& vary) {
+    SweepPlan::Axis axis{parts_of(vary.name, ':'), {}};
+    const std::size_t first = vary.value.find_first_not_of("[ ");
+    const bool is_quoted = first > 0 && first != std::string::npos && vary.value[first] == '"';
+    (is_quoted ? read_quoted_rows : read_plain_rows)(vary, axis);
     if (std::set(axis.rows.begin(), axis.rows.end()).size() < axis.rows.size()) {
         throw InputError("a value of " + in_quotes(vary.name) + " stands twice");
     }
