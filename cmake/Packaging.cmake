@@ -18,6 +18,14 @@ endforeach()
 install(DIRECTORY scenarios DESTINATION ${CMAKE_INSTALL_DATADIR}/durango)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/durango)
 install(FILES README.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/durango)
+install(FILES ${PROJECT_BINARY_DIR}/share/durango/scenario.schema.json ${PROJECT_BINARY_DIR}/share/durango/machine.schema.json
+    DESTINATION ${CMAKE_INSTALL_DATADIR}/durango)
+install(FILES platform/completion/durango.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions
+    RENAME durango)
+install(FILES platform/completion/_durango DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions)
+install(FILES platform/completion/durango.fish DESTINATION ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d)
+install(DIRECTORY platform/python/durango DESTINATION lib/python3/dist-packages PATTERN __pycache__ EXCLUDE)
+install(SCRIPT cmake/PythonPath.cmake)
 
 configure_file(cmake/DurangoConfig.cmake.in DurangoConfig.cmake @ONLY)
 write_basic_package_version_file(DurangoConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
@@ -35,5 +43,6 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 string(JOIN ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS pkg-config libsystemc-dev libyaml-cpp-dev libboost-program-options-dev
     nlohmann-json3-dev libfmt-dev libarchive-dev zlib1g-dev libzstd-dev libturbojpeg0-dev libpng-dev libelf-dev libdw-dev nettle-dev libtinygltf-dev libglm-dev ocl-icd-libopencl1
-    clang-15 llvm-15 lld-15 rocm-device-libs glslang-tools spirv-tools)
+    clang-15 llvm-15 lld-15 rocm-device-libs glslang-tools spirv-tools python3-numpy python3-pandas)
+set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${PROJECT_SOURCE_DIR}/cmake/prerm)
 include(CPack)

@@ -9,10 +9,11 @@ install_packages "${program_packages[@]}" "${test_packages[@]}" "${lint_packages
 configure release ON
 cd "$root"
 find models platform testbench -name '*.[ch]pp' -exec clang-format --dry-run --Werror {} +
-shellcheck --external-sources .ci/run scripts/*.sh testbench/system/*.sh
-mapfile -t python_files < <(find scenarios scripts testbench -name '*.py')
+shellcheck --external-sources .ci/run scripts/*.sh testbench/system/*.sh platform/completion/durango.bash
+mapfile -t python_files < <(find platform/python/durango scenarios scripts testbench -name '*.py')
 /usr/bin/python3 -m flake8 "${python_files[@]}"
-/usr/bin/python3 -m mypy "${python_files[@]}"
+mapfile -t typed_files < <(printf '%s\n' "${python_files[@]}" | grep -v '^testbench/python/')
+/usr/bin/python3 -m mypy "${typed_files[@]}"
 
 command -v npm >/dev/null || install_packages npm
 npm install --silent --prefix build/eslint eslint@9.30.0 @eslint/js@9.30.0 globals@16.3.0

@@ -129,6 +129,13 @@ add_test(NAME soak.verdicts
 add_test(NAME pages COMMAND /usr/bin/python3 -B -m unittest discover -s ${CMAKE_CURRENT_SOURCE_DIR}/pages -p *_test.py)
 set_tests_properties(pages PROPERTIES ENVIRONMENT DURANGO=$<TARGET_FILE:durango> TIMEOUT 900)
 
+foreach(suite IN ITEMS run arrays sweep interruption examples schema completion)
+    add_test(NAME python.${suite} COMMAND /usr/bin/python3 -B -m pytest -q -p no:cacheprovider
+        ${CMAKE_CURRENT_SOURCE_DIR}/python/test_${suite}.py)
+    set_tests_properties(python.${suite} PROPERTIES TIMEOUT 600 ENVIRONMENT
+        "DURANGO_PROGRAM=$<TARGET_FILE:durango>;PYTHONPATH=${PROJECT_SOURCE_DIR}/platform/python")
+endforeach()
+
 find_package(OpenCL REQUIRED)
 durango_driver(durango_kernel_soak kernel_soak)
 target_link_libraries(durango_kernel_soak PRIVATE OpenCL::OpenCL)
