@@ -4,4 +4,6 @@ set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 
-run_test_program durango_bench "$@"
+install_packages "${showcase_packages[@]}" "${bench_packages[@]}"
+"$root/scripts/run.sh" --version >&2
+exec /usr/bin/python3 -B "$root/testbench/bench/bench.py" "$@"

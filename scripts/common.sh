@@ -17,6 +17,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
         python3-pandas python3-matplotlib python3-pytest python3-jsonschema bash-completion zsh fish)
     showcase_packages=(python3-numpy python3-pil)
     package_packages=(dpkg-dev file git python3-pandas python3-pip python3-setuptools python3-wheel)
+    bench_packages=(oclgrind time)
     lint_packages=(clang-format clang-tidy shellcheck flake8 mypy python3-typeshed)
 }
 

@@ -77,13 +77,6 @@ function(durango_driver target folder)
     durango_test_code(${target})
 endfunction()
 durango_driver(durango_validate validation)
-durango_driver(durango_bench bench)
-
-add_executable(durango_floor bench/floor/main.cpp)
-target_link_libraries(durango_floor PRIVATE Durango::systemc)
-durango_warnings(durango_floor)
-add_dependencies(durango_bench durango_floor)
-target_compile_definitions(durango_bench PRIVATE DURANGO_FLOOR="$<TARGET_FILE:durango_floor>")
 
 file(GLOB sources CONFIGURE_DEPENDS soak/*.cpp)
 add_executable(durango_soak ${sources})
