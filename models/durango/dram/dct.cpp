@@ -2,11 +2,12 @@
 
 #include <durango/core/parameters.hpp>
 #include <durango/core/quantity.hpp>
+#include <durango/dram/controller.hpp>
 #include <durango/memory/encryption.hpp>
 
 namespace durango {
 
-using Burst = detail::DramController::Burst;
+using detail::DramBurst;
 
 Dct::Config Dct::Config::at_data_rate() const {
     Config actual = *this;
@@ -72,13 +73,25 @@ void Dct::Config::validate() const {
 Dct::Dct(const sc_core::sc_module_name& name, const Config& config)
     : Block(name), inputs("inputs", config.inputs), config_(validated(config).at_data_rate()),
       clock_(config_.clock), interleave_(config.channels, config.interleave), address_map_(config.geometry),
-      controller_(config_.timing, config.policy, config.geometry.banks), array_(Holder::dram, config.channel),
-      statistics_(clock_, config_.peak(), config_.timing.trefi), alarm_(*this, [this] { step(); }),
+      controller_(
+          std::make_unique<detail::DramController>(config_.timing, config.policy, config.geometry.banks)),
+      array_(Holder::dram, config.channel), statistics_(clock_, config_.peak(), config_.timing.trefi),
+      alarm_(*this, [this] { step(); }),
       arbiter_(*this, *this, detail::ends_of(inputs), config.arbiter, detail::Pace::when_due,
                [this](Transaction& access) { return debug(access); }) {
     for (TargetPort& input : inputs) {
         input.set_granule(static_cast<unsigned>(config.geometry.burst_size().value));
     }
+}
+
+Dct::~Dct() = default;
+
+void Dct::listen(DramCommandListener* listener) {
+    controller_->listen(listener);
+}
+
+void Dct::catch_up(Time now) {
+    controller_->catch_up(clock_.cycle_at(now));
 }
 
 bool Dct::serves(std::uint64_t address) const {
@@ -88,10 +101,12 @@ bool Dct::serves(std::uint64_t address) const {
 
 detail::Admission Dct::admission(const Transaction& request) {
     return detail::Admission{entry_free_at_, &statistics_.entry_taken}.unless(
-        !controller_.has_room(request.is_write()), statistics_.queue_full);
+        !controller_->has_room(request.is_write()), statistics_.queue_full);
 }
 
-void Dct::take(Transaction& request, Time time) {
+// `take` and `step` run for every request and command, so all that they call in this folder is inlined,
+// except for the functions that are marked `noinline`.
+[[gnu::flatten]] void Dct::take(Transaction& request, Time time) {
     if (!serves(request.get_address())) {
         statistics_.address_errors.add(request.attributes());
         request.respond(time, tlm::TLM_ADDRESS_ERROR_RESPONSE);
@@ -102,24 +117,24 @@ void Dct::take(Transaction& request, Time time) {
         request.respond(time, tlm::TLM_BYTE_ENABLE_ERROR_RESPONSE);
         return;
     }
-    const DramLocation location = address_map_.locate(local(request.get_address()));
     detail::QueuedRequest queued;
+    queued.address = local(request.get_address());
+    const DramLocation location = address_map_.locate(queued.address);
     queued.write = request.is_write();
     queued.bank = location.bank;
     queued.row = location.row;
     queued.agent = request.attributes().agent;
     queued.priority = request.attributes().priority;
     queued.arrival = clock_.cycle_at(time);
-    queued.line = request.line();
     queued.bytes = request.line_mask();
     queued.context = &request;
-    controller_.add(queued);
+    controller_->add(queued);
     entry_free_at_ = clock_.time_of(queued.arrival + Cycles{1});
     schedule_step();
 }
 
-void Dct::step() {
-    if (const std::optional<Burst> burst = controller_.step(clock_.cycle_at(alarm_.now()))) {
+[[gnu::flatten]] void Dct::step() {
+    if (const std::optional<DramBurst> burst = controller_->step(clock_.cycle_at(alarm_.now()))) {
         complete(*burst);
         arbiter_.reconsider();
     }
@@ -127,17 +142,17 @@ void Dct::step() {
 }
 
 void Dct::schedule_step() {
-    if (const Cycles next = controller_.next_step(); next != Cycles::max()) {
+    if (const Cycles next = controller_->next_step(); next != Cycles::max()) {
         alarm_.set(clock_.time_of(next));
     }
 }
 
-void Dct::complete(const Burst& burst) {
-    Transaction& request = *static_cast<Transaction*>(burst.request.context);
+void Dct::complete(const DramBurst& burst) {
+    Transaction& request = *static_cast<Transaction*>(burst.request->context);
     const Time data_end = clock_.time_of(burst.data_end);
-    array_.access(request, local(request.get_address()), alarm_.now());
-    if (DramCommandListener* listener = controller_.listener()) {
-        report_burst(*listener, local(request.get_address()));
+    array_.access(request, burst.request->address, alarm_.now());
+    if (DramCommandListener* listener = controller_->listener()) {
+        report_burst(*listener, burst.request->address);
     }
     count(burst, request, data_end);
     request.respond(request.attributes().encrypted ? clock_.time_of(burst.data_end + config_.cipher_latency)
@@ -145,7 +160,7 @@ void Dct::complete(const Burst& burst) {
                     tlm::TLM_OK_RESPONSE);
 }
 
-void Dct::report_burst(DramCommandListener& listener, std::uint64_t address) const {
+[[gnu::noinline]] void Dct::report_burst(DramCommandListener& listener, std::uint64_t address) const {
     const DramGeometry& geometry = config_.geometry;
     const Bytes size = geometry.burst_size();
     const std::uint64_t first = address - address % size.value;
@@ -155,19 +170,19 @@ void Dct::report_burst(DramCommandListener& listener, std::uint64_t address) con
     listener.on_burst(static_cast<std::uint32_t>(in_row / geometry.bus_width.value), data.data(), size);
 }
 
-void Dct::count(const Burst& burst, const Transaction& request, Time data_end) {
+void Dct::count(const DramBurst& burst, const Transaction& request, Time data_end) {
     const Attributes& who = request.attributes();
     statistics_.traffic.add(who, request.is_write(), request.get_data_length());
     (request.is_read() ? statistics_.read_latency : statistics_.write_latency)
         .add(who, data_end - request.hop().accepted);
-    if (burst.request.activates > 0) {
-        statistics_.activates.add(who, burst.request.activates);
+    if (burst.request->activates > 0) {
+        statistics_.activates.add(who, burst.request->activates);
     }
-    if (burst.request.precharges > 0) {
-        statistics_.precharges.add(who, burst.request.precharges);
+    if (burst.request->precharges > 0) {
+        statistics_.precharges.add(who, burst.request->precharges);
         statistics_.row_conflicts.add(who);
     } else {
-        (burst.request.activates > 0 ? statistics_.row_misses : statistics_.row_hits).add(who);
+        (burst.request->activates > 0 ? statistics_.row_misses : statistics_.row_hits).add(who);
     }
     const auto count_cycles = [&](Cause& cause, Cycles from, Cycles span) {
         if (span != Cycles{}) {

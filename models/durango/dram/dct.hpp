@@ -7,8 +7,9 @@
 #include <durango/core/block.hpp>
 #include <durango/core/inlet.hpp>
 #include <durango/dram/address_map.hpp>
-#include <durango/dram/controller.hpp>
 #include <durango/dram/dct_statistics.hpp>
+#include <durango/dram/policy.hpp>
+#include <durango/links/dram_command.hpp>
 #include <durango/memory/interleave.hpp>
 #include <durango/memory/memory_array.hpp>
 
@@ -16,7 +17,9 @@ namespace durango {
 
 namespace detail {
 class BulkAccess;
-}
+class DramController;
+struct DramBurst;
+} // namespace detail
 
 class Dct : public Block<Dct> {
 public:
@@ -51,13 +54,14 @@ public:
     TargetPorts inputs;
 
     Dct(const sc_core::sc_module_name& name, const Config& config);
+    ~Dct() override;
 
     const Statistics& statistics() const { return statistics_; }
     void observe(Observer* observer) { array_.observe(observer); }
-    void listen(DramCommandListener* listener) { controller_.listen(listener); }
+    void listen(DramCommandListener* listener);
     /// An idle controller issues its refreshes when the next request arrives. This issues those that are due
     /// at `now`, so that the listener has every command up to the end of a run.
-    void catch_up(Time now) { controller_.catch_up(clock_.cycle_at(now)); }
+    void catch_up(Time now);
 
 private:
     friend class detail::BulkAccess;
@@ -68,16 +72,16 @@ private:
     void take(Transaction& request, Time time);
     void step();
     void schedule_step();
-    void complete(const detail::DramController::Burst& burst);
+    void complete(const detail::DramBurst& burst);
     void report_burst(DramCommandListener& listener, std::uint64_t address) const;
-    void count(const detail::DramController::Burst& burst, const Transaction& request, Time data_end);
+    void count(const detail::DramBurst& burst, const Transaction& request, Time data_end);
     bool debug(const Transaction& access);
 
     Config config_;
     Clock clock_;
     Interleave interleave_;
     AddressMap address_map_;
-    detail::DramController controller_;
+    std::unique_ptr<detail::DramController> controller_;
     detail::MemoryArray array_;
     Time entry_free_at_;
     detail::DctStatistics statistics_;

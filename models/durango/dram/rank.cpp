@@ -57,7 +57,6 @@ void Rank::activate(Bank& bank, const DramCommand& command) {
 }
 
 void Rank::access(Bank& bank, const DramCommand& command) {
-    group_access_[group_of(command.bank)] = command.cycle + timing_.tccd_in_group;
     const Cycles same_direction = command.cycle + std::max(timing_.tccd, timing_.burst);
     if (command.kind == Kind::read) {
         const Cycles bus_free = command.cycle + timing_.cl + timing_.burst + timing_.read_to_write_gap;
@@ -69,6 +68,12 @@ void Rank::access(Bank& bank, const DramCommand& command) {
         write_ = same_direction;
         read_ = std::max(same_direction, data_end + timing_.twtr);
         bank.precharge = std::max(bank.precharge, data_end + timing_.twr);
+    }
+    groups_[group_of(command.bank)].access = command.cycle + timing_.tccd_in_group;
+    for (unsigned index = 0; index < timing_.bank_groups; ++index) {
+        BankGroup& group = groups_[index];
+        group.read = std::max(group.access, read_);
+        group.write = std::max(group.access, write_);
     }
     if (command.auto_precharge) {
         close(bank, bank.precharge);

@@ -19,11 +19,17 @@ public:
     std::optional<std::uint32_t> open_row(unsigned bank) const { return banks_[bank].open_row; }
     bool any_row_open() const;
 
-    Cycles earliest_activate(unsigned bank) const { return std::max(banks_[bank].activate, activate_); }
-    Cycles earliest_precharge(unsigned bank) const { return banks_[bank].precharge; }
-    Cycles earliest_access(unsigned bank, bool write) const {
-        return std::max({banks_[bank].activated + timing_.activate_to_access(write),
-                         group_access_[group_of(bank)], bus_ready(write)});
+    /// A command to one bank is legal from the later of two clocks.
+    struct Earliest {
+        Cycles in_bank;        ///< changes only with a command to this bank, or to all banks
+        const Cycles* in_rank; ///< changes with the commands to other banks too
+    };
+    Earliest earliest_activate(unsigned bank) const { return {banks_[bank].activate, &activate_}; }
+    Earliest earliest_precharge(unsigned bank) const { return {banks_[bank].precharge, &command_bus_free_}; }
+    Earliest earliest_access(unsigned bank, bool write) const {
+        const BankGroup& group = groups_[group_of(bank)];
+        return {banks_[bank].activated + timing_.activate_to_access(write),
+                write ? &group.write : &group.read};
     }
     Cycles earliest_precharge_all() const;
     Cycles earliest_refresh() const;
@@ -44,6 +50,12 @@ private:
         Cycles precharge;
     };
 
+    struct BankGroup {
+        Cycles access; // by `tccd_in_group` alone
+        Cycles read;   // by that and the data bus
+        Cycles write;
+    };
+
     unsigned group_of(unsigned bank) const { return bank & (timing_.bank_groups - 1); }
     void activate(Bank& bank, const DramCommand& command);
     void access(Bank& bank, const DramCommand& command);
@@ -55,7 +67,7 @@ private:
     Cycles activate_;
     Cycles read_;
     Cycles write_;
-    std::array<Cycles, DramTiming::most_bank_groups> group_access_{};
+    std::array<BankGroup, DramTiming::most_bank_groups> groups_{};
     std::array<Cycles, 4> activate_windows_{}; // when the tFAW window of each of the last four activates ends
     std::size_t oldest_window_ = 0;
 };

@@ -13,7 +13,7 @@ QueuedRequest& entry_of(const DramRequest* request) {
 } // namespace
 
 RequestQueue::RequestQueue(const DramPolicy& policy, unsigned banks)
-    : policy_(policy), scheduler_(policy.scheduler()), choices_(banks), opened_for_(banks) {
+    : policy_(policy), scheduler_(policy.scheduler()), opened_for_(banks) {
     policy_.high_watermark = std::min(policy.high_watermark, policy.queue_depth - 1);
     policy_.low_watermark = std::min(policy.low_watermark, policy_.high_watermark);
     for (DirectionQueue& side : queues_) {
@@ -26,7 +26,7 @@ void RequestQueue::for_each_conflict(const QueuedRequest& request, Visitor visit
     for (const DirectionQueue& side : queues_) {
         for (const DramRequest* waiting : side.banks[request.bank]) {
             QueuedRequest& other = entry_of(waiting);
-            if (other.line == request.line && (other.bytes & request.bytes) != 0 &&
+            if (line_of(other.address) == line_of(request.address) && (other.bytes & request.bytes) != 0 &&
                 (other.write || request.write)) {
                 visit(other);
             }
@@ -57,7 +57,7 @@ void RequestQueue::add(const QueuedRequest& request) {
 void RequestQueue::remove(QueuedRequest& request) {
     DirectionQueue& side = queues_[queue_of(request.write)];
     Requests& bank = side.banks[request.bank];
-    bank.erase(std::find(bank.begin(), bank.end(), &request));
+    bank.erase(bank.front() == &request ? bank.begin() : std::find(bank.begin(), bank.end(), &request));
     if (bank.empty()) {
         side.busy_banks &= ~(std::uint64_t{1} << request.bank);
     }
@@ -111,13 +111,7 @@ QueuedRequest* RequestQueue::choose(unsigned bank, std::optional<std::uint32_t> 
     const Requests* waiting = &side.banks[bank];
     std::uint8_t top_priority = 0;
     if (side.blocked > 0 || prioritised_ > 0) {
-        eligible_.clear();
-        for (const DramRequest* request : *waiting) {
-            if (entry_of(request).blockers == 0) {
-                eligible_.push_back(request);
-                top_priority = std::max(top_priority, request->priority);
-            }
-        }
+        top_priority = collect_eligible(*waiting);
         waiting = &eligible_;
     }
     if (waiting->empty()) {
@@ -126,9 +120,22 @@ QueuedRequest* RequestQueue::choose(unsigned bank, std::optional<std::uint32_t> 
     return &entry_of(waiting->at(scheduler_->choose({*waiting, open_row, top_priority})));
 }
 
+/// Puts the requests that no older one blocks into `eligible_`, and returns their top priority.
+[[gnu::noinline]] std::uint8_t RequestQueue::collect_eligible(const Requests& waiting) {
+    std::uint8_t top = 0;
+    eligible_.clear();
+    for (const DramRequest* request : waiting) {
+        if (entry_of(request).blockers == 0) {
+            eligible_.push_back(request);
+            top = std::max(top, request->priority);
+        }
+    }
+    return top;
+}
+
 /// A request's sequence number is how many arrived before it. Any requests served beyond that number have
 /// overtaken it.
-void RequestQueue::find_overdue() {
+[[gnu::noinline]] void RequestQueue::find_overdue() {
     QueuedRequest* oldest = nullptr;
     for (const DirectionQueue& side : queues_) {
         for (std::uint64_t banks = side.busy_banks; banks != 0; banks &= banks - 1) {
@@ -153,7 +160,7 @@ unsigned RequestQueue::top_priority(const DirectionQueue& side) const {
     return top;
 }
 
-std::size_t RequestQueue::queue_to_serve() const {
+[[gnu::noinline]] std::size_t RequestQueue::queue_to_serve() const {
     if (overdue_ != nullptr) {
         return queue_of(overdue_->write);
     }
@@ -175,7 +182,7 @@ std::size_t RequestQueue::queue_to_serve() const {
 }
 
 void RequestQueue::update_direction() {
-    if (policy_.writes == WritePolicy::unified) {
+    if (policy_.writes == WritePolicy::unified || (serving_ == reads && waiting_writes_ == 0)) {
         return;
     }
     if (const std::size_t side = queue_to_serve(); side != serving_) {

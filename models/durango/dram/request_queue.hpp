@@ -9,8 +9,8 @@
 namespace durango::detail {
 
 struct QueuedRequest : DramRequest {
-    std::uint64_t line = 0;
-    ByteMask bytes = 0;
+    std::uint64_t address = 0;  // in the channel
+    ByteMask bytes = 0;         // of its line
     void* context = nullptr;    // for the caller
     std::uint64_t sequence = 0; // the order of arrival
     unsigned blockers = 0;      // older requests that must touch these bytes first
@@ -29,19 +29,21 @@ public:
     bool has_room(bool write) const { return queues_[queue_of(write)].size < policy_.queue_depth; }
 
     void add(const QueuedRequest& request);
+    /// The request can still be read until the next `add`.
     void remove(QueuedRequest& request);
 
     /// One bit for each bank that may have an eligible request.
     std::uint64_t busy_banks() const { return queues_[serving_].busy_banks | reserved_banks_; }
 
-    /// The request that a bank should work on, or null.
-    QueuedRequest* choice(unsigned bank, std::optional<std::uint32_t> open_row) {
-        if ((stale_banks_ >> bank & 1) != 0) {
-            stale_banks_ &= ~(std::uint64_t{1} << bank);
-            choices_[bank] = choose(bank, open_row);
-        }
-        return choices_[bank];
+    /// The busy banks whose requests or row have changed since they were last returned from here.
+    std::uint64_t take_changed_banks() {
+        const std::uint64_t changed = changed_banks_ & busy_banks();
+        changed_banks_ &= ~changed;
+        return changed;
     }
+
+    /// The request that a bank should work on, or null.
+    QueuedRequest* choose(unsigned bank, std::optional<std::uint32_t> open_row);
 
     /// A request that has had a row opened is served next in its bank, even if the direction changes in
     /// between.
@@ -74,11 +76,11 @@ private:
     std::size_t queue_of(bool write) const {
         return write && policy_.writes == WritePolicy::watermark ? writes : reads;
     }
-    void reconsider(unsigned bank) { stale_banks_ |= std::uint64_t{1} << bank; }
-    void reconsider_all() { stale_banks_ = ~std::uint64_t{0}; }
+    void reconsider(unsigned bank) { changed_banks_ |= std::uint64_t{1} << bank; }
+    void reconsider_all() { changed_banks_ = ~std::uint64_t{0}; }
     template <class Visitor>
     void for_each_conflict(const QueuedRequest& request, Visitor visit);
-    QueuedRequest* choose(unsigned bank, std::optional<std::uint32_t> open_row);
+    std::uint8_t collect_eligible(const Requests& waiting);
     void find_overdue();
     unsigned top_priority(const DirectionQueue& side) const;
     std::size_t queue_to_serve() const;
@@ -88,8 +90,7 @@ private:
     std::unique_ptr<DramScheduler> scheduler_;
     Pool<QueuedRequest> pool_;
     std::array<DirectionQueue, 2> queues_;
-    std::vector<QueuedRequest*> choices_;
-    std::uint64_t stale_banks_ = 0;
+    std::uint64_t changed_banks_ = 0;
     std::vector<QueuedRequest*> opened_for_;
     std::uint64_t reserved_banks_ = 0; // the banks whose `opened_for_` request has not been served
     Requests eligible_;

@@ -6,18 +6,20 @@ namespace {
 class FrFcfs final : public DramScheduler {
 public:
     std::size_t choose(const BankView& bank) override {
-        std::optional<std::size_t> oldest;
-        for (std::size_t index = 0; index < bank.waiting.size(); ++index) {
-            const DramRequest& request = *bank.waiting[index];
-            if (request.priority != bank.top_priority) {
-                continue;
-            }
-            if (!bank.open_row || request.row == *bank.open_row) {
-                return index;
-            }
-            oldest = oldest.value_or(index);
+        const std::size_t count = bank.waiting.size();
+        std::size_t oldest = 0;
+        while (oldest + 1 < count && bank.waiting[oldest]->priority != bank.top_priority) {
+            ++oldest;
         }
-        return oldest.value_or(0);
+        if (bank.open_row) {
+            for (std::size_t index = oldest; index < count; ++index) {
+                const DramRequest& request = *bank.waiting[index];
+                if (request.row == *bank.open_row && request.priority == bank.top_priority) {
+                    return index;
+                }
+            }
+        }
+        return oldest;
     }
 };
 

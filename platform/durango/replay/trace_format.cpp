@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <charconv>
 #include <filesystem>
 
 namespace durango::detail {
@@ -47,6 +48,11 @@ constexpr std::array<TraceCommand, 9> dramsim3_commands{{{"READ", false},
 
 enum class Notation { decimal, hexadecimal, by_prefix };
 
+[[gnu::noinline]] bool fits_64_bits(const char* digits, const char* end, int base) {
+    std::uint64_t value = 0;
+    return std::from_chars(digits, end, value, base).ec == std::errc{};
+}
+
 /// Reads the fields of one line. It keeps the first error, with what was expected at that position.
 class Cursor {
 public:
@@ -68,25 +74,17 @@ public:
     std::uint64_t number(Notation notation, const char* what) {
         const char* const start = start_of_word();
         const bool has_prefix = notation != Notation::decimal && skip_hex_prefix();
-        const unsigned base = has_prefix || notation == Notation::hexadecimal ? 16 : 10;
-        const char* const digits = next_;
-        std::uint64_t value = 0;
-        bool overflows = false;
-        for (; next_ != end_ && digit_value(*next_) < base; ++next_) {
-            overflows |= __builtin_mul_overflow(value, base, &value);
-            overflows |= __builtin_add_overflow(value, digit_value(*next_), &value);
-        }
-        require(next_ != digits && !overflows && at_word_end(), what, start);
-        return value;
+        return has_prefix || notation == Notation::hexadecimal ? digits<16>(what, start)
+                                                               : digits<10>(what, start);
     }
 
     std::string_view hex_digits(const char* what) {
         const char* const start = start_of_word();
         skip_hex_prefix();
-        const char* const digits = next_;
+        const char* const first = next_;
         next_ = std::find_if(next_, end_, [](char letter) { return digit_value(letter) == not_a_digit; });
-        require(next_ != digits && at_word_end(), what, start);
-        return {digits, static_cast<std::size_t>(next_ - digits)};
+        require(next_ != first && at_word_end(), what, start);
+        return {first, static_cast<std::size_t>(next_ - first)};
     }
 
     /// Returns whether it is a write. If there is a place for an `unknown` word, one that starts with a
@@ -134,6 +132,19 @@ private:
 
     bool at_word_end() const {
         return next_ == end_ || is_blank(*next_) || *next_ == ':' || *next_ == ')' || *next_ == '#';
+    }
+
+    template <unsigned Base>
+    std::uint64_t digits(const char* what, const char* start) {
+        constexpr std::ptrdiff_t always_fit = 16;
+        const char* const first = next_;
+        std::uint64_t value = 0;
+        for (; next_ != end_ && digit_value(*next_) < Base; ++next_) {
+            value = value * Base + digit_value(*next_);
+        }
+        const bool overflows = next_ - first > always_fit && !fits_64_bits(first, next_, Base);
+        require(next_ != first && !overflows && at_word_end(), what, start);
+        return value;
     }
 
     const char* start_of_word() {
@@ -224,6 +235,11 @@ const char* syntax_of(TraceFormat format) {
     }
 }
 
+[[noreturn, gnu::noinline]] void reject_line(Cursor cursor, TraceFormat format) {
+    throw InputError(cursor.message() + "; a line of this " + name_of(format, trace_formats()) +
+                     " trace reads " + syntax_of(format));
+}
+
 } // namespace
 
 const Choices<TraceFormat>& trace_formats() {
@@ -236,15 +252,15 @@ const Choices<TraceFormat>& trace_formats() {
     return formats;
 }
 
-std::optional<TraceLine> parse_trace_line(std::string_view line, TraceFormat format) {
+// With all its calls inlined, the cursor stays in registers.
+[[gnu::flatten]] std::optional<TraceLine> parse_trace_line(std::string_view line, TraceFormat format) {
     Cursor cursor(line);
     if (cursor.at_end()) {
         return std::nullopt;
     }
     const TraceLine parsed = read_line(cursor, format);
     if (cursor.failed()) {
-        throw InputError(cursor.message() + "; a line of this " + name_of(format, trace_formats()) +
-                         " trace reads " + syntax_of(format));
+        reject_line(cursor, format);
     }
     return parsed;
 }
