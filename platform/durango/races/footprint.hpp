@@ -44,6 +44,8 @@ public:
     const std::shared_ptr<Task> task;
     std::list<FootprintPart> parts;
     std::vector<TargetUse> targets;
+    /// The uses of the same targets by later draws of the queue that have ended first.
+    std::vector<TargetUse> later_targets;
 
 private:
     std::vector<AddressRange> writable_;

@@ -24,14 +24,35 @@ void RaceDetector::commit(Footprint& footprint) {
             history.check(*part.access, pages_of(*std::exchange(part.first_read, std::nullopt)));
         }
     }
-    for (const TargetUse& target : std::exchange(footprint.targets, {})) {
-        history.add(target);
-    }
+    commit(footprint.targets, *footprint.task);
     for (const bool reads : {false, true}) {
         for (FootprintPart& part : footprint.parts) {
             if (part.access->reads() == reads && !part.bytes.empty()) {
                 commit(part);
             }
+        }
+    }
+    commit(footprint.later_targets, *footprint.task);
+}
+
+/// A queue's draws reach a target in order, but may end in any order. The history must get them in the first,
+/// since each replaces the one before. So a use waits for the last earlier draw to its target that has not
+/// ended.
+void RaceDetector::commit(std::vector<TargetUse>& targets, const Task& holder) {
+    if (targets.empty()) {
+        return;
+    }
+    const auto newest = std::make_reverse_iterator(open_.lower_bound({holder.timeline, holder.number}));
+    const auto none = std::make_reverse_iterator(open_.lower_bound({holder.timeline, 0}));
+    for (const TargetUse& target : std::exchange(targets, {})) {
+        const auto earlier = std::find_if(newest, none, [&target](const auto& open) {
+            return std::any_of(open.second.targets.begin(), open.second.targets.end(),
+                               [&target](const TargetUse& one) { return one.range.overlaps(target.range); });
+        });
+        if (earlier != none) {
+            earlier->second.later_targets.push_back(target);
+        } else {
+            history.add(target);
         }
     }
 }

@@ -62,6 +62,7 @@ private:
     };
 
     void commit(FootprintPart& part);
+    void commit(std::vector<TargetUse>& targets, const Task& holder);
     void commit_all();
 
     std::uint64_t turns_ = 0;

@@ -123,6 +123,19 @@ TEST_F(Ordering, AQueueOrdersItsTargetsButNotItsShaders) {
               Findings{"write_after_write data barrier"});
 }
 
+/// The second draw lies outside the target, so it ends before the first.
+TEST_F(Ordering, ADrawThatEndsEarlyHidesNoRace) {
+    const auto with = [&](const std::string& between, const std::string& other_queue) {
+        return of_streams(
+            "{graphics: [delay: 20 us, draw: {target: front}, " + between +
+            ", draw: {target: front, geometry: {rectangles: [[900, 0], [902, 2]]}}], graphics1: " +
+            other_queue + "}");
+    };
+    const Findings race{"write_after_write front wait"};
+    EXPECT_EQ(with("wait: cleared", "[clear: {target: front}, signal: cleared]"), race);
+    EXPECT_EQ(with("signal: drawn", "[wait: drawn, clear: {target: front}]"), race);
+}
+
 TEST_F(Ordering, SamplingReadsOnlyTheMipsThatItUses) {
     const auto with = [&](const std::string& kernel) {
         return of_streams("{dma1: [fill: {resource: chain, mip: 1, color: [1, 1, 1, 1]}], compute0: "
