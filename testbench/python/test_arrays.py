@@ -18,6 +18,7 @@ def holding(**resources):
     return write("holding.yaml", f"version: 1\nresources:\n{entries}streams: {{gen0: [delay: 1 ns]}}\n")
 
 
+@pytest.mark.filterwarnings("ignore:with timing off")
 def test_a_kernel_computes_on_arrays():
     table = RANDOM.random(1 << 20, dtype=np.float32)
     indices = RANDOM.integers(len(table), size=16384, dtype=np.uint32)

@@ -114,6 +114,7 @@ def test_an_error_is_in_the_innermost_file():
 def test_an_error_may_have_no_line_or_no_file():
     assert input_error_of("none.yaml") == (Path("none.yaml"), None,
                                            "cannot be read: No such file or directory")
+    assert input_error_of(".") == (Path("."), None, "is a folder; expected a file")
     assert input_error_of("read.yaml", set={"gpu.clok": 1}) == (
         None, None, "--set: unknown parameter 'gpu.clok'; did you mean 'gpu.clock'?")
 

@@ -111,6 +111,7 @@ def test_both_accept(key, value):
     ("streams", "{gpu: [barrier]}"), ("streams", "{gen0: [barrier]}"), ("streams", "{gen0: {delay: 1 ns}}"),
     ("streams", "{gen0: [repeat: {count: 2, steps: [barrier]}]}"), ("streams", "{gen0: [traffic]}"),
     ("streams", "{gen0: [{delay: 1 ns, signal: a}]}"), ("streams", "{gen0: [name: a]}"),
+    ("streams", "{compute0: [barier]}"),
     ("streams", "{compute0: [dispatch: {kernel: k}]}"),
     ("streams", "{compute0: [dispatch: {kernel: k, groups: 1, isolate: maybe}]}"),
     ("streams", "{cpu0: [copy: {from: data, to: data, mip: 0}]}"),

@@ -45,6 +45,12 @@ def test_text_stays_text():
     assert [durango.load(file).json["vars"]["text"] for file in table.file] == texts
 
 
+def test_takes_the_timing_and_warns():
+    with pytest.warns(UserWarning, match="dram.clock"):
+        table = durango.sweep("read.yaml", vary={"dram.clock": ["500 MHz"]}, timing="sampled", out="out")
+    assert durango.load(table.file[0]).json["timing"]["mode"] == "sampled"
+
+
 def test_one_string_is_the_command_lines_notation():
     table = durango.sweep("read.yaml", vary={"dram.channels": "1..2", "gpu.clock": "800..900+100MHz"})
     assert list(table["dram.channels"]) == [1, 1, 2, 2]

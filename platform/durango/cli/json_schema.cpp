@@ -66,11 +66,9 @@ public:
         case Kind::text:
             return {{"type", {"string", "number", "boolean"}}};
         case Kind::number:
-            return {{"type", {"number", "string"}},
-                    {"pattern", or_variable("[0-9]")},
-                    {"patternErrorMessage", "Expected a number."}};
+            return number();
         case Kind::choice:
-            return choice_of(form->words, caseless_pattern(form->words));
+            return choice_of(form->words);
         case Kind::list:
             return {{"type", {"array", "null"}}, {"items", schema_of(form->parts.front())}};
         case Kind::map:
@@ -86,15 +84,22 @@ public:
     }
 
 private:
-    std::string or_variable(const std::string& pattern) const {
-        return has_variables_ ? pattern + "|" + variable_pattern : pattern;
+    /// Editors show `patternErrorMessage` in place of the pattern.
+    Schema text_matching(const std::string& pattern, const std::string& expected) const {
+        return {{"pattern", has_variables_ ? pattern + "|" + variable_pattern : pattern},
+                {"patternErrorMessage", "Expected " + expected}};
     }
 
-    /// Editors offer the values of an `enum`. They show `patternErrorMessage` in place of a pattern.
-    Schema choice_of(const std::vector<std::string>& words, const std::string& pattern) const {
-        const Schema text{{"type", "string"},
-                          {"pattern", or_variable(pattern)},
-                          {"patternErrorMessage", "Expected one of: " + joined(words)}};
+    Schema number() const {
+        Schema schema = text_matching("[0-9]", "a number");
+        schema["type"] = Schema::array({"number", "string"});
+        return schema;
+    }
+
+    /// Editors offer the values of the `enum`.
+    Schema choice_of(const std::vector<std::string>& words) const {
+        Schema text = text_matching(caseless_pattern(words), "one of: " + joined(words));
+        text["type"] = "string";
         return {{"anyOf", {enumeration_of(words), text}}};
     }
 
@@ -124,7 +129,7 @@ private:
     /// A kind whose body may be empty can also stand alone, without a colon.
     Schema tagged_of(const Keys& kinds, const Keys& beside) {
         Schema map = map_of(kinds + beside, false);
-        map["type"] = "object";
+        map["if"]["type"] = "object";
         map["if"]["propertyNames"]["not"]["pattern"] = variable_pattern;
         std::vector<std::string> bare;
         for (const Key& kind : kinds) {
@@ -133,8 +138,12 @@ private:
                 bare.push_back(kind.name);
             }
         }
-        return bare.empty() ? map
-                            : Schema{{"anyOf", {map, choice_of(bare, "^(" + joined(bare, "|") + ")$")}}};
+        map["type"] = bare.empty() ? Schema("object") : Schema::array({"object", "string"});
+        if (!bare.empty()) {
+            map.update(
+                text_matching("^(" + joined(bare, "|") + ")$", "KIND: BODY, or one of: " + joined(bare)));
+        }
+        return map;
     }
 
     Schema any_of(const std::vector<Form>& alternatives) {

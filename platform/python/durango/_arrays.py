@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ._errors import InputError
+from ._files import whole_file
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, DTypeLike, NDArray
@@ -22,7 +23,8 @@ def save_inputs(inputs: Mapping[str, ArrayLike], folder: Path) -> list[str]:
             raise TypeError(f"{name}: expected an array of numbers or of records, got one of {array.dtype}")
         array = array.astype(array.dtype.newbyteorder("<"), copy=False)
         file = folder / f"input{number}.npy"
-        numpy.save(file, array.view(numpy.uint8) if array.dtype.kind == "V" else array)
+        with whole_file(file) as output:
+            numpy.save(output, array.view(numpy.uint8) if array.dtype.kind == "V" else array)
         options.append(f"--load-npy={name}={file}")
     return options
 

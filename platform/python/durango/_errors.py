@@ -52,9 +52,10 @@ def input_error(message: str) -> InputError:
         for start in starts[:index]:  # a file's name may contain the separator
             place = first_line[start:end - 2]
             numbered = re.fullmatch(r"(.+?):(\d+)(:\d+)?", place)
+            is_file = first_line.startswith("cannot be ", end) or (start == 0 and os.path.exists(place))
             if numbered and os.path.isfile(numbered[1]):
                 error.file, error.line, error.cause = Path(numbered[1]), int(numbered[2]), message[end:]
-            elif first_line.startswith("cannot be ", end) and error.file is None:
+            elif is_file and error.file is None:
                 error.file, error.cause = Path(place), message[end:]
     error.cause = error.cause.removeprefix("error: ")
     return error

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from ._arguments import FilePath
 from ._errors import error_in_file
+from ._files import read_json, whole_file
 
 if TYPE_CHECKING:
     import pandas
@@ -115,7 +116,8 @@ class Results(_Measured):
 
     def save(self, file: FilePath) -> None:
         """Writes the JSON, for `load` and for `durango compare`."""
-        Path(file).write_text(json.dumps(self._json, indent=2) + "\n")
+        with whole_file(Path(file)) as output:
+            output.write(json.dumps(self._json, indent=2).encode() + b"\n")
 
     def __repr__(self) -> str:
         where = f"{self._json.get('scenario')!r} on {self._json.get('preset')}"
@@ -139,14 +141,3 @@ def load(file: FilePath) -> Results:
         raise error_in_file(path, "expected the JSON results of a run, with 'version' 1, 'status', 'metrics' "
                                   "and 'steps'")
     return Results(saved)
-
-
-def read_json(path: Path) -> Any:
-    try:
-        return json.loads(path.read_bytes())
-    except OSError as error:
-        raise error_in_file(path, f"cannot be read: {error.strerror}") from None
-    except json.JSONDecodeError as error:
-        raise error_in_file(path, f"not valid JSON: {error.msg}", error.lineno) from None
-    except (UnicodeDecodeError, RecursionError) as error:
-        raise error_in_file(path, f"not valid JSON: {error}") from None

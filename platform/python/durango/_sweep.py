@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING, Any
 from ._arguments import FilePath, Value, last_arguments, run_options, text_of
 from ._arrays import save_inputs
 from ._errors import InputError, error_in_file
+from ._files import read_json
 from ._program import Progress, call
-from ._results import read_json
 
 if TYPE_CHECKING:
     import pandas
