@@ -21,10 +21,10 @@ DramController::DramController(const DramTiming& timing, const DramPolicy& polic
     : timing_(timing), latency_(policy.latency), closes_rows_(policy.page == PagePolicy::closed),
       rank_(timing, banks), queue_(policy, banks), candidates_(banks), refresh_due_(timing.trefi) {}
 
-void DramController::add(const QueuedRequest& request) {
+void DramController::add(QueuedRequest& request) {
     now_ = request.arrival;
     if (queue_.empty()) {
-        bus_idle_since_ = std::max(bus_idle_since_, now_ + latency_);
+        bus_idle_since_ = later(bus_idle_since_, now_ + latency_);
         catch_up(now_);
         refresh_loss_ = span(bus_idle_since_, rank_.command_bus_free());
     }
@@ -39,7 +39,7 @@ void DramController::catch_up(Cycles now) {
 }
 
 Cycles DramController::next_step() {
-    return queue_.empty() ? Cycles::max() : std::max(now_, std::min(plan().cycle, refresh_due_));
+    return queue_.empty() ? Cycles::max() : later(now_, std::min(plan().cycle, refresh_due_));
 }
 
 void DramController::update_candidate(unsigned bank) {
@@ -62,13 +62,13 @@ void DramController::update_candidate(unsigned bank) {
         candidate.kind = request.write ? Kind::write : Kind::read;
         candidate.earliest = rank_.earliest_access(bank, request.write);
     }
-    candidate.earliest.in_bank = std::max(candidate.earliest.in_bank, request.arrival + latency_);
+    candidate.earliest.in_bank = later(candidate.earliest.in_bank, request.arrival + latency_);
     candidate.order = request.sequence * most_banks + bank;
 }
 
 Cycles DramController::cycle_of(const Candidate& candidate) const {
-    return Cycles{std::max(std::max(now_.value, rank_.command_bus_free().value),
-                           std::max(candidate.earliest.in_bank.value, candidate.earliest.in_rank->value))};
+    return later(later(now_, rank_.command_bus_free()),
+                 later(candidate.earliest.in_bank, *candidate.earliest.in_rank));
 }
 
 const DramController::Candidate& DramController::most_urgent(std::uint64_t banks) const {
@@ -132,7 +132,7 @@ const DramController::Plan& DramController::plan() {
 std::optional<DramBurst> DramController::step(Cycles now) {
     now_ = now;
     if (now >= refresh_due_) {
-        const Cycles paused = std::max(refresh_due_, bus_idle_since_);
+        const Cycles paused = later(refresh_due_, bus_idle_since_);
         refresh_until(now);
         refresh_loss_ += span(paused, rank_.command_bus_free());
     }
@@ -157,7 +157,7 @@ std::optional<DramBurst> DramController::step(Cycles now) {
 [[gnu::noinline]] void DramController::refresh_until(Cycles now) {
     for (; refresh_due_ <= now; refresh_due_ += timing_.trefi) {
         const auto slot = [&](Cycles legal) {
-            return std::max({refresh_due_, rank_.command_bus_free(), legal});
+            return later(later(refresh_due_, rank_.command_bus_free()), legal);
         };
         if (rank_.any_row_open()) {
             issue({Kind::precharge_all, slot(rank_.earliest_precharge_all())});

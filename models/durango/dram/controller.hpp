@@ -7,7 +7,7 @@ namespace durango::detail {
 
 /// A request whose read or write command has been issued.
 struct DramBurst {
-    const QueuedRequest* request; ///< valid until the controller takes another request
+    const QueuedRequest* request; ///< valid until the next `new_request`
     Cycles command;
     Cycles data_end;
 
@@ -27,7 +27,12 @@ public:
     DramCommandListener* listener() const { return listener_; }
 
     bool has_room(bool write) const { return queue_.has_room(write); }
-    void add(const QueuedRequest& request);
+    /// The caller fills in a new request, and adds it.
+    QueuedRequest& new_request() { return queue_.new_request(); }
+    void add(QueuedRequest& request);
+
+    /// The cycle of the last request or step.
+    Cycles now() const { return now_; }
 
     /// The next cycle in which `step` has work: `Cycles::max()` if there are no requests.
     Cycles next_step();

@@ -9,6 +9,15 @@ namespace durango {
 
 using detail::DramBurst;
 
+namespace {
+
+/// `clock.cycle_at(time)`, which is slow because each of its multiplications waits for the one before.
+Cycles cycle_with_guess(const Clock& clock, Time time, Cycles likely) {
+    return clock.time_of(likely) == time ? likely : clock.cycle_at(time);
+}
+
+} // namespace
+
 Dct::Config Dct::Config::at_data_rate() const {
     Config actual = *this;
     if (data_rate.transfers_per_second != 0) {
@@ -117,7 +126,7 @@ detail::Admission Dct::admission(const Transaction& request) {
         request.respond(time, tlm::TLM_BYTE_ENABLE_ERROR_RESPONSE);
         return;
     }
-    detail::QueuedRequest queued;
+    detail::QueuedRequest& queued = controller_->new_request();
     queued.address = local(request.get_address());
     const DramLocation location = address_map_.locate(queued.address);
     queued.write = request.is_write();
@@ -125,7 +134,7 @@ detail::Admission Dct::admission(const Transaction& request) {
     queued.row = location.row;
     queued.agent = request.attributes().agent;
     queued.priority = request.attributes().priority;
-    queued.arrival = clock_.cycle_at(time);
+    queued.arrival = cycle_with_guess(clock_, time, controller_->now());
     queued.bytes = request.line_mask();
     queued.context = &request;
     controller_->add(queued);
@@ -134,7 +143,8 @@ detail::Admission Dct::admission(const Transaction& request) {
 }
 
 [[gnu::flatten]] void Dct::step() {
-    if (const std::optional<DramBurst> burst = controller_->step(clock_.cycle_at(alarm_.now()))) {
+    const Cycles now = cycle_with_guess(clock_, alarm_.now(), controller_->next_step());
+    if (const std::optional<DramBurst> burst = controller_->step(now)) {
         complete(*burst);
         arbiter_.reconsider();
     }

@@ -9,7 +9,7 @@ bool Rank::any_row_open() const {
 Cycles Rank::earliest_precharge_all() const {
     Cycles earliest;
     for (const Bank& bank : banks_) {
-        earliest = std::max(earliest, bank.precharge);
+        earliest = later(earliest, bank.precharge);
     }
     return earliest;
 }
@@ -17,7 +17,7 @@ Cycles Rank::earliest_precharge_all() const {
 Cycles Rank::earliest_refresh() const {
     Cycles earliest;
     for (const Bank& bank : banks_) {
-        earliest = std::max(earliest, bank.activate);
+        earliest = later(earliest, bank.activate);
     }
     return earliest;
 }
@@ -53,27 +53,27 @@ void Rank::activate(Bank& bank, const DramCommand& command) {
     bank.precharge = command.cycle + timing_.tras;
     activate_windows_[oldest_window_] = command.cycle + timing_.tfaw;
     oldest_window_ = (oldest_window_ + 1) % activate_windows_.size();
-    activate_ = std::max(command.cycle + timing_.trrd, activate_windows_[oldest_window_]);
+    activate_ = later(command.cycle + timing_.trrd, activate_windows_[oldest_window_]);
 }
 
 void Rank::access(Bank& bank, const DramCommand& command) {
-    const Cycles same_direction = command.cycle + std::max(timing_.tccd, timing_.burst);
+    const Cycles same_direction = command.cycle + later(timing_.tccd, timing_.burst);
     if (command.kind == Kind::read) {
         const Cycles bus_free = command.cycle + timing_.cl + timing_.burst + timing_.read_to_write_gap;
         read_ = same_direction;
-        write_ = std::max(same_direction + timing_.cwl, bus_free) - timing_.cwl;
-        bank.precharge = std::max(bank.precharge, command.cycle + timing_.trtp);
+        write_ = later(same_direction + timing_.cwl, bus_free) - timing_.cwl;
+        bank.precharge = later(bank.precharge, command.cycle + timing_.trtp);
     } else {
         const Cycles data_end = command.cycle + timing_.cwl + timing_.burst;
         write_ = same_direction;
-        read_ = std::max(same_direction, data_end + timing_.twtr);
-        bank.precharge = std::max(bank.precharge, data_end + timing_.twr);
+        read_ = later(same_direction, data_end + timing_.twtr);
+        bank.precharge = later(bank.precharge, data_end + timing_.twr);
     }
     groups_[group_of(command.bank)].access = command.cycle + timing_.tccd_in_group;
     for (unsigned index = 0; index < timing_.bank_groups; ++index) {
         BankGroup& group = groups_[index];
-        group.read = std::max(group.access, read_);
-        group.write = std::max(group.access, write_);
+        group.read = later(group.access, read_);
+        group.write = later(group.access, write_);
     }
     if (command.auto_precharge) {
         close(bank, bank.precharge);
@@ -82,7 +82,7 @@ void Rank::access(Bank& bank, const DramCommand& command) {
 
 void Rank::close(Bank& bank, Cycles cycle) const {
     bank.open_row.reset();
-    bank.activate = std::max(bank.activate, cycle + timing_.trp);
+    bank.activate = later(bank.activate, cycle + timing_.trp);
 }
 
 } // namespace durango::detail

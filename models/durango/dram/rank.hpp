@@ -1,5 +1,6 @@
 #pragma once
 
+#include <durango/core/later.hpp>
 #include <durango/links/dram_command.hpp>
 
 #include <algorithm>

@@ -34,8 +34,7 @@ void RequestQueue::for_each_conflict(const QueuedRequest& request, Visitor visit
     }
 }
 
-void RequestQueue::add(const QueuedRequest& request) {
-    QueuedRequest& entry = pool_.take() = request;
+void RequestQueue::add(QueuedRequest& entry) {
     entry.sequence = arrived_++;
     if (entry.write || waiting_writes_ > 0) {
         for_each_conflict(entry, [&](QueuedRequest& older) {

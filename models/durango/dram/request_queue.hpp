@@ -28,8 +28,9 @@ public:
     bool empty() const { return arrived_ == served_; }
     bool has_room(bool write) const { return queues_[queue_of(write)].size < policy_.queue_depth; }
 
-    void add(const QueuedRequest& request);
-    /// The request can still be read until the next `add`.
+    QueuedRequest& new_request() { return *new (&pool_.take()) QueuedRequest; }
+    void add(QueuedRequest& entry);
+    /// The request can still be read until the next `new_request`.
     void remove(QueuedRequest& request);
 
     /// One bit for each bank that may have an eligible request.

@@ -1,5 +1,6 @@
 #include <durango/stimulus/traffic_generator.hpp>
 
+#include <durango/core/later.hpp>
 #include <durango/core/parameters.hpp>
 #include <durango/memory/word_fill.hpp>
 
@@ -7,6 +8,7 @@
 
 namespace durango {
 
+using detail::later;
 using Role = Cause::Role;
 
 void TrafficGenerator::Config::declare(Parameters& parameters) {
@@ -70,7 +72,7 @@ void TrafficGenerator::stop() {
     finish_if_drained();
 }
 
-void TrafficGenerator::issue() {
+[[gnu::flatten]] void TrafficGenerator::issue() {
     while (has_next_ && port.free_at() != never && credits_.available_at() != never) {
         send(issue_time(port.free_at(), credits_.available_at()));
         has_next_ = job_.source->next(next_);
@@ -80,10 +82,10 @@ void TrafficGenerator::issue() {
 Time TrafficGenerator::issue_time(Time port_free, Time credit) {
     // The rate is an average since the start, so a generator that was held up catches up.
     rate_allows_at_ += byte_time_ * next_.length;
-    const Time ready = std::max(port_free, slots_.free_at());
-    const Time due = std::max(
-        {ready, detail::whole_ticks(rate_allows_at_), started_ + next_.earliest, last_sent_ + next_.delay});
-    const Time time = slots_.occupy(std::max(due, credit), slot_time_);
+    const Time ready = later(port_free, slots_.free_at());
+    const Time requested = later(started_ + next_.earliest, last_sent_ + next_.delay);
+    const Time due = later(ready, later(detail::whole_ticks(rate_allows_at_), requested));
+    const Time time = slots_.occupy(later(due, credit), slot_time_);
     paced_.add(job_.attributes, ready, due);
     no_credit_.add(job_.attributes, due, credit);
     issuing_.add(job_.attributes, time, slots_.free_at());
@@ -125,8 +127,10 @@ void TrafficGenerator::on_response(Transaction& response, Time time) {
     }
     response.release();
     ++completed_;
-    last_response_ = std::max(last_response_, time);
-    issue();
+    last_response_ = later(last_response_, time);
+    if (port.backlog() == 0) { // otherwise the port will report its progress
+        issue();
+    }
     finish_if_drained();
 }
 

@@ -9,23 +9,34 @@
 namespace durango::detail {
 namespace {
 
-constexpr std::uint8_t not_a_digit = 0xFF;
+// A hexadecimal digit's class is its value. The last two classes end a word.
+constexpr std::uint8_t not_a_digit = 16;
+constexpr std::uint8_t separator = 17;
+constexpr std::uint8_t blank = 18;
 
-constexpr std::array<std::uint8_t, 256> digit_values = [] {
-    std::array<std::uint8_t, 256> values{};
-    for (std::size_t letter = 0; letter < values.size(); ++letter) {
-        const std::size_t lower = letter | 0x20;
-        const bool is_decimal = letter >= '0' && letter <= '9';
-        const bool is_hex = letter >= 'A' && lower >= 'a' && lower <= 'f';
-        values[letter] = static_cast<std::uint8_t>(is_decimal ? letter - '0'
-                                                   : is_hex   ? lower - 'a' + 10
-                                                              : not_a_digit);
+constexpr std::array<std::uint8_t, 256> letter_classes = [] {
+    std::array<std::uint8_t, 256> classes{};
+    for (std::uint8_t& letter_class : classes) {
+        letter_class = not_a_digit;
     }
-    return values;
+    const auto set = [&classes](char letter, std::uint8_t value) {
+        classes[static_cast<unsigned char>(letter)] = value;
+    };
+    for (std::uint8_t value = 0; value < 16; ++value) {
+        set("0123456789abcdef"[value], value);
+        set("0123456789ABCDEF"[value], value);
+    }
+    for (const char letter : {':', ')', '#'}) {
+        set(letter, separator);
+    }
+    for (const char letter : {' ', '\t', '\r'}) {
+        set(letter, blank);
+    }
+    return classes;
 }();
 
-constexpr std::uint8_t digit_value(char letter) {
-    return digit_values[static_cast<unsigned char>(letter)];
+constexpr std::uint8_t class_of(char letter) {
+    return letter_classes[static_cast<unsigned char>(letter)];
 }
 
 struct TraceCommand {
@@ -82,7 +93,7 @@ public:
         const char* const start = start_of_word();
         skip_hex_prefix();
         const char* const first = next_;
-        next_ = std::find_if(next_, end_, [](char letter) { return digit_value(letter) == not_a_digit; });
+        next_ = std::find_if(next_, end_, [](char letter) { return class_of(letter) >= not_a_digit; });
         require(next_ != first && at_word_end(), what, start);
         return {first, static_cast<std::size_t>(next_ - first)};
     }
@@ -128,19 +139,17 @@ public:
     }
 
 private:
-    static bool is_blank(char letter) { return letter == ' ' || letter == '\t' || letter == '\r'; }
+    static bool is_blank(char letter) { return class_of(letter) == blank; }
 
-    bool at_word_end() const {
-        return next_ == end_ || is_blank(*next_) || *next_ == ':' || *next_ == ')' || *next_ == '#';
-    }
+    bool at_word_end() const { return next_ == end_ || class_of(*next_) >= separator; }
 
     template <unsigned Base>
     std::uint64_t digits(const char* what, const char* start) {
         constexpr std::ptrdiff_t always_fit = 16;
         const char* const first = next_;
         std::uint64_t value = 0;
-        for (; next_ != end_ && digit_value(*next_) < Base; ++next_) {
-            value = value * Base + digit_value(*next_);
+        for (; next_ != end_ && class_of(*next_) < Base; ++next_) {
+            value = value * Base + class_of(*next_);
         }
         const bool overflows = next_ - first > always_fit && !fits_64_bits(first, next_, Base);
         require(next_ != first && !overflows && at_word_end(), what, start);
@@ -182,8 +191,8 @@ void read_stl(Cursor& cursor, TraceLine& line) {
     }
 }
 
-TraceLine read_line(Cursor& cursor, TraceFormat format) {
-    TraceLine line;
+void read_line(Cursor& cursor, TraceFormat format, TraceLine& line) {
+    line.reset(false, 0);
     if (format == TraceFormat::stl || format == TraceFormat::rstl) {
         read_stl(cursor, line);
     } else if (format == TraceFormat::dramsim3) {
@@ -204,14 +213,14 @@ TraceLine read_line(Cursor& cursor, TraceFormat format) {
         line.write = !cursor.at_end() && cursor.command(ramulator1_commands, "'R' or 'W'");
     }
     cursor.require(cursor.at_end(), "the end of the line");
-    return line;
 }
 
 /// In a file that is named as DRAMSys's, an unknown command is a mistake and no sign of another format.
-bool fits(std::string_view line, TraceFormat format, bool named_stl) {
-    Cursor cursor(line);
-    const bool is_known = read_line(cursor, format).unknown_command.empty();
-    return !cursor.failed() && (is_known || !named_stl);
+bool fits(std::string_view text, TraceFormat format, bool named_stl) {
+    Cursor cursor(text);
+    TraceLine line;
+    read_line(cursor, format, line);
+    return !cursor.failed() && (line.unknown_command.empty() || !named_stl);
 }
 
 bool has_extension(const std::string& file, std::string_view extension) {
@@ -253,16 +262,17 @@ const Choices<TraceFormat>& trace_formats() {
 }
 
 // With all its calls inlined, the cursor stays in registers.
-[[gnu::flatten]] std::optional<TraceLine> parse_trace_line(std::string_view line, TraceFormat format) {
-    Cursor cursor(line);
+[[gnu::flatten, gnu::noinline]] bool parse_trace_line(std::string_view text, TraceFormat format,
+                                                      TraceLine& line) {
+    Cursor cursor(text);
     if (cursor.at_end()) {
-        return std::nullopt;
+        return false;
     }
-    const TraceLine parsed = read_line(cursor, format);
+    read_line(cursor, format, line);
     if (cursor.failed()) {
         reject_line(cursor, format);
     }
-    return parsed;
+    return true;
 }
 
 TraceFormat detect_trace_format(std::string_view first_lines, const std::string& file) {
@@ -300,7 +310,7 @@ TraceFormat detect_trace_format(std::string_view first_lines, const std::string&
 bool decode_trace_data(std::string_view digits, std::vector<std::uint8_t>& bytes) {
     std::fill(bytes.begin(), bytes.end(), 0);
     for (std::size_t place = 0; place < std::min(digits.size(), bytes.size() * 2); ++place) {
-        const int value = digit_value(digits[digits.size() - 1 - place]) << (place % 2 * 4);
+        const int value = class_of(digits[digits.size() - 1 - place]) << (place % 2 * 4);
         bytes[place / 2] = static_cast<std::uint8_t>(bytes[place / 2] | value);
     }
     return digits.size() <= bytes.size() * 2;

@@ -19,14 +19,25 @@ struct TraceLine {
     std::string_view data;                     // hexadecimal digits, most significant first
     std::optional<std::uint64_t> written_back; // the address of a write that follows the read
     std::string_view unknown_command;          // which counts as a read
+
+    /// A read or write of a whole line, at once. This is several times as fast as assigning a new object.
+    void reset(bool is_write, std::uint64_t new_address) {
+        write = is_write;
+        address = new_address;
+        cycle = 0;
+        length.reset();
+        data = {};
+        written_back.reset();
+        unknown_command = {};
+    }
 };
 
 constexpr bool has_delays(TraceFormat format) {
     return format == TraceFormat::rstl || format == TraceFormat::ramulator_cpu;
 }
 
-/// Empty for a blank line or a comment. Throws `InputError`, without a place.
-std::optional<TraceLine> parse_trace_line(std::string_view line, TraceFormat format);
+/// Overwrites `line`, or returns false for a blank line or a comment. Throws `InputError`, without a place.
+bool parse_trace_line(std::string_view text, TraceFormat format, TraceLine& line);
 
 /// Detects the format from the content. The file's name only tells `.rstl` from `.stl`, and breaks a tie.
 /// Throws `InputError`, naming the file, if that is not enough.

@@ -12,7 +12,7 @@ TraceSource::TraceSource(const std::string& path, std::optional<TraceFormat> for
       clock_(format_ == TraceFormat::ramulator_cpu ? cpu_clock : clock),
       last_cycle_(clock_.cycle_at(clock_.resolution().time(longest_run))), capacity_(capacity) {}
 
-bool TraceSource::next(Request& request) {
+[[gnu::flatten]] bool TraceSource::next(Request& request) {
     try {
         if (beyond_the_end_.length > 0) {
             request = beyond_the_end_;
@@ -37,17 +37,15 @@ bool TraceSource::next(Request& request) {
 }
 
 bool TraceSource::read(Request& request) {
-    if (written_back_) {
-        TraceLine write;
-        write.write = true;
-        write.address = *written_back_;
-        convert(write, request);
+    if (line_.written_back) {
+        line_.reset(true, *line_.written_back);
+        convert(line_, request);
         return true;
     }
     while (const std::optional<std::string_view> text = lines_.next()) {
         try {
-            if (const std::optional<TraceLine> line = parse_trace_line(*text, format_)) {
-                convert(*line, request);
+            if (parse_trace_line(*text, format_, line_)) {
+                convert(line_, request);
                 any_request_ = true;
                 return true;
             }
@@ -69,7 +67,6 @@ void TraceSource::convert(const TraceLine& line, Request& request) {
     request.write = line.write;
     request.length = static_cast<unsigned>(length);
     set_time(line, request);
-    written_back_ = line.written_back;
     if (!line.unknown_command.empty()) {
         warn_once(Warning::unknown_command, in_quotes(line.unknown_command) +
                                                 " counts as a read, as any unknown command does in DRAMsim3");
@@ -104,7 +101,7 @@ void TraceSource::set_time(const TraceLine& line, Request& request) {
     }
 }
 
-void TraceSource::warn_once(Warning warning, std::string_view message) {
+[[gnu::noinline]] void TraceSource::warn_once(Warning warning, std::string_view message) {
     if (warnings_.count(warning) == 0) {
         warnings_[warning] = lines_.place() + ": " + std::string(message) +
                              (warning == Warning::wrapped ? " at " + to_text(capacity_) : "");

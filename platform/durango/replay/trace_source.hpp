@@ -41,8 +41,8 @@ private:
     Bytes capacity_;
     Cycles delays_; // their sum so far
     std::vector<std::uint8_t> data_;
-    Request beyond_the_end_;                    // what is left of a request that wrapped
-    std::optional<std::uint64_t> written_back_; // the address of a write that the last line still asks for
+    Request beyond_the_end_; // what is left of a request that wrapped
+    TraceLine line_;         // the last one read
     bool any_request_ = false;
     std::optional<InputError> error_;
     std::map<Warning, std::string> warnings_;
