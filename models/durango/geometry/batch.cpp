@@ -8,6 +8,8 @@ Batch::Batch(std::shared_ptr<ActiveDraw> of, unsigned corners_of_primitive, Wave
     const float size = draw->pipeline.is_screen_space ? draw->call.geometry->point_size : 1;
     exports_[point_size].fill(bit_cast<std::uint32_t>(size));
     vertices.reserve(wave_size);
+    corners.reserve(std::size_t{most_primitives} * primitive_size);
+    primitive_ids.reserve(most_primitives);
     ++draw->unfinished;
 }
 
@@ -63,8 +65,7 @@ void Batch::take(const Export& data) {
     }
     for (unsigned channel = 0; channel < data.channels.size(); ++channel) {
         if (const LaneWords* values = data.channels[channel]) {
-            for_each_lane(data.lanes,
-                          [&](unsigned lane) { exports_[first + channel][lane] = (*values)[lane]; });
+            copy_lanes(*values, data.lanes, exports_[first + channel]);
         }
     }
 }

@@ -93,12 +93,13 @@ void draw_whole_pixels(TileWork& work, const PixelAccess& access) {
     const Layout& layout = work.surface().level();
     const PixelMask pixels = work.tile->touched();
     TileBytes elements;
+    if (!access.is_opaque) {
+        std::fill_n(elements.begin(), pixels_per_tile * layout.shape().bytes, 0);
+    }
     if (access.reads) {
         work.read(layout, pixels, 0, elements.data());
-    } else if (!access.is_opaque) {
-        elements = {};
     }
-    ColorMerger(work, access.blend).merge(pixels, elements);
+    merge_colors(work, access.blend, pixels, elements);
     work.write(layout, pixels, 0, elements.data(), access.written);
 }
 
@@ -106,9 +107,13 @@ void draw_samples(TileWork& work, const PixelAccess& access) {
     const Tile& tile = *work.tile;
     ColorSamples samples;
     read_color_samples(work, tile.touched(), samples);
-    const ColorMerger merger(work, access.blend);
+    const unsigned size = work.surface().format().bytes;
     for (unsigned sample = 0; sample < tile.samples; ++sample) {
-        merger.merge(tile.coverage[sample], samples[sample]);
+        TileBytes merged = samples[sample];
+        merge_colors(work, access.blend, tile.coverage[sample], merged);
+        for_each_lane(tile.coverage[sample], [&](std::size_t pixel) {
+            std::memcpy(&samples[sample][pixel * size], &merged[pixel * size], size);
+        });
     }
     write_color_samples(work, tile.touched(), samples);
 }

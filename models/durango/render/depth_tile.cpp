@@ -1,6 +1,8 @@
 #include <durango/render/depth_tile.hpp>
 
 #include <durango/core/bit_cast.hpp>
+#include <durango/core/cloned_for.hpp>
+#include <durango/render/tile_places.hpp>
 
 namespace durango::detail {
 namespace {
@@ -36,6 +38,17 @@ void for_each_stored_part(const Surface& surface, unsigned planes, Visitor visit
 
 } // namespace
 
+DURANGO_CLONED_FOR("avx2") TileFloats evaluate_plane(const Gradient& plane, unsigned sample, unsigned samples) {
+    const Gradient own = plane; // the result cannot overlap a copy, so the loop is vectorised
+    const float x = static_cast<float>(sample_position(sample, samples)[0]) / 16;
+    const float y = static_cast<float>(sample_position(sample, samples)[1]) / 16;
+    TileFloats depths;
+    for (unsigned pixel = 0; pixel < pixels_per_tile; ++pixel) {
+        depths[pixel] = own.at(columns_in_tile<float>[pixel] + x, rows_in_tile<float>[pixel] + y);
+    }
+    return depths;
+}
+
 DepthQuantiser::DepthQuantiser(const Format& format, std::array<float, 2> limits)
     : top_(format.encoding == Format::Encoding::real
                ? 0
@@ -44,38 +57,24 @@ DepthQuantiser::DepthQuantiser(const Format& format, std::array<float, 2> limits
       highest_(limits[1] > lowest_ ? std::min(limits[1], 1.0F) : lowest_) {}
 
 std::uint32_t DepthQuantiser::operator()(float depth) const {
-    return top_ == 0
-               ? bit_cast<std::uint32_t>(clamped(depth))
-               : static_cast<std::uint32_t>(static_cast<std::int32_t>(clamped(depth) * top_ * 2 + 1)) / 2;
+    return top_ == 0 ? bit_cast<std::uint32_t>(clamped(depth)) : nearest_code(clamped(depth));
+}
+
+DURANGO_CLONED_FOR("avx2") [[gnu::flatten]] Depths DepthQuantiser::operator()(const TileFloats& depths) const {
+    Depths codes;
+    for (unsigned pixel = 0; pixel < pixels_per_tile; ++pixel) {
+        codes[pixel] = bit_cast<std::uint32_t>(clamped(depths[pixel]));
+    }
+    for (unsigned pixel = 0; top_ != 0 && pixel < pixels_per_tile; ++pixel) {
+        codes[pixel] = nearest_code(bit_cast<float>(codes[pixel]));
+    }
+    return codes;
 }
 
 /// Memory may hold bits beyond those of 1.
 float DepthQuantiser::depth_of(std::uint32_t value) const {
     value = std::min(value, (*this)(1));
     return top_ == 0 ? bit_cast<float>(value) : static_cast<float>(value / top_);
-}
-
-void DepthQuantiser::evaluate(const Gradient& plane, PixelMask pixels, unsigned sample, unsigned samples,
-                              Depths& depths) const {
-    const auto [sample_x, sample_y] = sample_position(sample, samples);
-    std::array<float, tile_edge> columns;
-    std::array<float, tile_edge> rows;
-    for (int index = 0; index < int{tile_edge}; ++index) {
-        columns[static_cast<unsigned>(index)] =
-            plane.origin + plane.per_x * (static_cast<float>(16 * index + sample_x) / 16);
-        rows[static_cast<unsigned>(index)] = plane.per_y * (static_cast<float>(16 * index + sample_y) / 16);
-    }
-    static constexpr auto places = [] {
-        std::array<std::array<std::uint8_t, 2>, pixels_per_tile> all{};
-        for (unsigned pixel = 0; pixel < pixels_per_tile; ++pixel) {
-            all[pixel] = {static_cast<std::uint8_t>(x_in_tile(pixel)),
-                          static_cast<std::uint8_t>(y_in_tile(pixel))};
-        }
-        return all;
-    }();
-    for_each_lane(pixels, [&](unsigned pixel) {
-        depths[pixel] = (*this)(columns[places[pixel][0]] + rows[places[pixel][1]]);
-    });
 }
 
 unsigned DepthTile::most_planes(const Surface& surface, unsigned limit) {
@@ -140,7 +139,6 @@ void DepthTile::read_planes() {
     });
     count_ = std::max(count_, 1U);
     const unsigned bits = plane_number_bits(count_);
-    const DepthQuantiser quantise(surface.format());
     for (unsigned index = 0; index < count_; ++index) {
         Plane& plane = planes_[index];
         plane = {{work_.target->cleared_to[0]}, {}};
@@ -156,16 +154,20 @@ void DepthTile::read_planes() {
                             sizeof(ones));
                 plane.owned[sample] &= (index >> bit & 1) != 0 ? ones : ~ones;
             }
-            if (index == 0) {
-                depths_[sample] = {}; // in case memory has been overwritten with a number that no plane has
-            }
-            quantise.evaluate(plane.equation, plane.owned[sample], sample, samples_, depths_[sample]);
         }
+    }
+    for (unsigned sample = 0; sample < samples_; ++sample) {
+        Depths floats{}; // in case memory has been overwritten with a number that no plane has
+        for (unsigned index = 0; index < count_; ++index) {
+            const Plane& plane = planes_[index];
+            copy_lanes(bit_cast<Depths>(evaluate_plane(plane.equation, sample, samples_)), plane.owned[sample], floats);
+        }
+        depths_[sample] = DepthQuantiser(surface.format())(bit_cast<TileFloats>(floats));
     }
 }
 
 void DepthTile::set_depths(unsigned sample, PixelMask pixels, const Depths& depths) {
-    for_each_lane(pixels, [&](unsigned pixel) { depths_[sample][pixel] = depths[pixel]; });
+    copy_lanes(depths, pixels, depths_[sample]);
 }
 
 /// A plane that has lost all of its samples goes, and equal planes become one.
@@ -242,7 +244,7 @@ void DepthTile::write_samples(unsigned sample, PixelMask pixels) {
     work_.write(surface.level(), pixels, sample, stored.data());
 }
 
-void DepthTile::describe(Htile& metadata) const {
+DURANGO_CLONED_FOR("avx2") void DepthTile::describe(Htile& metadata) const {
     std::uint32_t nearest = UINT32_MAX;
     std::uint32_t farthest = 0;
     for (unsigned sample = 0; sample < samples_; ++sample) {

@@ -13,20 +13,30 @@ using Depths = std::array<std::uint32_t, pixels_per_tile>;
 /// The pixels that are chosen, for each sample of the depth target.
 using SampleMasks = std::array<PixelMask, most_samples>;
 
+using TileFloats = std::array<float, pixels_per_tile>;
+
+/// The plane's depth in each pixel, at one of `samples`.
+TileFloats evaluate_plane(const Gradient& plane, unsigned sample, unsigned samples);
+
 /// Clamps depths, and converts between them and a format's bits.
 class DepthQuantiser {
 public:
     explicit DepthQuantiser(const Format& format, std::array<float, 2> limits = {0, 1});
 
     /// NaN gives the lower limit.
-    float clamped(float depth) const { return depth > lowest_ ? std::min(depth, highest_) : lowest_; }
+    float clamped(float depth) const {
+        const float raised = depth > lowest_ ? depth : lowest_;
+        return raised > highest_ ? highest_ : raised;
+    }
     std::uint32_t operator()(float depth) const;
     float depth_of(std::uint32_t value) const;
-    /// Sets the depths of `pixels`, for one of `samples`.
-    void evaluate(const Gradient& plane, PixelMask pixels, unsigned sample, unsigned samples,
-                  Depths& depths) const;
+    Depths operator()(const TileFloats& depths) const;
 
 private:
+    std::uint32_t nearest_code(float depth) const {
+        return static_cast<std::uint32_t>(static_cast<std::int32_t>(depth * top_ * 2 + 1)) / 2;
+    }
+
     double top_; // 0 for floats
     float lowest_;
     float highest_;

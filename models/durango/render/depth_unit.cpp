@@ -1,5 +1,7 @@
 #include <durango/render/depth_unit.hpp>
 
+#include <durango/core/cloned_for.hpp>
+#include <durango/links/lane_words.hpp>
 #include <durango/render/depth_stencil.hpp>
 
 #include <utility>
@@ -55,16 +57,23 @@ PixelMask coverage_of(const Tile& tile, unsigned sample, unsigned samples) {
     return covered;
 }
 
-Depths incoming_depths(const TileWork& work, PixelMask pixels, unsigned sample) {
+Depths incoming_depths(const TileWork& work, unsigned sample) {
     const Tile& tile = *work.tile;
     const DepthQuantiser quantise(work.surface().format(), tile.depth_limits);
-    Depths depths;
-    if (tile.has_own_depths) {
-        for_each_lane(pixels, [&](unsigned pixel) { depths[pixel] = quantise(tile.depths[pixel]); });
-    } else {
-        quantise.evaluate(tile.depth, pixels, sample, work.surface().description().samples, depths);
+    return tile.has_own_depths ? quantise(tile.depths)
+                               : quantise(evaluate_plane(tile.depth, sample, work.surface().description().samples));
+}
+
+DURANGO_CLONED_FOR("avx2") PixelMask passing_pixels(Comparison test, const Depths& incoming, const Depths& stored) {
+    const auto outcome = [=](std::uint32_t a, std::uint32_t b) { return passes(passing_orders(test), a, b) ? ~0U : 0; };
+    const std::uint32_t if_less = outcome(0, 1);
+    const std::uint32_t if_equal = outcome(0, 0);
+    const std::uint32_t if_greater = outcome(1, 0);
+    LaneWords flags;
+    for (unsigned pixel = 0; pixel < pixels_per_tile; ++pixel) {
+        flags[pixel] = incoming[pixel] < stored[pixel] ? if_less : incoming[pixel] == stored[pixel] ? if_equal : if_greater;
     }
-    return depths;
+    return pack_mask(flags);
 }
 
 /// Tests one sample of every pixel, and sets the depths that pass. `depths` and `stencils` are null if the
@@ -72,14 +81,10 @@ Depths incoming_depths(const TileWork& work, PixelMask pixels, unsigned sample) 
 PixelMask test_sample(const TileWork& work, const DepthVerdict& verdict, unsigned sample, DepthTile* depths,
                       StencilTile* stencils) {
     const PixelMask covered = coverage_of(*work.tile, sample, work.surface().description().samples);
-    const Depths incoming = incoming_depths(work, depths != nullptr ? covered : 0, sample);
+    const Depths incoming = depths != nullptr ? incoming_depths(work, sample) : Depths{};
     PixelMask passed = verdict.depth_test.may_fail ? 0 : covered;
     if (depths != nullptr && verdict.depth_test.is_open()) {
-        const unsigned orders = passing_orders(work.tile->state->depth_test);
-        const Depths& stored = depths->depths(sample);
-        for_each_lane(covered, [&](unsigned pixel) {
-            passed |= passes(orders, incoming[pixel], stored[pixel]) ? PixelMask{1} << pixel : 0;
-        });
+        passed |= covered & passing_pixels(work.tile->state->depth_test, incoming, depths->depths(sample));
     }
     passed &= stencils != nullptr             ? stencils->test(*verdict.stencil, sample, covered, passed)
               : verdict.stencil_test.may_fail ? 0
@@ -96,6 +101,9 @@ void DepthUnit::plan(TileWork& work) {
     const RenderState& state = *work.tile->state;
     const TileWork* const pending = pending_before(work);
     work.before = pending != nullptr ? pending->after : work.metadata_value();
+    if (work.direct != nullptr) {
+        return; // nothing is fetched, and no work comes between the plan and its execution
+    }
     const Htile before = Htile::from(work.before, has_stencil(work));
     Htile after;
     if (state.operation == RenderState::Operation::draw) {

@@ -5,8 +5,8 @@
 
 #include <durango/core/statistics.hpp>
 
+#include <algorithm>
 #include <functional>
-#include <map>
 
 namespace durango::detail {
 
@@ -26,13 +26,16 @@ public:
     bool has_room_for(Ticket ticket) const { return freed_ >= ticket; }
 
     void await(Ticket ticket, const Attributes& who, Time now, std::function<void(Time)> resume) {
-        waiting_.emplace(ticket, Waiter{who, now, std::move(resume)});
+        const auto place = std::partition_point(waiting_.begin(), waiting_.end(),
+                                                [&](const Waiter& waiter) { return waiter.ticket > ticket; });
+        waiting_.insert(place, {ticket, who, now, std::move(resume)});
     }
 
     void free(std::uint64_t bytes, Time now) {
         freed_ += bytes;
-        while (!waiting_.empty() && has_room_for(waiting_.begin()->first)) {
-            const Waiter waiter = std::move(waiting_.extract(waiting_.begin()).mapped());
+        while (!waiting_.empty() && has_room_for(waiting_.back().ticket)) {
+            const Waiter waiter = std::move(waiting_.back());
+            waiting_.pop_back();
             is_full_.add(waiter.who, waiter.since, now);
             waiter.resume(now);
         }
@@ -40,6 +43,7 @@ public:
 
 private:
     struct Waiter {
+        Ticket ticket;
         Attributes who;
         Time since;
         std::function<void(Time)> resume;
@@ -49,7 +53,7 @@ private:
     Cause& is_full_;
     std::uint64_t reserved_ = 0;
     std::uint64_t freed_ = 0;
-    std::multimap<Ticket, Waiter> waiting_;
+    std::vector<Waiter> waiting_; // the next is last
 };
 
 } // namespace durango::detail

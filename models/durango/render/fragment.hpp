@@ -13,6 +13,7 @@ struct Fragment {
     std::optional<unsigned> sample; // the only one that it covers, if each is shaded by itself
     std::shared_ptr<Batch> batch;
     std::size_t primitive = 0; // in the batch
+    std::array<std::uint8_t, 3> corners{}; // the lanes of its vertices there
     Interpolator interpolator;
     unsigned backend = 0;
     unsigned quads = 0; // before the depth test

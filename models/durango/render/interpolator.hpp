@@ -13,8 +13,6 @@ public:
         double x;
         double y;
     };
-    /// The weights of a primitive's second and third vertex.
-    using Weights = std::array<double, 2>;
 
     Interpolator() = default;
     explicit Interpolator(const ScreenPrimitive& primitive);
@@ -24,17 +22,12 @@ public:
                 static_cast<float>(depth_.per_x), static_cast<float>(depth_.per_y)};
     }
     double inverse_w(Position where) const { return at(inverse_w_, where); }
-    Weights weights_over_w(Position where) const {
-        return {at(weights_over_w_[0], where), at(weights_over_w_[1], where)};
+    /// The weight of the primitive's second vertex has the index 0, and that of its third 1.
+    double weight_over_w(unsigned index, Position where) const { return at(weights_over_w_[index], where); }
+    double perspective_weight(unsigned index, Position where) const {
+        return weight_over_w(index, where) * (1 / inverse_w(where));
     }
-    Weights perspective_weights(Position where) const {
-        const double w = 1 / inverse_w(where);
-        const auto [second, third] = weights_over_w(where);
-        return {second * w, third * w};
-    }
-    Weights screen_weights(Position where) const {
-        return {at(screen_weights_[0], where), at(screen_weights_[1], where)};
-    }
+    double screen_weight(unsigned index, Position where) const { return at(screen_weights_[index], where); }
 
 private:
     struct Plane {

@@ -5,21 +5,12 @@
 namespace durango::detail {
 namespace {
 
-/// A colour takes at least four half floats, and a depth a word. So does a pixel that exports nothing.
-std::uint64_t exported_per_quad(const DrawCall& call) {
-    std::uint64_t bytes = call.tests_depth_late || call.state.colors.empty() ? word_size : 0;
-    for (const RenderTarget& target : call.state.colors) {
-        bytes += std::max(target.surface->format().bytes, 2 * word_size);
-    }
-    return bytes * pixels_per_quad;
-}
-
 /// Each input of each primitive is three values of four floats.
 Bytes lds_for_attributes(const PixelWave& wave) {
     constexpr std::uint64_t per_input = std::uint64_t{3} * 4 * word_size;
     std::uint64_t primitives = 0;
     const Fragment* last = nullptr;
-    for (const auto& [fragment, first_pixel] : wave.quads) {
+    for (const auto& [fragment, first, end] : wave.parts()) {
         primitives +=
             last == nullptr || last->batch != fragment->batch || last->primitive != fragment->primitive ? 1U
                                                                                                         : 0U;
@@ -41,8 +32,8 @@ PixelStage::PixelStage(sc_core::sc_object& owner, Statistics& statistics, unsign
           note_started_waves();
           PixelWave& wave = *static_cast<PixelWave*>(launch->hop().context);
           launch->release();
-          for (const PixelWave::Quad& quad : wave.quads) {
-              --quad.fragment->unshaded;
+          for (const PixelWave::Part& part : wave.parts()) {
+              part.fragment->unshaded -= part.quads();
           }
           waves_.give(wave);
           handlers_.on_shaded();
@@ -53,33 +44,33 @@ PixelStage::PixelStage(sc_core::sc_object& owner, Statistics& statistics, unsign
 
 void PixelStage::shade(unsigned engine, Fragment& fragment, Time time) {
     const ActiveDraw& draw = fragment.draw();
-    const PixelMask quads = draw.call.pixel_shader != nullptr ? quads_of(fragment.tile.touched()) : 0;
+    PixelMask quads = draw.call.pixel_shader != nullptr ? quads_of(fragment.tile.touched()) : 0;
     fragment.unshaded = count_lanes(quads);
-    fragment.export_bytes = fragment.unshaded * exported_per_quad(draw.call);
+    fragment.export_bytes = fragment.unshaded * draw.exported_per_quad;
     fragment.batch->users += fragment.unshaded;
     shaded_quads_.add(draw.who, fragment.unshaded);
     PixelWave*& wave = engines_[engine].wave;
     if (quads != 0 && wave != nullptr && &wave->draw() != &draw) {
         launch(engines_[engine]);
     }
-    for_each_lane(quads, [&](unsigned first_pixel) {
+    while (quads != 0) {
         if (wave == nullptr) {
             wave = &waves_.take();
-            wave->quads.clear();
+            wave->clear();
         }
-        wave->quads.push_back({&fragment, first_pixel});
+        quads = wave->add(fragment, quads);
         wave->ready = time;
-        if (wave->quads.size() == PixelWave::capacity) {
+        if (wave->quads() == PixelWave::capacity) {
             launch(engines_[engine]);
         }
-    });
+    }
 }
 
 void PixelStage::launch_wave_of(unsigned engine, const Fragment& fragment) {
     const PixelWave* wave = engines_[engine].wave;
     if (wave != nullptr &&
-        std::any_of(wave->quads.begin(), wave->quads.end(),
-                    [&](const PixelWave::Quad& quad) { return quad.fragment == &fragment; })) {
+        std::any_of(wave->parts().begin(), wave->parts().end(),
+                    [&](const PixelWave::Part& part) { return part.fragment == &fragment; })) {
         launch(engines_[engine]);
     }
 }
@@ -87,9 +78,9 @@ void PixelStage::launch_wave_of(unsigned engine, const Fragment& fragment) {
 void PixelStage::launch(Engine& engine) {
     PixelWave& wave = *std::exchange(engine.wave, nullptr);
     const ActiveDraw& draw = wave.draw();
-    const std::uint64_t per_quad = exported_per_quad(draw.call);
+    const std::uint64_t per_quad = draw.exported_per_quad;
     wave.export_buffer = &engine.exports;
-    wave.ticket = engine.exports.reserve(wave.quads.size() * per_quad, PixelWave::capacity * per_quad);
+    wave.ticket = engine.exports.reserve(wave.quads() * per_quad, PixelWave::capacity * per_quad);
     Transaction& message = launches_.make_message(draw.who);
     auto& group = message.extension<GroupLaunch>();
     group.shader = draw.call.pixel_shader;
@@ -104,8 +95,8 @@ void PixelStage::launch(Engine& engine) {
 
 void PixelStage::note_started_waves() {
     while (not_started_.size() > port_.backlog()) {
-        for (const PixelWave::Quad& quad : not_started_.pop()->quads) {
-            handlers_.on_quad_started(*quad.fragment->batch);
+        for (const PixelWave::Part& part : not_started_.pop()->parts()) {
+            handlers_.on_quads_started(*part.fragment->batch, part.quads());
         }
     }
 }

@@ -12,7 +12,7 @@ namespace durango::detail {
 class PixelStage {
 public:
     struct Handlers {
-        std::function<void(Batch&)> on_quad_started; ///< its attributes have been copied to the LDS
+        std::function<void(Batch&, unsigned)> on_quads_started; ///< their attributes have been copied to the LDS
         std::function<void()> on_shaded;
     };
 

@@ -2,6 +2,7 @@
 /// of a quad that its primitive does not cover are helper lanes: they have inputs, but start inactive.
 #pragma once
 
+#include <durango/links/pixel_registers.hpp>
 #include <durango/render/export_buffer.hpp>
 #include <durango/render/fragment.hpp>
 
@@ -9,23 +10,32 @@ namespace durango::detail {
 
 class PixelWave final : public StageIo {
 public:
-    struct Quad {
+    /// The lanes from `first` up to `end`, which are quads of one fragment.
+    struct Part {
         Fragment* fragment;
-        unsigned first_pixel;
+        unsigned first;
+        unsigned end;
+
+        unsigned quads() const { return (end - first) / pixels_per_quad; }
+        LaneMask lanes() const { return first_lanes(end) & ~first_lanes(first); }
     };
 
     static constexpr unsigned capacity = wave_size / pixels_per_quad;
 
-    std::vector<Quad> quads;
     Time ready;
     ExportBuffer* export_buffer = nullptr;
     ExportBuffer::Ticket ticket = 0;
 
-    ActiveDraw& draw() const { return quads.front().fragment->draw(); }
+    void clear() { parts_.clear(); }
+    /// Adds as many of the fragment's `quads` as there is room for, and returns the others.
+    PixelMask add(Fragment& fragment, PixelMask quads);
 
-    LaneMask lanes() const override {
-        return first_lanes(static_cast<unsigned>(quads.size()) * pixels_per_quad);
-    }
+    /// These need at least one quad.
+    const std::vector<Part>& parts() const { return parts_; }
+    unsigned quads() const { return parts_.back().end / pixels_per_quad; }
+    ActiveDraw& draw() const { return parts_.front().fragment->draw(); }
+
+    LaneMask lanes() const override { return first_lanes(parts_.back().end); }
     LaneMask covered() const override;
     /// The VGPRs are those of `Pipeline::pixel_registers`, and one SGPR is for M0.
     LaneMask start_wave(unsigned wave, FirstRegisters& registers) const override;
@@ -41,18 +51,33 @@ public:
     void write(Output output, unsigned index, LaneMask lanes, const Lanes<std::uint64_t>& values) override;
 
 private:
+    /// Where each lane evaluates its inputs, from the corner of its tile.
+    struct Places {
+        Lanes<float> x;
+        Lanes<float> y;
+    };
+
     /// Calls `visit(fragment, pixel, lane)`.
     template <class Visitor>
     void for_each_pixel(LaneMask lanes, Visitor visit) const {
-        for_each_lane(lanes & this->lanes(), [&](unsigned lane) {
-            const Quad& quad = quads[lane / pixels_per_quad];
-            visit(*quad.fragment, quad.first_pixel + lane % pixels_per_quad, lane);
-        });
+        for (const Part& part : parts_) {
+            for_each_lane(lanes & part.lanes(), [&](unsigned lane) { visit(*part.fragment, pixels_[lane], lane); });
+        }
     }
 
-    void fill_input(unsigned input, LaneWords* vgprs) const;
+    Places places_at(pixel_register::Place place) const;
+    template <class FunctionOf>
+    Lanes<float> evaluate(const Places& places, FunctionOf function_of) const;
+    Lanes<float> position(unsigned axis) const;
+    void fill_weights(unsigned input, LaneWords* vgprs) const;
+    Lanes<float> real_input(Input input, unsigned index) const;
+
+    void take_color(const Export& data);
     void take_depth(const Export& data);
     void discard(LaneMask lanes);
+
+    std::vector<Part> parts_;
+    LaneWords pixels_{}; // each lane's, in its tile
 };
 
 } // namespace durango::detail

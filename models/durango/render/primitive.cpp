@@ -1,6 +1,8 @@
 #include <durango/render/primitive.hpp>
 
+#include <durango/core/cloned_for.hpp>
 #include <durango/geometry/clipper.hpp>
+#include <durango/render/tile_places.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -42,6 +44,16 @@ std::optional<std::array<std::int64_t, 2>> diamond_around(const std::array<std::
     const bool is_inside =
         distance < half_pixel || (distance == half_pixel && (down > 0 || (down == 0 && is_steep)));
     return is_inside ? std::optional(pixel) : std::nullopt;
+}
+
+/// The pixels at which `first + per_x * x + per_y * y` is not negative.
+template <class Integer>
+PixelMask not_negative(Integer first, Integer per_x, Integer per_y) {
+    LaneWords flags;
+    for (unsigned pixel = 0; pixel < pixels_per_tile; ++pixel) {
+        flags[pixel] = first + per_x * columns_in_tile<int>[pixel] + per_y * rows_in_tile<int>[pixel] >= 0 ? ~0U : 0;
+    }
+    return pack_mask(flags);
 }
 
 } // namespace
@@ -147,19 +159,17 @@ std::pair<std::int64_t, std::int64_t> Primitive::Edge::range_in(unsigned x, unsi
             corner + std::max<std::int64_t>(across, 0) + std::max<std::int64_t>(down, 0)};
 }
 
-PixelMask Primitive::Edge::inside(unsigned x, unsigned y, std::array<int, 2> sample) const {
-    const std::int64_t first = (per_x * (x * 16 + static_cast<unsigned>(sample[0])) +
-                                per_y * (y * 16 + static_cast<unsigned>(sample[1]))) *
-                                   (subpixels / 16) +
-                               constant;
-    PixelMask mask = 0;
-#pragma GCC unroll 64
-    for (unsigned pixel = 0; pixel < pixels_per_tile; ++pixel) {
-        mask |= PixelMask{first + (per_x * x_in_tile(pixel) + per_y * y_in_tile(pixel)) * subpixels >= 0 ? 1U
-                                                                                                         : 0U}
-                << pixel;
-    }
-    return mask;
+/// From pixel to pixel the value changes by whole multiples of `subpixels`, so its lowest bits cannot change
+/// its sign. Without them, all but the longest edges need only 32 bits.
+DURANGO_CLONED_FOR("avx2")
+[[gnu::flatten]] PixelMask Primitive::Edge::inside(unsigned x, unsigned y, std::array<int, 2> sample) const {
+    const std::int64_t first = pixel_at((per_x * (x * 16 + static_cast<unsigned>(sample[0])) +
+                                         per_y * (y * 16 + static_cast<unsigned>(sample[1]))) *
+                                            (subpixels / 16) +
+                                        constant);
+    return std::abs(first) + (std::abs(per_x) + std::abs(per_y)) * tile_edge <= INT32_MAX
+               ? not_negative(static_cast<int>(first), static_cast<int>(per_x), static_cast<int>(per_y))
+               : not_negative(first, per_x, per_y);
 }
 
 bool Primitive::misses(unsigned x, unsigned y, unsigned size) const {

@@ -1,5 +1,7 @@
 #include <durango/render/raster_stages.hpp>
 
+#include <durango/render/tile_unit.hpp>
+
 #include <utility>
 
 namespace durango::detail {
@@ -23,6 +25,10 @@ void apply_alpha_to_mask(Tile& tile) {
 
 } // namespace
 
+void use_untimed_backends(Rasteriser& rasteriser, UntimedBackends backends) {
+    rasteriser.stages().use(std::move(backends));
+}
+
 RasterStages::RasterStages(Rasteriser& block, const Rasteriser::Config& config, Statistics& statistics)
     : block_(block), config_(config), backends_(config.backends), early_tests_(config.engines),
       too_many_quads_(statistics, "quads_in_flight", Cause::Role::window,
@@ -33,7 +39,7 @@ RasterStages::RasterStages(Rasteriser& block, const Rasteriser::Config& config, 
       vertices_(block, config, statistics, [this] { alarm_.set(Time{}); }),
       scan_(config, statistics, vertices_),
       pixels_(block, statistics, config.engines, config.export_buffer, block.pixel_waves,
-              {[this](Batch& batch) { vertices_.release(batch); }, [this] { alarm_.set(Time{}); }}) {
+              {[this](Batch& batch, unsigned quads) { vertices_.release(batch, quads); }, [this] { alarm_.set(Time{}); }}) {
     for (unsigned backend = 0; backend < config.backends; ++backend) {
         block.to_depth[backend].on_response(
             [this](Transaction& message, Time time) { tested_.push(&message, time); });
@@ -58,13 +64,27 @@ void RasterStages::advance() {
 
 void RasterStages::scan(Time now) {
     while (quads_in_flight_ < config_.quads_in_flight) {
+        if (now < scans_from_) {
+            alarm_.set(scans_from_);
+            return;
+        }
         stall_.set(nullptr, {}, now);
         const ActiveDraw* draw = scan_.current_draw(now);
         if (draw == nullptr || !order_.may_start(*draw)) {
             return;
         }
         Fragment& fragment = fragments_.take();
-        scan_.next_fragment(fragment, now) ? start_fragment(fragment) : fragments_.give(fragment);
+        if (!scan_.next_fragment(fragment, now)) {
+            fragments_.give(fragment);
+            scans_from_ = untimed_ ? Clock(config_.clock).after(now, Cycles{1}) : now;
+        } else if (untimed_) {
+            fragment.scanned_at = now;
+            const unsigned backend = fragment.backend;
+            start_fragment(fragment);
+            output(backend, now); // without a shader it is done, so the next one reuses its place in the host's cache
+        } else {
+            start_fragment(fragment);
+        }
     }
 }
 
@@ -79,7 +99,7 @@ void RasterStages::start_fragment(Fragment& fragment) {
     fragment.tile.only_tests = fragment.awaits_test && TestOrder::tests_late(fragment.draw());
     if (fragment.awaits_test) {
         ++early_tests_[engine_of(fragment.backend, config_)];
-        send(block_.to_depth[fragment.backend], fragment, fragment.scanned_at);
+        test_depth(fragment, fragment.scanned_at);
     } else {
         shade_tested(fragment.backend, fragment.scanned_at);
     }
@@ -90,6 +110,16 @@ void RasterStages::send(TileInitiatorPort& port, Fragment& fragment, Time time) 
     message.extension<TileMessage>().tile = &fragment.tile;
     message.hop().context = &fragment;
     port.send(message, time);
+}
+
+void RasterStages::test_depth(Fragment& fragment, Time time) {
+    if (untimed_) {
+        TileUnit& unit = untimed_->backends[fragment.backend]->depth_unit();
+        unit.perform_untimed(fragment.tile, fragment.draw().who, untimed_->lines);
+        on_tested(fragment, time);
+    } else {
+        send(block_.to_depth[fragment.backend], fragment, time);
+    }
 }
 
 void RasterStages::on_tested(Fragment& fragment, Time time) {
@@ -111,7 +141,9 @@ void RasterStages::shade_tested(unsigned backend, Time time) {
     while (!testing.empty() && !testing.front()->awaits_test) {
         Fragment& fragment = *testing.pop();
         backends_[backend].shading.push(&fragment);
-        fragment.scanned_at = scan_.scan_quads(fragment, std::max(time, fragment.scanned_at));
+        if (!untimed_) {
+            fragment.scanned_at = scan_.scan_quads(fragment, std::max(time, fragment.scanned_at));
+        }
         pixels_.shade(engine_of(backend, config_), fragment, fragment.scanned_at);
         vertices_.release(*fragment.batch);
     }
@@ -138,7 +170,7 @@ void RasterStages::output(unsigned backend, Time now) {
         }
         if (tests_late && fragment.tile.touched() != 0) {
             ++backends_[backend].late_tests;
-            send(block_.to_depth[backend], fragment, now);
+            test_depth(fragment, now);
         } else {
             write_color(fragment, now);
         }
@@ -147,6 +179,10 @@ void RasterStages::output(unsigned backend, Time now) {
 
 void RasterStages::write_color(Fragment& fragment, Time now) {
     if (fragment.tile.state->colors.empty() || fragment.tile.touched() == 0) {
+        retire(fragment, now);
+    } else if (untimed_) {
+        TileUnit& unit = untimed_->backends[fragment.backend]->color_unit();
+        unit.perform_untimed(fragment.tile, fragment.draw().who, untimed_->lines);
         retire(fragment, now);
     } else {
         send(block_.to_color[fragment.backend], fragment, now);

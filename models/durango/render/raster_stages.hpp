@@ -5,6 +5,7 @@
 #include <durango/render/pixel_stage.hpp>
 #include <durango/render/scan_stage.hpp>
 #include <durango/render/test_order.hpp>
+#include <durango/render/untimed_backends.hpp>
 
 namespace durango::detail {
 
@@ -12,6 +13,8 @@ class RasterStages {
 public:
     /// `config.engines` is not 0.
     RasterStages(Rasteriser& block, const Rasteriser::Config& config, Statistics& statistics);
+
+    void use(UntimedBackends backends) { untimed_.emplace(std::move(backends)); }
 
 private:
     struct Backend {
@@ -24,6 +27,7 @@ private:
     void scan(Time now);
     void start_fragment(Fragment& fragment);
     void send(TileInitiatorPort& port, Fragment& fragment, Time time);
+    void test_depth(Fragment& fragment, Time time);
     void on_tested(Fragment& fragment, Time time);
     void shade_tested(unsigned backend, Time time);
     void output(unsigned backend, Time now);
@@ -35,6 +39,8 @@ private:
     std::vector<Backend> backends_;
     std::vector<unsigned> early_tests_; // in flight, for each engine
     TestOrder order_;
+    std::optional<UntimedBackends> untimed_;
+    Time scans_from_; // untimed, a batch takes one clock, so that other blocks get their turn
     Pool<Fragment> fragments_;
     TransactionPool tile_messages_;
     unsigned quads_in_flight_ = 0;

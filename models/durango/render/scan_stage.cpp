@@ -66,6 +66,7 @@ bool ScanStage::next_fragment(Fragment& fragment, Time now) {
     fragment.scanned = tile_.coverage;
     fragment.batch = batch_;
     fragment.primitive = next_primitive_ - 1;
+    fragment.corners = corners_;
     fragment.interpolator = interpolator_;
     fragment.backend = pipe_of(tile.x, tile.y, config_.backends);
     fragment.quads = count_lanes(quads_of(tile.touched()));
@@ -92,6 +93,7 @@ bool ScanStage::next_part(Time now) {
         culled_.add(draw.who, parts_.empty() ? 1 : 0);
         clipped_.add(draw.who, was_clipped ? 1 : 0);
     }
+    std::copy_n(batch_->corners_of(next_primitive_ - 1), batch_->primitive_size, corners_.begin());
     part_.emplace(parts_[next_part_], setup_->bounds());
     interpolator_ = Interpolator(parts_[next_part_++]);
     return true;

@@ -39,6 +39,7 @@ private:
     std::optional<PrimitiveSetup> setup_;
     std::size_t next_primitive_ = 0;
     std::vector<ScreenPrimitive> parts_; // of the primitive before that one
+    std::array<std::uint8_t, 3> corners_{};
     std::size_t next_part_ = 0;
     std::optional<Primitive> part_;
     Interpolator interpolator_;

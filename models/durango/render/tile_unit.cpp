@@ -36,6 +36,33 @@ void TileUnit::advance() {
     }
 }
 
+void TileUnit::perform_untimed(Tile& tile, const Attributes& who, DirectLines& lines) {
+    for (unsigned index = 0; target_of(*tile.state, index) != nullptr; ++index) {
+        TileWork& work = start_work(tile, index, who);
+        work.direct = &lines;
+        work.metadata = work.target->metadata ? lines.open(line_of(work.metadata_bit / 8)) : nullptr;
+        plan(work);
+        execute(work);
+        lines.close();
+        pool_.give(work);
+    }
+}
+
+TileWork& TileUnit::start_work(Tile& tile, unsigned index, const Attributes& who) {
+    const RenderTarget& target = *target_of(*tile.state, index);
+    TileWork& work = pool_.take();
+    std::vector<TileWork::Need> needs = std::move(work.needs);
+    needs.clear();
+    work = {nullptr, &tile, &target, index, who};
+    work.needs = std::move(needs);
+    work.who.resource = target.resource;
+    if (target.metadata) {
+        work.metadata_bit = *target.metadata * 8 + metadata_bit_of(tile.x, tile.y, target.surface->width(),
+                                                                   target.surface->metadata_bits(), shape_.pipes);
+    }
+    return work;
+}
+
 bool TileUnit::accept(Time now) {
     Transaction* message = input_.offer();
     if (message == nullptr || (is_flushing_ && next_target_ == 0) ||
@@ -54,24 +81,16 @@ bool TileUnit::accept(Time now) {
         next_target_ = 0;
         return true;
     }
-    Tile& tile = *offered;
-    const RenderTarget& target = *target_of(*tile.state, next_target_);
-    Attributes who = message->attributes();
-    who.resource = target.resource;
-    CacheLine* metadata = nullptr;
-    std::uint64_t bit = 0;
-    if (target.metadata) {
-        bit = *target.metadata * 8 + metadata_bit_of(tile.x, tile.y, target.surface->width(),
-                                                     target.surface->metadata_bits(), shape_.pipes);
-        metadata = metadata_cache_.claim(line_of(bit / 8), whole_line, 0, who, now);
-        if (metadata == nullptr) {
+    TileWork& work = start_work(*offered, next_target_, message->attributes());
+    if (work.target->metadata) {
+        work.metadata_way = metadata_cache_.claim(line_of(work.metadata_bit / 8), whole_line, 0, work.who, now);
+        if (work.metadata_way == nullptr) {
+            pool_.give(work);
             return false;
         }
+        work.metadata = work.metadata_way->data.data();
     }
-    TileWork& work = pool_.take();
-    work.needs.clear();
-    work = {nullptr, &tile, &target, next_target_, who, metadata, bit, false, 0, 0, std::move(work.needs)};
-    if (target_of(*tile.state, ++next_target_) == nullptr) {
+    if (target_of(*offered->state, ++next_target_) == nullptr) {
         next_target_ = 0;
         work.message = &input_.accept(now);
     }
@@ -94,7 +113,7 @@ bool TileUnit::claim_lines(Time now) {
     }
     TileWork& work = *awaiting_metadata_.front();
     if (!claimed_) {
-        if (work.metadata != nullptr && !metadata_cache_.is_ready(*work.metadata)) {
+        if (work.metadata_way != nullptr && !metadata_cache_.is_ready(*work.metadata_way)) {
             return false;
         }
         plan(work);
@@ -106,9 +125,21 @@ bool TileUnit::claim_lines(Time now) {
         if (need.way == nullptr) {
             return false;
         }
+        need.data = need.way->data.data();
     }
     claimed_.reset();
     awaiting_lines_.push(awaiting_metadata_.pop());
+    return true;
+}
+
+/// It is asked again after every response, so it starts with the line that was missing last time.
+bool TileUnit::has_lines(TileWork& work) const {
+    for (std::size_t checked = 0; checked < work.needs.size(); ++checked) {
+        if (!cache_.is_ready(*work.needs[work.awaited].way)) {
+            return false;
+        }
+        work.awaited = work.awaited + 1 < work.needs.size() ? work.awaited + 1 : 0;
+    }
     return true;
 }
 
@@ -117,8 +148,7 @@ bool TileUnit::finish(Time now) {
         return false;
     }
     TileWork& work = *awaiting_lines_.front();
-    if (!std::all_of(work.needs.begin(), work.needs.end(),
-                     [this](const TileWork::Need& need) { return cache_.is_ready(*need.way); })) {
+    if (!has_lines(work)) {
         return false;
     }
     awaiting_lines_.pop();
@@ -148,8 +178,8 @@ void TileUnit::release_lines(const TileWork& work, Time now) {
     for (const TileWork::Need& need : work.needs) {
         cache_.release(*need.way, need.written, work.who, now);
     }
-    if (work.metadata != nullptr) {
-        metadata_cache_.release(*work.metadata, work.changes_metadata ? whole_line : 0, work.who, now);
+    if (work.metadata_way != nullptr) {
+        metadata_cache_.release(*work.metadata_way, work.changes_metadata ? whole_line : 0, work.who, now);
     }
 }
 

@@ -35,6 +35,8 @@ public:
         metadata_cache_.flush_untimed(write);
     }
     void advance();
+    /// Processes a tile for each of its targets, at once and in place. The unit's caches must be empty.
+    void perform_untimed(Tile& tile, const Attributes& who, DirectLines& lines);
     /// The handler is called during a flush, whenever no tile is in progress.
     void on_drained(std::function<void()> handler) { on_drained_ = std::move(handler); }
     void reconcile(const Transaction& read) {
@@ -63,9 +65,11 @@ protected:
     Statistics statistics_;
 
 private:
+    TileWork& start_work(Tile& tile, unsigned index, const Attributes& who);
     bool accept(Time now);
     bool is_valid(const Tile* tile) const;
     bool claim_lines(Time now);
+    bool has_lines(TileWork& work) const;
     bool finish(Time now);
     void release_lines(const TileWork& work, Time now);
 

@@ -3,6 +3,7 @@
 
 #include <durango/links/pixels.hpp>
 #include <durango/memory/cache_array.hpp>
+#include <durango/render/direct_lines.hpp>
 
 namespace durango::detail {
 
@@ -17,6 +18,7 @@ struct TileWork {
         ByteMask read = 0;
         ByteMask written = 0;
         CacheLine* way = nullptr;
+        std::uint8_t* data = nullptr; // the line's bytes, in that way or in memory
     };
 
     Transaction* message = nullptr; // set only in the work for a tile's last target
@@ -24,13 +26,16 @@ struct TileWork {
     const RenderTarget* target = nullptr;
     unsigned index = 0; // of the target
     Attributes who;
-    CacheLine* metadata = nullptr;
+    DirectLines* direct = nullptr; // set if the work is untimed; it then claims no lines
+    CacheLine* metadata_way = nullptr;
+    std::uint8_t* metadata = nullptr; // the bytes of its line
     std::uint64_t metadata_bit = 0;
     bool changes_metadata = false;
     unsigned before = 0; // the tile's compression state; the CB and the DB each define the values
     unsigned after = 0;
-    std::vector<Need> needs;
+    std::vector<Need> needs = {};
     std::size_t recent = 0;                    // the index of the need that was used last
+    std::size_t awaited = 0; // the index of the need whose line was last found missing
     std::array<const Layout*, 2> compressed{}; // those whose pixels it has changed by way of the metadata
 
     const Surface& surface() const { return *target->surface; }
@@ -58,5 +63,7 @@ struct TileWork {
 
 /// The elements of one plane of a tile, in any format.
 using TileBytes = std::array<std::uint8_t, pixels_per_tile * Format::largest>;
+
+void repeat_first_element(unsigned size, TileBytes& elements);
 
 } // namespace durango::detail

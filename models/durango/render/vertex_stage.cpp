@@ -75,8 +75,9 @@ std::shared_ptr<Batch> VertexStage::take() {
     return nullptr;
 }
 
-void VertexStage::release(Batch& batch) {
-    if (--batch.users == 0) {
+void VertexStage::release(Batch& batch, unsigned users) {
+    batch.users -= users;
+    if (batch.users == 0) {
         parameter_space_used_ = parameter_space_used_ - batch.parameter_space;
         alarm_.set(next_ ? Time{} : never);
     }

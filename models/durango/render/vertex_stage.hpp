@@ -21,7 +21,7 @@ public:
     /// The oldest batch for the rasteriser, if it has been shaded.
     std::shared_ptr<Batch> take();
     /// Ends one of the batch's `users`. The last frees its part of the parameter cache.
-    void release(Batch& batch);
+    void release(Batch& batch, unsigned users = 1);
 
 private:
     void advance();

@@ -1,7 +1,9 @@
 #include <durango/shader/expression.hpp>
 
+#include <durango/core/cloned_for.hpp>
 #include <durango/core/input_error.hpp>
 #include <durango/core/random.hpp>
+#include <durango/links/lane_words.hpp>
 
 #include <algorithm>
 
@@ -10,6 +12,7 @@ namespace {
 
 using Operator = Expression::Operator;
 using Word = std::uint64_t;
+using detail::LaneWords;
 
 constexpr std::int64_t as_signed(Word value) {
     return static_cast<std::int64_t>(value);
@@ -58,12 +61,56 @@ void with_function(Operator what, Use use) {
     // clang-format on
 }
 
+DURANGO_CLONED_FOR("avx2")
+[[gnu::flatten]] void apply_to_lanes(Operator what, Lanes<Word>& left, const Lanes<Word>& right) {
+    with_function(what, [&](auto function) {
+        for (unsigned lane = 0; lane < wave_size; ++lane) {
+            left[lane] = static_cast<Word>(function(left[lane], right[lane]));
+        }
+    });
+}
+
+/// A quotient or a remainder, without the host's slow division. `divisor` is a positive power of two.
+DURANGO_CLONED_FOR("avx2") void divide_by_shifting(Operator what, Lanes<Word>& values, Word divisor) {
+    const unsigned shift = lowest_bit(divisor);
+    for (Word& value : values) {
+        const bool is_negative = as_signed(value) < 0;
+        const Word size = is_negative ? -value : value;
+        const Word result = what == Operator::divide ? size >> shift : size & (divisor - 1);
+        value = is_negative ? -result : result;
+    }
+}
+
+DURANGO_CLONED_FOR("avx2") void fill_linearly(Lanes<Word>& lanes, Word value, Word step) {
+    for (Word& lane : lanes) {
+        lane = value;
+        value += step;
+    }
+}
+
+DURANGO_CLONED_FOR("avx2") void assign_lanes(const Lanes<Word>& from, LaneMask lanes, Lanes<Word>& to) {
+    LaneWords is_chosen;
+    detail::expand_mask(lanes, is_chosen);
+    for (unsigned lane = 0; lane < wave_size; ++lane) {
+        const Word given = from[lane];
+        const Word old = to[lane];
+        to[lane] = is_chosen[lane] != 0 ? given : old;
+    }
+}
+
+DURANGO_CLONED_FOR("avx2") LaneMask nonzero_lanes(const Lanes<Word>& values) {
+    LaneWords flags;
+    for (unsigned lane = 0; lane < wave_size; ++lane) {
+        flags[lane] = values[lane] != 0 ? ~0U : 0;
+    }
+    return detail::pack_mask(flags);
+}
+
 } // namespace
 
 void LaneValues::assign(const LaneValues& other, LaneMask lanes) {
     if (lanes != ~LaneMask{0}) {
-        spread();
-        for_each_lane(lanes, [&](unsigned lane) { lanes_[lane] = static_cast<Word>(other[lane]); });
+        assign_lanes(other.is_linear_ ? LaneValues(other).spread() : other.lanes_, lanes, spread());
     } else if (other.is_linear_) {
         set_linear(other.base_, other.step_);
     } else {
@@ -73,22 +120,17 @@ void LaneValues::assign(const LaneValues& other, LaneMask lanes) {
 
 Lanes<std::uint64_t>& LaneValues::spread() {
     if (is_linear_) {
-        Word value = base_;
-        for (Word& lane : lanes_) {
-            lane = value;
-            value += step_;
-        }
+        fill_linearly(lanes_, base_, step_);
         is_linear_ = false;
     }
     return lanes_;
 }
 
 LaneMask LaneValues::nonzero() const {
-    LaneMask lanes = 0;
-    for (unsigned lane = 0; lane < wave_size; ++lane) {
-        lanes |= (*this)[lane] != 0 ? LaneMask{1} << lane : 0;
+    if (is_uniform()) {
+        return base_ != 0 ? ~LaneMask{0} : 0;
     }
-    return lanes;
+    return nonzero_lanes(is_linear_ ? LaneValues(*this).spread() : lanes_);
 }
 
 Expression::Expression(std::vector<Term> terms) : terms_(std::move(terms)) {
@@ -157,14 +199,11 @@ void Expression::apply(Operator what, LaneValues* operands) {
     } else if (left.is_uniform() && right.is_uniform()) {
         with_function(
             what, [&](auto function) { left.base_ = static_cast<Word>(function(left.base_, right.base_)); });
+    } else if ((what == Operator::divide || what == Operator::remainder) && right.is_uniform() &&
+               as_signed(right.base_) > 0 && is_power_of_two(right.base_)) {
+        divide_by_shifting(what, left.spread(), right.base_);
     } else if (!left.is_linear_ || !right.is_linear_ || !combine_linear(what, left, right)) {
-        Lanes<Word>& a = left.spread();
-        const Lanes<Word>& b = right.spread();
-        with_function(what, [&](auto function) {
-            for (unsigned lane = 0; lane < wave_size; ++lane) {
-                a[lane] = static_cast<Word>(function(a[lane], b[lane]));
-            }
-        });
+        apply_to_lanes(what, left.spread(), right.spread());
     }
 }
 

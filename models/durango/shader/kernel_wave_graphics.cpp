@@ -1,4 +1,6 @@
 /// The part of `KernelWave` that handles images, vertices and pixels.
+#include <durango/core/cloned_for.hpp>
+#include <durango/links/lane_words.hpp>
 #include <durango/shader/kernel_wave.hpp>
 
 #include <cmath>
@@ -19,6 +21,22 @@ std::int32_t level_of_detail(const LaneAccess::Image& image, unsigned first) {
     return widest > 1 ? to_fixed(std::log2(widest) / 2) : 0;
 }
 
+/// The lanes whose texel is not in the image. It also rounds each level of detail down to a mip.
+DURANGO_CLONED_FOR("avx2") LaneMask texels_outside(LaneAccess::Image& image) {
+    const Surface::Description surface = image.surface->description();
+    LaneWords is_outside;
+    for (unsigned lane = 0; lane < wave_size; ++lane) {
+        const auto mip = static_cast<unsigned>(image.lod[lane]) / fixed_one;
+        image.lod[lane] = static_cast<std::int32_t>(mip * fixed_one);
+        const auto is_beyond = [shift = std::min(mip, surface.mips)](std::int32_t texel, unsigned size) {
+            return static_cast<unsigned>(texel) >= std::max(size >> shift, 1U) ? ~0U : 0;
+        };
+        is_outside[lane] = (mip >= surface.mips ? ~0U : 0) | is_beyond(image.u[lane], surface.width) |
+                           is_beyond(image.v[lane], surface.height);
+    }
+    return pack_mask(is_outside);
+}
+
 } // namespace
 
 void KernelWave::set_image_coordinates(const Kernel::Access& what, LaneAccess& access) {
@@ -30,10 +48,9 @@ void KernelWave::set_image_coordinates(const Kernel::Access& what, LaneAccess& a
     image.is_wanted = what.result || what.mapped;
     access.resource = buffer.resource;
     const auto copy = [this](const Expression& from, Lanes<std::int32_t>& to) {
-        const LaneValues& values = evaluate(from);
-        for (unsigned lane = 0; lane < wave_size; ++lane) {
-            to[lane] = static_cast<std::int32_t>(values[lane]);
-        }
+        const Lanes<std::uint64_t>& values = evaluate(from).spread();
+        std::transform(values.begin(), values.end(), to.begin(),
+                       [](std::uint64_t value) { return static_cast<std::int32_t>(value); });
     };
     copy(what.image->u, image.u);
     copy(what.image->v, image.v);
@@ -46,14 +63,7 @@ void KernelWave::set_image_coordinates(const Kernel::Access& what, LaneAccess& a
         std::fill_n(&image.lod[first], 4,
                     is_sampled && io_ != nullptr && mips > 1 ? level_of_detail(image, first) : 0);
     }
-    for_each_lane(is_sampled ? 0 : access.active, [&](unsigned lane) {
-        const auto mip = static_cast<unsigned>(image.lod[lane]) / fixed_one;
-        image.lod[lane] = static_cast<std::int32_t>(mip * fixed_one);
-        const bool is_inside = mip < mips &&
-                               static_cast<unsigned>(image.u[lane]) < image.surface->width(mip) &&
-                               static_cast<unsigned>(image.v[lane]) < image.surface->height(mip);
-        access.out_of_range |= is_inside ? 0 : LaneMask{1} << lane;
-    });
+    access.out_of_range |= is_sampled ? 0 : texels_outside(image) & access.active;
     access.active &= ~access.out_of_range;
     access.out_of_range &= covered_;
 }
@@ -84,8 +94,7 @@ KernelWave::Step KernelWave::run(const Kernel::Export& output) {
     }
     ++frames_.back().next;
     for (unsigned index = 0; io_ != nullptr && index < output.values.size(); ++index) {
-        LaneValues values = evaluate(output.values[index]);
-        io_->write(output.what, output.first + index, lanes_, values.spread());
+        io_->write(output.what, output.first + index, lanes_, evaluate(output.values[index]).spread());
     }
     const bool discards = output.what == WaveIo::Output::discard; // which only changes the mask of lanes
     return emit({discards ? Instruction::Kind::scalar_alu : Instruction::Kind::export_data});

@@ -1,5 +1,6 @@
 /// BC1 to BC5, and the conversion of any decoded block to colours.
 #include <durango/surface/block_fields.hpp>
+#include <durango/surface/pixel_arrays.hpp>
 
 namespace durango::detail {
 namespace {
@@ -91,17 +92,23 @@ const Format& texel_format_of(const Format& format) {
                                                              : unorm;
 }
 
-BlockTexels decode_block(const Format& format, const std::uint8_t* block) {
-    const Format& plain = texel_format_of(format);
+void expand_block(const Format& format, const std::uint8_t* block, std::uint8_t* texels) {
     const BlockCodes codes = decode_codes(format, block);
-    BlockTexels texels;
-    for (unsigned texel = 0; texel < texels_per_block; ++texel) {
-        std::uint64_t word = 0;
-        for (unsigned channel = 0; channel < 4; ++channel) {
-            word |= static_cast<std::uint64_t>(codes[texel][channel]) << plain.channels[channel].shift;
+    const auto store = [&](auto narrow) {
+        std::array<decltype(narrow), std::size_t{4} * texels_per_block> channels;
+        for (unsigned index = 0; index < channels.size(); ++index) {
+            channels[index] = static_cast<decltype(narrow)>(codes[index / 4][index % 4]);
         }
-        texels[texel] = plain.decode(reinterpret_cast<const std::uint8_t*>(&word));
-    }
+        std::memcpy(texels, channels.data(), sizeof(channels));
+    };
+    format.packing == Packing::bc6h ? store(std::uint16_t{}) : store(std::uint8_t{});
+}
+
+BlockTexels decode_block(const Format& format, const std::uint8_t* block) {
+    std::array<std::uint8_t, std::size_t{texels_per_block} * Format::largest> bytes;
+    expand_block(format, block, bytes.data());
+    BlockTexels texels;
+    decode_pixels(texel_format_of(format), bytes.data(), texels_per_block, texels.data());
     return texels;
 }
 

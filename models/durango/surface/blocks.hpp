@@ -14,6 +14,8 @@ using BlockTexels = std::array<Color, texels_per_block>;
 /// The format without blocks that holds a decoded texel exactly. Any other format gives itself.
 const Format& texel_format_of(const Format& format);
 
+/// Gives a block's sixteen texels in that format.
+void expand_block(const Format& format, const std::uint8_t* block, std::uint8_t* texels);
 BlockTexels decode_block(const Format& format, const std::uint8_t* block);
 
 /// A fast encoder, which uses one pair of endpoints: two of the block's own colours that lie far apart.

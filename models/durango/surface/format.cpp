@@ -4,6 +4,7 @@
 #include <durango/surface/blocks.hpp>
 #include <durango/surface/halves.hpp>
 #include <durango/surface/hardware_format.hpp>
+#include <durango/surface/srgb.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -13,6 +14,7 @@ namespace durango {
 namespace {
 
 using Encoding = Format::Encoding;
+using detail::unorm_bytes;
 
 /// Floats of 11 and 10 bits are halves without the sign and the lowest bits.
 float decode_real(std::uint32_t raw, unsigned bits) {
@@ -23,21 +25,12 @@ float decode_real(std::uint32_t raw, unsigned bits) {
     return detail::decode_halves(reinterpret_cast<const std::uint8_t*>(&half))[0];
 }
 
-/// Floats of 11 and 10 bits round towards zero.
 std::uint32_t encode_real(float value, unsigned bits) {
-    const auto given = detail::bit_cast<std::uint32_t>(value);
-    if (bits >= 16) {
-        return bits == 32 ? given : detail::encode_halves(detail::ColorVector{value})[0];
-    }
-    const unsigned fraction_bits = bits - 5;
-    const std::uint32_t infinity = 31U << fraction_bits;
-    if (!(value >= 0x1p-14F)) {
-        return std::isnan(value) ? infinity | 1U << (fraction_bits - 1)
-                                 : static_cast<std::uint32_t>(std::max(value, 0.0F) *
-                                                              static_cast<float>(0x4000 << fraction_bits));
-    }
-    return std::isinf(value) ? infinity
-                             : std::min((given - (112U << 23)) >> (23 - fraction_bits), infinity - 1);
+    const detail::ColorVector values{value};
+    return bits == 32   ? detail::bit_cast<std::uint32_t>(value)
+           : bits == 16 ? detail::encode_halves(values)[0]
+                        : static_cast<std::uint32_t>(detail::encode_small_floats(
+                              values, detail::WordVector{} + static_cast<std::int32_t>(bits))[0]);
 }
 
 /// Three fractions of nine bits, and their exponent with a bias of 15.
@@ -65,20 +58,6 @@ void encode_shared_exponent(const Color& color, std::uint8_t* pixel) {
     std::memcpy(pixel, &word, sizeof(word));
 }
 
-/// The linear value of each sRGB code, and of the point half way to the next.
-const std::array<float, 512>& srgb_table() {
-    static const std::array<float, 512> table = [] {
-        std::array<float, 512> values{};
-        for (std::size_t half = 0; half < values.size(); ++half) {
-            const double code = static_cast<double>(half) / 510;
-            values[half] =
-                static_cast<float>(code <= 0.04045 ? code / 12.92 : std::pow((code + 0.055) / 1.055, 2.4));
-        }
-        return values;
-    }();
-    return table;
-}
-
 /// Limited to the range from 0 to 1. A NaN gives 0.
 float unit_of(float value) {
     return value > 0 ? std::min(value, 1.0F) : 0;
@@ -90,30 +69,8 @@ std::uint32_t encode_unorm(float value, std::uint32_t largest) {
 }
 
 std::uint32_t encode_srgb(float value) {
-    // A step is smaller than any two codes are apart, so a value has its step's code or the next.
-    constexpr unsigned steps = 4096;
-    const std::array<float, 512>& table = srgb_table();
-    static const auto codes = [&table] {
-        std::array<std::uint8_t, steps + 1> all{};
-        for (unsigned step = 1; step <= steps; ++step) {
-            const std::size_t before = all[step - 1];
-            all[step] = static_cast<std::uint8_t>(
-                before + (static_cast<float>(step) / steps >= table[2 * before + 1] ? 1 : 0));
-        }
-        return all;
-    }();
-    const float unit = unit_of(value);
-    const std::size_t code = codes[static_cast<std::size_t>(unit * steps)];
-    return static_cast<std::uint32_t>(code + (unit >= table[2 * code + 1] ? 1 : 0));
+    return detail::Srgb::tables().encode(std::max(unit_of(value), detail::Srgb::least));
 }
-
-constexpr std::array<float, 256> unorm_bytes = [] {
-    std::array<float, 256> values{};
-    for (unsigned code = 0; code < values.size(); ++code) {
-        values[code] = static_cast<float>(code) / 255;
-    }
-    return values;
-}();
 
 constexpr std::uint32_t largest_in(unsigned bits) {
     return static_cast<std::uint32_t>((std::uint64_t{1} << bits) - 1);
@@ -168,7 +125,7 @@ float decode_channel(Encoding encoding, std::uint32_t raw, unsigned bits) {
     case Encoding::unorm:
         return static_cast<float>(raw) / static_cast<float>(largest_in(bits));
     case Encoding::srgb:
-        return srgb_table()[2 * raw];
+        return detail::Srgb::tables().decode(static_cast<std::uint8_t>(raw));
     case Encoding::real:
         return decode_real(raw, bits);
     case Encoding::snorm:
@@ -240,7 +197,7 @@ Color Format::decode(const std::uint8_t* pixel) const {
                 unorm_bytes[pixel[channels[2].shift / 8]], unorm_bytes[pixel[3]]};
     }
     if (channels[3].bits == 8 && encoding == Encoding::srgb) {
-        const auto linear = [&table = srgb_table()](std::size_t code) { return table[2 * code]; };
+        const auto linear = [&srgb = detail::Srgb::tables()](std::uint8_t code) { return srgb.decode(code); };
         return {linear(pixel[channels[0].shift / 8]), linear(pixel[1]), linear(pixel[channels[2].shift / 8]),
                 unorm_bytes[pixel[3]]};
     }

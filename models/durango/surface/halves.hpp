@@ -1,4 +1,4 @@
-/// Converts between floats and floats of 16 bits, four at a time in the host's vector registers.
+/// Converts between floats and floats of 16, 11 or 10 bits, four at a time in the host's vector registers.
 #pragma once
 
 #include <durango/core/bit_cast.hpp>
@@ -15,14 +15,17 @@ using HalfVector = std::uint16_t __attribute__((vector_size(8)));
 constexpr std::int32_t half_infinity = 0x7C00;
 constexpr std::int32_t float_infinity = 0x7F800000;
 
+inline ColorVector decode_halves(WordVector halves) {
+    const WordVector size = halves & 0x7FFF;
+    const auto finite = bit_cast<WordVector>(bit_cast<ColorVector>(size << 13) * 0x1p112F);
+    return bit_cast<ColorVector>(finite | ((size >= half_infinity) & float_infinity) | (halves ^ size) << 16);
+}
+
 /// `bytes` has four halves.
 inline ColorVector decode_halves(const std::uint8_t* bytes) {
     HalfVector given;
     std::memcpy(&given, bytes, sizeof(given));
-    const auto halves = __builtin_convertvector(given, WordVector);
-    const WordVector size = halves & 0x7FFF;
-    const auto finite = bit_cast<WordVector>(bit_cast<ColorVector>(size << 13) * 0x1p112F);
-    return bit_cast<ColorVector>(finite | ((size >= half_infinity) & float_infinity) | (halves ^ size) << 16);
+    return decode_halves(__builtin_convertvector(given, WordVector));
 }
 
 /// Rounds to nearest even. As in Direct3D, a finite value that is too large becomes the largest finite one.
@@ -41,6 +44,22 @@ inline HalfVector encode_halves(ColorVector values) {
     return __builtin_convertvector(
         size > float_infinity ? 0x7E00 : sign | (size == float_infinity ? half_infinity : finite),
         HalfVector);
+}
+
+/// Floats of 11 and 10 bits have no sign, and round towards zero.
+inline WordVector encode_small_floats(ColorVector values, WordVector bits) {
+    constexpr float least_normal = 0x1p-14F;
+    const WordVector fraction_bits = bits - 5;
+    const WordVector infinity = 31 << fraction_bits;
+    const auto given = bit_cast<WordVector>(values);
+    const WordVector normal = ((given & INT32_MAX) - (112 << 23)) >> (23 - fraction_bits);
+    const auto denormal = __builtin_convertvector((values > 0 && values < least_normal ? values : 0) *
+                                                      __builtin_convertvector(0x4000 << fraction_bits, ColorVector),
+                                                  WordVector);
+    const WordVector finite = values < least_normal ? denormal : normal < infinity ? normal : infinity - 1;
+    return (given & INT32_MAX) > float_infinity ? infinity | 1 << (fraction_bits - 1)
+           : given == float_infinity            ? infinity
+                                                : finite;
 }
 
 } // namespace durango::detail

@@ -121,18 +121,6 @@ HardwareFormat hardware_format_of(const Format& format) {
     return result;
 }
 
-ChannelWords apply_swizzle(const ChannelWords& stored, const std::array<ChannelSource, 4>& swizzle,
-                           bool are_integers) {
-    const std::uint32_t one = are_integers ? 1 : bit_cast<std::uint32_t>(1.0F);
-    ChannelWords result{};
-    for (unsigned index = 0; index < 4; ++index) {
-        result[index] = swizzle[index] >= ChannelSource::red   ? stored[channel_of(swizzle[index])]
-                        : swizzle[index] == ChannelSource::one ? one
-                                                               : 0;
-    }
-    return result;
-}
-
 ChannelWords undo_swizzle(const ChannelWords& given, const std::array<ChannelSource, 4>& swizzle) {
     ChannelWords stored{};
     for (unsigned index = 4; index-- > 0;) {

@@ -2,6 +2,7 @@
 /// their meaning.
 #pragma once
 
+#include <durango/core/bit_cast.hpp>
 #include <durango/surface/image_view.hpp>
 
 namespace durango::detail {
@@ -25,8 +26,13 @@ ChannelWords decode_words(const Format& format, const std::uint8_t* pixel);
 void encode_words(const Format& format, const ChannelWords& words, std::uint8_t* pixel);
 
 /// What a load gives for the channels in memory.
-ChannelWords apply_swizzle(const ChannelWords& stored, const std::array<ImageView::Source, 4>& swizzle,
-                           bool are_integers);
+inline ChannelWords apply_swizzle(const ChannelWords& stored, const std::array<ImageView::Source, 4>& swizzle,
+                           bool are_integers) {
+    const std::uint32_t one = are_integers ? 1 : bit_cast<std::uint32_t>(1.0F);
+    const std::array<std::uint32_t, 8> by_source{0, one, 0, 0, stored[0], stored[1], stored[2], stored[3]};
+    const auto channel = [&](unsigned index) { return by_source[static_cast<unsigned>(swizzle[index])]; };
+    return {channel(0), channel(1), channel(2), channel(3)};
+}
 /// The channels that a store writes to memory.
 ChannelWords undo_swizzle(const ChannelWords& given, const std::array<ImageView::Source, 4>& swizzle);
 

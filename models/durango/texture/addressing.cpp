@@ -1,16 +1,37 @@
 #include <durango/texture/addressing.hpp>
 
 #include <durango/core/bit_cast.hpp>
+#include <durango/core/cloned_for.hpp>
 #include <durango/surface/hardware_format.hpp>
+#include <durango/surface/pixel_arrays.hpp>
 #include <durango/texture/footprint.hpp>
-
-#include <cstring>
 
 namespace durango::detail {
 namespace {
 
-void convert_write(const ImageRequest& request, LaneAccess& access) {
+/// Packs the lanes' four words into texels.
+DURANGO_CLONED_FOR("avx2") void encode_texels(const ImageRequest& request, LaneAccess& access) {
     const Format& format = request.view.surface->format();
+    auto words = bit_cast<Lanes<ChannelWords>>(access.data);
+    if (request.view.swizzle != ImageView{}.swizzle) {
+        for_each_lane(access.active,
+                      [&](unsigned lane) { words[lane] = undo_swizzle(words[lane], request.view.swizzle); });
+    }
+    if (has_integers(format)) {
+        for_each_lane(access.active,
+                      [&](unsigned lane) { encode_words(format, words[lane], &access.data[lane * format.bytes]); });
+        return;
+    }
+    auto colors = bit_cast<Lanes<Color>>(words);
+    for (unsigned lane = 0; access.request == nullptr && lane < wave_size; ++lane) {
+        for (unsigned channel = 0; channel < 4; ++channel) {
+            colors[lane][channel] = from_fixed(static_cast<std::int32_t>(words[lane][channel]));
+        }
+    }
+    encode_pixels(format, colors.data(), wave_size, access.data.data());
+}
+
+void convert_write(const ImageRequest& request, LaneAccess& access) {
     for_each_lane(access.active, [&](unsigned lane) {
         const auto along = [&](unsigned axis) {
             return static_cast<unsigned>(request.coordinates[axis][lane]);
@@ -18,26 +39,15 @@ void convert_write(const ImageRequest& request, LaneAccess& access) {
         access.address[lane] = address_of_layer(request.view, along(2)) +
                                layout_of(request.view, static_cast<unsigned>(request.level[lane]))
                                    .offset_of(along(0), along(1), request.plane[lane]);
-        if (access.kind != LaneAccess::Kind::store) {
-            return;
-        }
-        ChannelWords words{};
-        std::memcpy(words.data(), access.data_of(lane), sizeof(words));
-        std::uint8_t* const texel = &access.data[lane * format.bytes];
-        if (access.request != nullptr || has_integers(format)) {
-            encode_words(format, undo_swizzle(words, request.view.swizzle), texel);
-        } else {
-            const auto fixed = bit_cast<std::array<std::int32_t, 4>>(words);
-            format.encode(
-                {from_fixed(fixed[0]), from_fixed(fixed[1]), from_fixed(fixed[2]), from_fixed(fixed[3])},
-                texel);
-        }
     });
-    access.size = format.bytes;
+    if (access.kind == LaneAccess::Kind::store) {
+        encode_texels(request, access);
+    }
+    access.size = request.view.surface->format().bytes;
 }
 
 /// The same access in floating point.
-void convert_fixed_point(const LaneAccess& access, ImageRequest& request) {
+DURANGO_CLONED_FOR("avx2") void convert_fixed_point(const LaneAccess& access, ImageRequest& __restrict request) {
     using Filter = LaneAccess::Filter;
     using Operation = ImageRequest::Operation;
     const LaneAccess::Image& image = access.image;
@@ -56,12 +66,11 @@ void convert_fixed_point(const LaneAccess& access, ImageRequest& request) {
         image.filter == Filter::trilinear ? Sampler::MipFilter::linear : Sampler::MipFilter::point;
     const double scale = is_fetch ? 1 : 1.0 / fixed_one;
     const auto last_mip = static_cast<std::int32_t>(request.view.mips - 1) * fixed_one;
+    const std::int32_t rounding = is_fetch && access.reads() ? fixed_one / 2 : 0; // a load takes the nearest mip
     for (unsigned lane = 0; lane < wave_size; ++lane) {
         request.coordinates[0][lane] = image.u[lane] * scale;
         request.coordinates[1][lane] = image.v[lane] * scale;
-        // A load takes the nearest mip.
-        request.level[lane] = from_fixed(std::clamp(image.lod[lane], 0, last_mip) +
-                                         (is_fetch && access.reads() ? fixed_one / 2 : 0));
+        request.level[lane] = from_fixed(std::min(std::max(image.lod[lane], 0), last_mip) + rounding);
     }
 }
 

@@ -16,25 +16,26 @@ TexelSpan cube_span(double coordinate, unsigned size, bool is_linear) {
 
 } // namespace
 
-[[gnu::noinline]] void add_cube_taps(const ImageRequest& request, unsigned lane, bool is_linear, float weight,
-                                     TapList& taps) {
-    const TexelSpan x = cube_span(request.coordinates[0][lane], taps.size(0), is_linear);
-    const TexelSpan y = cube_span(request.coordinates[1][lane], taps.size(0), is_linear);
-    const unsigned layer = nearest_layer(request.coordinates[2][lane], taps.size(2));
+void add_cube_taps(const ImageRequest& request, unsigned lane, unsigned mip, bool is_linear, float weight,
+                   TapList& taps) {
+    const unsigned edge = size_of(request.view, mip)[0];
+    const TexelSpan x = cube_span(request.coordinates[0][lane], edge, is_linear);
+    const TexelSpan y = cube_span(request.coordinates[1][lane], edge, is_linear);
+    const unsigned layer = nearest_layer(request.coordinates[2][lane], request.view.layers);
     const unsigned face = layer % cube_faces;
     if (!is_linear) {
         taps.use_layer(layer);
         taps.add_texel(x.first, y.first, weight);
         return;
     }
-    const auto size = static_cast<int>(taps.size(0));
+    const auto size = static_cast<int>(edge);
     const auto is_outside = [size](int position) { return position < 0 || position >= size; };
     const auto is_corner = [&](const CubeTexel& texel) { return is_outside(texel.x) && is_outside(texel.y); };
     const std::array<CubeTexel, 4> square{{{x.first, y.second, face},
                                            {x.second, y.second, face},
                                            {x.second, y.first, face},
                                            {x.first, y.first, face}}};
-    const std::array<float, 4> weights = weights_of_square(x, y, weight);
+    const ColorVector weights = weights_of_square(x, y, weight);
     const auto* const corner = std::find_if(square.begin(), square.end(), is_corner);
     const float shared =
         corner != square.end() ? weights[static_cast<std::size_t>(corner - square.begin())] / 3 : 0;

@@ -4,8 +4,8 @@
 
 namespace durango::detail {
 
-/// Adds a lane's texels in the mip in use. Filtering continues on the neighbouring faces. At a corner, three
+/// Adds a lane's texels in `mip`, which `taps` has in use. Filtering continues on the neighbouring faces. At a corner, three
 /// texels share the weight of the missing fourth.
-void add_cube_taps(const ImageRequest& request, unsigned lane, bool is_linear, float weight, TapList& taps);
+void add_cube_taps(const ImageRequest& request, unsigned lane, unsigned mip, bool is_linear, float weight, TapList& taps);
 
 } // namespace durango::detail

@@ -1,5 +1,6 @@
 #include <durango/texture/footprint.hpp>
 
+#include <durango/core/cloned_for.hpp>
 #include <durango/texture/cube_footprint.hpp>
 
 namespace durango::detail {
@@ -8,27 +9,6 @@ namespace {
 using ImageOperation = ImageRequest::Operation;
 
 constexpr unsigned filter_bits_per_clock = 32;
-
-/// A texel's position along one axis, after the sampler's address mode. The border is -1.
-[[gnu::noinline]] int addressed(std::int64_t texel, std::int64_t size, Sampler::Address mode) {
-    if (texel >= 0 && texel < size) {
-        return static_cast<int>(texel);
-    }
-    const std::int64_t mirrored = texel < 0 ? -1 - texel : texel;
-    switch (mode) {
-    case Sampler::Address::wrap:
-        return static_cast<int>((size & (size - 1)) == 0 ? texel & (size - 1) : (texel % size + size) % size);
-    case Sampler::Address::mirror:
-        return static_cast<int>(mirrored / size % 2 == 0 ? mirrored % size : size - 1 - mirrored % size);
-    case Sampler::Address::clamp:
-        return static_cast<int>(texel < 0 ? 0 : size - 1);
-    case Sampler::Address::mirror_once:
-        return static_cast<int>(std::min(mirrored, size - 1));
-    case Sampler::Address::border:
-        break;
-    }
-    return -1;
-}
 
 /// The clocks for one probe of one mip.
 unsigned clocks_of_pass(const ImageRequest& request) {
@@ -41,178 +21,161 @@ unsigned clocks_of_pass(const ImageRequest& request) {
     return slices * std::max(request.view.surface->format().filtered_bits() / filter_bits_per_clock, 1U);
 }
 
-/// A power of two.
-unsigned most_taps_of(const ImageRequest& request) {
-    const unsigned in_probe = request.operation == ImageOperation::fetch       ? 1
-                              : request.view.shape == ImageView::Shape::volume ? 16
-                                                                               : 8;
-    std::uint8_t more_probes = 0;
-    for (const std::uint8_t of_lane : request.more_probes) {
-        more_probes = std::max(more_probes, of_lane);
+/// Calls `add_lane(lane, taps)` for each lane. That adds at most `taps_of_lane`, and returns the passes through
+/// the filter that the lane needs.
+template <class AddLane>
+void add_beats(const ImageRequest& request, LaneMask lanes, unsigned taps_of_lane, Pieces& pieces,
+               AddLane add_lane) {
+    const unsigned pass = clocks_of_pass(request);
+    const bool always_blends = !request.skips_unweighted_mip && request.operation == ImageOperation::sample &&
+                               request.sampler.mip == Sampler::MipFilter::linear;
+    FootprintLines lines(pieces, request.view.surface->format().bytes, taps_of_lane);
+    TapList taps(request, pieces, lines, taps_of_lane);
+    for (unsigned beat = 0; beat < wave_size / lanes_per_beat; ++beat) {
+        lines.start_beat(beat);
+        unsigned passes = always_blends ? 2 : 1;
+        for_each_lane(lanes & first_lanes(lanes_per_beat) << beat * lanes_per_beat, [&](unsigned lane) {
+            const Tap* const first = taps.end();
+            passes = std::max(passes, add_lane(lane, taps));
+            pieces.tap_counts[lane] = static_cast<std::uint8_t>(taps.end() - first);
+        });
+        pieces.filter_clocks[beat] = static_cast<std::uint8_t>(passes * pass);
+        pieces.clocks += passes * pass;
     }
-    unsigned taps = in_probe;
-    while (taps < in_probe * (more_probes + 1U)) {
-        taps *= 2;
-    }
-    return taps;
+    lines.finish();
 }
 
-/// Chooses each lane's mips, probes and texels.
-class FootprintBuilder {
-public:
-    FootprintBuilder(const ImageRequest& request, TapList& taps)
-        : request_(request), view_(request.view), sampler_(request.sampler), taps_(taps),
-          axes_(axes_of(view_)), last_mip_(sampler_.mip == Sampler::MipFilter::none ? 0 : view_.mips - 1),
-          gathers_(request.operation == ImageOperation::gather) {
-        taps.use_layer(0);
-    }
-
-    /// Returns the passes through the filter that the lane needs.
-    unsigned add_lane(unsigned lane) {
-        if (request_.operation != ImageOperation::fetch) {
-            return add_sample(lane);
+/// Calls `add_mip(lane, which, taps)` for the first and perhaps the second mip of each lane.
+template <class AddMip>
+void add_samples(const ImageRequest& request, LaneMask lanes, const LaneMips& choice, unsigned taps_in_mip,
+                 Pieces& pieces, AddMip add_mip) {
+    const unsigned most_mips = (choice.has_second & lanes) != 0 ? 2 : 1;
+    add_beats(request, lanes, most_mips * taps_in_mip, pieces, [&](unsigned lane, TapList& taps) {
+        const unsigned mips = 1 + static_cast<unsigned>(choice.has_second >> lane & 1);
+#pragma GCC unroll 1
+        for (unsigned which = 0; which < mips; ++which) {
+            taps.use_mip(choice.mips[which][lane]);
+            add_mip(lane, which, taps);
         }
-        const auto along = [&](unsigned axis) { return static_cast<int>(request_.coordinates[axis][lane]); };
-        taps_.use_mip(static_cast<unsigned>(request_.level[lane]));
-        taps_.use_layer(static_cast<unsigned>(along(2)));
-        taps_.add_texel(along(0), along(1), 1, request_.plane[lane]);
-        return 1;
+        return mips * (request.more_probes[lane] + 1U);
+    });
+}
+
+LaneMask lanes_with_mip(const LaneMips& choice, unsigned which, LaneMask lanes) {
+    return which == 0 ? lanes : lanes & choice.has_second;
+}
+
+void add_in_layer(const TexelSpan& x, const TexelSpan& y, bool is_linear, float weight, TapList& taps) {
+    is_linear ? taps.add_square(x, y, weight) : taps.add_texel(x.first, y.first, weight);
+}
+
+// Most of the host's time for textures is spent in the next two, so everything is inlined there.
+
+DURANGO_CLONED_FOR("avx2")
+[[gnu::flatten]] void fetch_footprint(const ImageRequest& request, LaneMask lanes, Pieces& pieces) {
+    add_beats(request, lanes, 1, pieces, [&](unsigned lane, TapList& taps) {
+        const auto along = [&](unsigned axis) { return static_cast<int>(request.coordinates[axis][lane]); };
+        taps.use_mip(static_cast<unsigned>(request.level[lane]));
+        taps.use_layer(static_cast<unsigned>(along(2)));
+        taps.add_texel(along(0), along(1), 1, request.plane[lane]);
+        return 1U;
+    });
+}
+
+/// Of a line or a plane. The probes have equal weights, and lie evenly on both sides of the lane's coordinates.
+DURANGO_CLONED_FOR("avx2")
+[[gnu::flatten]] void probe_footprint(const ImageRequest& request, LaneMask lanes, const LaneMips& choice,
+                                      Pieces& pieces) {
+    constexpr unsigned taps_in_probe = 4;
+    constexpr unsigned most_probes = FootprintLines::most_taps_of_lane / 2 / taps_in_probe;
+    std::uint8_t most_more = 0;
+    for (const std::uint8_t more : request.more_probes) {
+        most_more = std::max(most_more, more);
     }
-
-private:
-    /// The mips that a level of detail reads.
-    struct MipChoice {
-        std::array<unsigned, 2> mips;
-        std::array<float, 2> weights;
-        unsigned count;
-        bool is_linear;
-    };
-
-    MipChoice choose_mips(float given) const {
-        const float wanted = limited_level(sampler_, given);
-        const bool is_linear =
-            gathers_ || (wanted > 0 ? sampler_.minify : sampler_.magnify) == Sampler::Filter::linear;
-        const float level = std::min(wanted, static_cast<float>(last_mip_));
-        const auto finer = static_cast<unsigned>(level);
-        const float coarser = level - static_cast<float>(finer);
-        if (sampler_.mip != Sampler::MipFilter::linear || gathers_ ||
-            (coarser == 0 && request_.skips_unweighted_mip)) {
-            return {{finer + (coarser >= 0.5F ? 1 : 0)}, {1}, 1, is_linear};
+    std::array<std::array<std::array<LaneSpans, 2>, most_probes>, 2> spans; // by mip, probe and axis
+    for (unsigned axis = 0; axis < 2; ++axis) {
+        const Lanes<float>& steps = request.probe_step[axis];
+        Lanes<double> at = request.coordinates[axis];
+        for (unsigned lane = 0; most_more != 0 && lane < wave_size; ++lane) {
+            const int more = request.more_probes[lane];
+            at[lane] -= more / 2.0 * bit_cast<float>(bit_cast<int>(steps[lane]) & (more != 0 ? -1 : 0));
         }
-        return {{finer, std::min(finer + 1, last_mip_)}, {1 - coarser, coarser}, 2, is_linear};
-    }
-
-    unsigned add_sample(unsigned lane) {
-        if (request_.level[lane] != level_) {
-            level_ = request_.level[lane];
-            choice_ = choose_mips(level_);
-        }
-        for (unsigned index = 0; index < choice_.count; ++index) {
-            taps_.use_mip(choice_.mips[index]);
-            if (view_.shape == ImageView::Shape::cube) {
-                add_cube_taps(request_, lane, choice_.is_linear, choice_.weights[index], taps_);
-            } else if (axes_ == 3) {
-                add_slices(lane, choice_.weights[index]);
-            } else {
-                add_probes(lane, choice_.weights[index]);
+        for (unsigned probe = 0; probe <= most_more; ++probe) {
+            for (unsigned lane = 0; probe != 0 && lane < wave_size; ++lane) {
+                at[lane] += steps[lane];
             }
-        }
-        return choice_.count * (request_.more_probes[lane] + 1U);
-    }
-
-    /// The probes have equal weights, and lie evenly on both sides of the lane's coordinates.
-    void add_probes(unsigned lane, float weight) {
-        if (view_.is_array) {
-            taps_.use_layer(nearest_layer(request_.coordinates[2][lane], taps_.size(2)));
-        }
-        double u = request_.coordinates[0][lane];
-        double v = request_.coordinates[1][lane];
-        unsigned more = request_.more_probes[lane];
-        if (more != 0) {
-            u -= more / 2.0 * request_.probe_step[0][lane];
-            v -= more / 2.0 * request_.probe_step[1][lane];
-            weight /= static_cast<float>(more + 1);
-        }
-        for (;; u += request_.probe_step[0][lane], v += request_.probe_step[1][lane]) {
-            add_in_layer(span_of(0, lane, u), axes_ > 1 ? span_of(1, lane, v) : TexelSpan{}, weight);
-            if (more-- == 0) {
-                return;
+            for (unsigned which = 0; which < 2 && lanes_with_mip(choice, which, lanes) != 0; ++which) {
+                if (axis < axes_of(request.view)) {
+                    find_spans(request, axis, at, choice, which, lanes_with_mip(choice, which, lanes),
+                               spans[which][probe][axis]);
+                } else {
+                    spans[which][probe][axis] = {};
+                }
             }
         }
     }
+    add_samples(request, lanes, choice, (most_more + 1U) * taps_in_probe, pieces,
+                [&](unsigned lane, unsigned which, TapList& taps) {
+                    if (request.view.is_array) {
+                        taps.use_layer(nearest_layer(request.coordinates[2][lane], request.view.layers));
+                    }
+                    for (unsigned probe = 0; probe <= request.more_probes[lane]; ++probe) {
+                        const auto& [x, y] = spans[which][probe];
+                        add_in_layer(x[lane], y[lane], choice.is_linear[lane] != 0, choice.weights[which][lane], taps);
+                    }
+                });
+}
 
-    [[gnu::noinline]] void add_slices(unsigned lane, float weight) {
-        const auto along = [&](unsigned axis) {
-            return span_of(axis, lane, request_.coordinates[axis][lane]);
-        };
-        const TexelSpan z = along(2);
+void volume_footprint(const ImageRequest& request, LaneMask lanes, const LaneMips& choice, Pieces& pieces) {
+    std::array<std::array<LaneSpans, 3>, 2> spans; // by mip and axis
+    for (unsigned which = 0; which < spans.size(); ++which) {
+        for (unsigned axis = 0; axis < spans[which].size(); ++axis) {
+            find_spans(request, axis, request.coordinates[axis], choice, which,
+                       lanes_with_mip(choice, which, lanes), spans[which][axis]);
+        }
+    }
+    add_samples(request, lanes, choice, 8, pieces, [&](unsigned lane, unsigned which, TapList& taps) {
+        const bool is_linear = choice.is_linear[lane] != 0;
         const auto add_slice = [&](int slice, float share) {
-            taps_.use_layer(static_cast<unsigned>(std::max(slice, 0)));
-            add_in_layer(slice < 0 ? TexelSpan{-1, -1} : along(0), along(1), weight * share);
+            taps.use_layer(static_cast<unsigned>(std::max(slice, 0)));
+            add_in_layer(slice < 0 ? TexelSpan{-1, -1} : spans[which][0][lane], spans[which][1][lane], is_linear,
+                         choice.weights[which][lane] * share, taps);
         };
-        if (choice_.is_linear) {
-            add_slice(z.first, 1 - z.weight);
+        const TexelSpan z = spans[which][2][lane];
+        add_slice(z.first, is_linear ? 1 - z.weight : 1);
+        if (is_linear) {
             add_slice(z.second, z.weight);
-        } else {
-            add_slice(z.first, 1);
         }
-    }
+    });
+}
 
-    TexelSpan span_of(unsigned axis, unsigned lane, double coordinate) const {
-        const std::int64_t size = taps_.size(axis);
-        const std::int64_t position =
-            snapped(coordinate * static_cast<double>((sampler_.is_normalised ? size : 1) * fixed_one)) -
-            (choice_.is_linear ? fixed_one / 2 : 0);
-        const std::int64_t texel = (position >> subtexel_bits) + request_.offsets[axis][lane];
-        const float weight = from_fixed(position & (fixed_one - 1));
-        if (texel >= 0 && texel + 1 < size) {
-            return {static_cast<int>(texel), static_cast<int>(texel + 1), weight};
-        }
-        return {addressed(texel, size, sampler_.address[axis]),
-                addressed(texel + 1, size, sampler_.address[axis]), weight};
-    }
-
-    void add_in_layer(const TexelSpan& x, const TexelSpan& y, float weight) {
-        choice_.is_linear ? taps_.add_square(x, y, weight) : taps_.add_texel(x.first, y.first, weight);
-    }
-
-    const ImageRequest& request_;
-    const ImageView& view_;
-    const Sampler& sampler_;
-    TapList& taps_;
-    unsigned axes_;
-    unsigned last_mip_;
-    bool gathers_;
-    float level_ = NAN; // of the last lane
-    MipChoice choice_{};
-};
+void cube_footprint(const ImageRequest& request, LaneMask lanes, const LaneMips& choice, Pieces& pieces) {
+    add_samples(request, lanes, choice, 4, pieces, [&](unsigned lane, unsigned which, TapList& taps) {
+        add_cube_taps(request, lane, choice.mips[which][lane], choice.is_linear[lane] != 0,
+                      choice.weights[which][lane], taps);
+    });
+}
 
 } // namespace
 
-/// Most of the host's time for textures is spent here, so everything but the rare cases is inlined.
-[[gnu::flatten]] void find_footprint(const ImageRequest& request, LaneMask lanes, Pieces& pieces) {
+void find_footprint(const ImageRequest& request, LaneMask lanes, Pieces& pieces) {
     pieces.coalesced = false;
     pieces.is_footprint = true;
     pieces.beats = wave_size / lanes_per_beat;
     pieces.clocks = 0;
-    const unsigned pass = clocks_of_pass(request);
-    const bool always_blends = !request.skips_unweighted_mip && request.operation == ImageOperation::sample &&
-                               request.sampler.mip == Sampler::MipFilter::linear;
-    TapList taps(request, pieces, most_taps_of(request));
-    FootprintBuilder builder(request, taps);
-    for (unsigned beat = 0; beat < pieces.beats; ++beat) {
-        taps.lines.start_beat(beat);
-        unsigned passes = always_blends ? 2 : 1;
-        for_each_lane(lanes & first_lanes(lanes_per_beat) << beat * lanes_per_beat, [&](unsigned lane) {
-            const Tap* const first = taps.end();
-            passes = std::max(passes, builder.add_lane(lane));
-            pieces.tap_counts[lane] = static_cast<std::uint8_t>(taps.end() - first);
-        });
-        pieces.lookups[beat] = taps.lines.lines_in_busiest_bank();
-        pieces.filter_clocks[beat] = static_cast<std::uint8_t>(passes * pass);
-        pieces.clocks += passes * pass;
+    if (request.operation == ImageOperation::fetch) {
+        fetch_footprint(request, lanes, pieces);
+        return;
     }
-    pieces.texels.resize(pieces.all.size() * line_size);
+    LaneMips choice;
+    choose_mips(request, choice);
+    if (request.view.shape == ImageView::Shape::cube) {
+        cube_footprint(request, lanes, choice, pieces);
+    } else if (request.view.shape == ImageView::Shape::volume) {
+        volume_footprint(request, lanes, choice, pieces);
+    } else {
+        probe_footprint(request, lanes, choice, pieces);
+    }
 }
 
 } // namespace durango::detail

@@ -4,7 +4,6 @@
 #include <durango/texture/pieces.hpp>
 
 #include <algorithm>
-#include <utility>
 
 namespace durango::detail {
 
@@ -13,71 +12,84 @@ public:
     /// Sixteen probes in each of two mips.
     static constexpr unsigned most_taps_of_lane = 128;
 
-    /// No lane may add more than `taps_of_lane` elements, which is a power of two.
-    FootprintLines(std::vector<Piece>& pieces, unsigned element_bytes, unsigned taps_of_lane)
-        : pieces_(pieces), element_(first_bytes(element_bytes)),
-          slot_mask_(2 * wave_size * taps_of_lane - 1) {
-        pieces.clear();
-        std::fill_n(slots_.begin(), slot_mask_ + 1, vacant);
+    /// No lane may add more than `taps_of_lane` elements.
+    FootprintLines(Pieces& pieces, unsigned element_bytes, unsigned taps_of_lane)
+        : pieces_(pieces), element_(first_bytes(element_bytes)) {
+        pieces.all.assign(1, {no_line, 0, line_size, 0});
+        while (slot_count() < 2 * wave_size * taps_of_lane) {
+            --hash_shift_;
+        }
+        std::fill_n(slots_.begin(), slot_count(), 0);
     }
 
-    void start_beat(unsigned beat) {
-        beat_ = static_cast<std::uint8_t>(beat);
-        in_bank_ = {};
-        line_ = no_line;
-    }
-    std::uint16_t lines_in_busiest_bank() const {
-        return *std::max_element(in_bank_.begin(), in_bank_.end());
-    }
+    void start_beat(unsigned beat) { beat_ = static_cast<std::uint16_t>(1U << beat); }
 
     /// Returns the element's offset in `Pieces::texels`.
     std::uint32_t add(std::uint64_t address) {
-        if (line_of(address) != line_) {
-            go_to(line_of(address));
+        const std::uint64_t line = line_of(address);
+        const auto slot = static_cast<unsigned>(line * 0x9E3779B97F4A7C15 >> hash_shift_);
+        unsigned index = slots_[slot];
+        if (__builtin_expect(pieces_.all[index].address != line ? 1 : 0, 0) != 0) {
+            index = find_or_add(line, slot);
         }
-        *bytes_ |= element_ << offset_in_line(address);
-        return offset_ + offset_in_line(address);
+        pieces_.all[index].bytes |= element_ << offset_in_line(address);
+        beats_[index] |= beat_;
+        return index * line_size + offset_in_line(address);
     }
-    std::array<std::uint32_t, 4> add(const std::array<std::uint64_t, 4>& addresses) {
-        return {add(addresses[0]), add(addresses[1]), add(addresses[2]), add(addresses[3])};
+
+    /// Counts each beat's lookups, and makes room for the texels.
+    void finish() {
+        drop_placeholder();
+        static constexpr std::array<std::uint16_t, 16> beat_bits{1,   2,   4,    8,    16,   32,   64,    128,
+                                                                 256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
+        std::array<std::array<std::uint16_t, beat_bits.size()>, tag_banks> in_bank{};
+        for (const Piece& piece : pieces_.all) {
+            auto& lines = in_bank[piece.address / line_size % tag_banks];
+            const std::uint16_t used_in = beats_[piece.data_offset];
+#pragma GCC unroll 1
+            for (unsigned beat = 0; beat < lines.size(); ++beat) {
+                lines[beat] = static_cast<std::uint16_t>(lines[beat] + ((used_in & beat_bits[beat]) != 0 ? 1 : 0));
+            }
+        }
+        for (unsigned beat = 0; beat < beat_bits.size(); ++beat) {
+            pieces_.lookups[beat] =
+                std::max(std::max(in_bank[0][beat], in_bank[1][beat]), std::max(in_bank[2][beat], in_bank[3][beat]));
+        }
+        pieces_.texels.resize(std::max(pieces_.texels.size(), pieces_.all.size() * line_size + Format::largest));
     }
 
 private:
-    static constexpr std::uint16_t vacant = 0xFFFF;
     static constexpr std::uint64_t no_line = ~std::uint64_t{0};
 
-    [[gnu::noinline]] void go_to(std::uint64_t line) {
-        auto slot = static_cast<unsigned>(line * 0x9E3779B97F4A7C15 >> 44) & slot_mask_;
-        while (slots_[slot] != vacant && pieces_[slots_[slot]].address != line) {
-            slot = (slot + 1) & slot_mask_;
-        }
-        const bool is_new = slots_[slot] == vacant;
-        if (is_new) {
-            slots_[slot] = static_cast<std::uint16_t>(pieces_.size());
-            pieces_.push_back({line, slots_[slot], line_size, beat_});
-        }
-        line_ = line;
-        const unsigned index = slots_[slot];
-        bytes_ = &pieces_[index].bytes;
-        offset_ = index * line_size;
-        if (is_new || last_beats_[index] != beat_) {
-            last_beats_[index] = beat_;
-            ++in_bank_[line / line_size % tag_banks];
+    unsigned slot_count() const { return 1U << (64 - hash_shift_); }
+
+    void drop_placeholder() {
+        if (pieces_.all.front().address == no_line) {
+            pieces_.all.clear();
         }
     }
 
-    std::vector<Piece>& pieces_;
+    [[gnu::noinline]] unsigned find_or_add(std::uint64_t line, unsigned slot) {
+        while (slots_[slot] != 0 && pieces_.all[slots_[slot]].address != line) {
+            slot = (slot + 1) & (slot_count() - 1);
+        }
+        if (pieces_.all[slots_[slot]].address != line) {
+            drop_placeholder();
+            slots_[slot] = static_cast<std::uint16_t>(pieces_.all.size());
+            beats_[slots_[slot]] = 0;
+            pieces_.all.push_back({line, slots_[slot], line_size, static_cast<std::uint8_t>(lowest_bit(beat_))});
+        }
+        return slots_[slot];
+    }
+
+    Pieces& pieces_;
     ByteMask element_;
-    unsigned slot_mask_;
-    std::uint8_t beat_ = 0;
-    std::uint64_t line_ = no_line; // of the last element
-    ByteMask* bytes_ = nullptr;    // of that line's piece
-    std::uint32_t offset_ = 0;     // of that line in `Pieces::texels`
-    std::array<std::uint16_t, tag_banks> in_bank_{};
-    // A hash table of the pieces' indices, and the last beat that used each piece. Only the part that a fetch
-    // needs is initialised.
+    unsigned hash_shift_ = 64 - lowest_bit(wave_size);
+    std::uint16_t beat_ = 0; // its bit
+    // A hash table of the pieces' indices, of which a fetch initialises only what it needs. A vacant slot has
+    // the index 0, so `add` need not test for one; until there is a first piece, a placeholder stands there.
     std::array<std::uint16_t, std::size_t{2} * wave_size * most_taps_of_lane> slots_;
-    std::array<std::uint8_t, std::size_t{wave_size} * most_taps_of_lane> last_beats_;
+    std::array<std::uint16_t, std::size_t{wave_size} * most_taps_of_lane> beats_; // that use each piece
 };
 
 } // namespace durango::detail

@@ -1,6 +1,7 @@
 #include <durango/soc/soc.hpp>
 
 #include <durango/functional/untimed_shaders.hpp>
+#include <durango/render/untimed_backends.hpp>
 #include <durango/host/host_interface.hpp>
 #include <durango/memory/crossbar.hpp>
 #include <durango/soc/host_memory.hpp>
@@ -28,6 +29,21 @@ unsigned most_owners(const SocConfig& config) {
         }
     }
     return *std::max_element(owners.begin(), owners.end());
+}
+
+detail::UntimedBackends untimed_backends(Gpu& gpu, const GpuConfig& config, detail::UntimedMemory& memory) {
+    const auto stripe_of = [&memory](std::uint64_t address) {
+        const detail::Stripe stripe = memory.stripe_of(address);
+        return stripe.is_writable ? stripe.bytes : nullptr;
+    };
+    const auto transfer = [&memory](bool writes, std::uint64_t line, LineData& data) {
+        memory.transfer(writes, line, data.data(), line_size);
+    };
+    detail::UntimedBackends untimed{{}, detail::DirectLines({stripe_of, transfer})};
+    for (unsigned index = 0; index < config.render_backends; ++index) {
+        untimed.backends.push_back(&gpu.render_backend(index));
+    }
+    return untimed;
 }
 
 } // namespace
@@ -176,6 +192,7 @@ void Soc::attach_gpu(Wiring& wiring, unsigned queues, detail::ShaderRunner runne
     for (unsigned index = 0; index < untimed.compute_units; ++index) {
         wiring.bind(gpu_->command_processor().to_cus[index], untimed_shaders_->from_cp[index]);
     }
+    detail::use_untimed_backends(gpu_->rasteriser(), untimed_backends(*gpu_, config_.gpu, untimed_shaders_->memory));
 }
 
 void Soc::attach_l2(Wiring& wiring) {

@@ -33,6 +33,7 @@ INSTANTIATE_TEST_SUITE_P(Shipped, SameBytes,
                              {"compiled/matrix_product", {"product"}},
                              {"compiled/reduction", {"by_neighbours", "by_halves"}},
                              {"compiled/scan", {"words", "totals"}},
+                             {"graphics/msaa", {"resolved"}},
                              {"shaders/histogram", {"bins_l2", "bins_lds"}}}),
                          [](const auto& test) {
                              std::string name = test.param.first;
@@ -52,6 +53,23 @@ kernel void k(volatile global int* turn, global int* order) {
 })",
                                "turn: {size: 4, expect: 4}, order: {size: 16, expect: 3 - index}",
                                "groups: 4, threads: 1, args: {turn: turn, order: order}"));
+}
+
+TEST_F(Untimed, TheBackEndsSeeWhatTheCpuHasCached) {
+    run_both_ways(R"(
+resources:
+  out: {width: 64, height: 64, format: rgba8, memory: cached_coherent, expect: 0x05050535}
+  depth: {width: 64, height: 64, format: d24s8}
+streams:
+  cpu0: [write: {resource: out, value: 0x05050505}, signal: written, wait: drawn, read: {resource: out, expect: 0x05050535}]
+  graphics:
+    - wait: written
+    - clear: {target: depth}
+    - repeat:
+        count: 2 # the second fails the depth test
+        steps: [draw: {target: out, depth: depth, color: [0.188, 0, 0, 0], blend: add}]
+    - flush_gpu_caches
+    - signal: drawn)");
 }
 
 TEST_F(Untimed, AShaderSeesWhatCachesHoldWhereTheHardwareWould) {

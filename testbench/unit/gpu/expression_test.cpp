@@ -31,6 +31,7 @@ void expect_as_in_cpp(const std::string& text, Function function) {
 TEST(Expression, HasThePrecedenceAndTheResultsOfC) {
     EXPECT_AS_IN_CPP(a * 5 - 3 - a * 2 + 0x10);
     EXPECT_AS_IN_CPP(a * a / b % 7 - -b);
+    EXPECT_AS_IN_CPP(a / 8 * 100 + a % 8 + a * b / 1 + a / -4);
     EXPECT_AS_IN_CPP(b << 2 + 1 | a >> 1 & 6 ^ ~b);
     EXPECT_AS_IN_CPP(a < b == b >= 4 || a > 9 && b != 2);
     EXPECT_AS_IN_CPP(a <= 0 ? b > 3 ? 1 : a : a == 2 ? 3 : (a + b) * 2);
