@@ -31,7 +31,17 @@ class Comparison(PageTest):
         self.click_row("steps", "shared")
         self.browser.refresh()
         self.assert_shows(self.text("#run-B .headline"), runs["B"]["steps"]["shared"]["metrics"]["time_ns"])
-        self.assertIn("changes most with it is onion bandwidth", self.text("#explanation-B"))
+        self.assertIn("same direction is in the cause onion bandwidth", self.text("#explanation-B"))
+        self.choose("step", "plain")
+        causes = self.saved_rows("causes-C.csv")
+        self.assertIn("dram data_bus", [row["Cause"] for row in causes])
+        for row in causes:  # with half the channels, the same cycles are twice the time
+            for letter in "AC":
+                plain = runs[letter]["steps"]["plain"]
+                if row["Cause"] in plain["cause_shares"]:
+                    time = plain["cause_shares"][row["Cause"]] * plain["metrics"]["time_ns"]
+                    self.assertAlmostEqual(float(row[f"{letter} (ns)"]), time, msg=row["Cause"])
+        self.browser.back()
         for row in self.saved_rows("counters.csv"):
             self.assertEqual(float(row["C"]), runs["C"]["steps"]["shared"]["metrics"][row["Counter"]])
 

@@ -66,6 +66,13 @@ void add_measurement(const Measurement& measurement, Json& json) {
     json["bottlenecks"] = array_of(measurement.bottlenecks, [](const Bottleneck& one) {
         return Json{{"block", one.block}, {"cause", one.cause}, {"share", one.share}};
     });
+    Json::object_t shares;
+    for (const BlockLoad& load : measurement.loads) {
+        for (const auto& [one, is_work] : load.causes) {
+            shares.push_back({one.block.substr(one.block.rfind('.') + 1) + " " + one.cause, one.share});
+        }
+    }
+    json["cause_shares"] = std::move(shares);
     const auto& [block, cause, parameter, message] = measurement.verdict;
     json["verdict"] = block.empty() ? Json()
                                     : Json{{"block", block},

@@ -97,6 +97,7 @@ private:
         glossary_.add(measured.metrics);
         names_.pack(part);
         part.erase("diagnosis");
+        part.erase("cause_shares");
         part["shader_notes"] = measured.shader_notes.value_or("");
         for (const Bottleneck& one : measured.bottlenecks) {
             causes_[one.block + " " + one.cause] = one.description;

@@ -47,6 +47,10 @@ RunJson inputs_of(const RunJson& run) {
     return inputs;
 }
 
+std::string cause_name(const RunJson& bottleneck) {
+    return bottleneck.at("block").get<std::string>() + " " + bottleneck.at("cause").get<std::string>();
+}
+
 /// The cycles that a block has counted for a cause; none for a cause that has no such metric.
 std::optional<double> cycles_of(const RunJson& bottleneck, const RunJson& part) {
     const std::string block = bottleneck.at("block");
@@ -61,20 +65,32 @@ std::optional<double> cycles_of(const RunJson& bottleneck, const RunJson& part) 
     return {};
 }
 
+/// A figure that grows with the time of a cause. Release 0.1.0 saved only cycles, which also grow with the
+/// count of the block's instances and with its clock.
+std::optional<double> amount_of(const RunJson& bottleneck, const RunJson& part, bool has_shares) {
+    const std::optional<double> cycles = cycles_of(bottleneck, part);
+    if (!has_shares || !cycles) {
+        return cycles;
+    }
+    return number_at(part.at("cause_shares"), cause_name(bottleneck)).value_or(0) *
+           number_at(part.at("metrics"), "time_ns").value_or(0);
+}
+
 /// The time that each of the largest causes accounts for. One that only `other` lists has not vanished, so
-/// its time here is that one's, scaled by their cycles.
+/// its time here is that one's, scaled by their amounts.
 RunJson cause_times(const RunJson& part, const RunJson& other) {
+    const bool has_shares = part.contains("cause_shares") && other.contains("cause_shares");
     RunJson times = RunJson::object();
     for (const RunJson* listing : {&part, &other}) {
         for (const RunJson& one : listing->at("bottlenecks")) {
-            const std::string name =
-                one.at("block").get<std::string>() + " " + one.at("cause").get<std::string>();
+            const std::string name = cause_name(one);
             const double time =
                 one.at("share").get<double>() * listing->at("metrics").at("time_ns").get<double>();
             if (listing == &part) {
                 times[name] = time;
-            } else if (!times.contains(name) && cycles_of(one, part) && cycles_of(one, other) > 0.0) {
-                times[name] = time * *cycles_of(one, part) / *cycles_of(one, other);
+            } else if (const auto here = amount_of(one, part, has_shares), there = amount_of(one, other, has_shares);
+                       !times.contains(name) && here && there > 0.0) {
+                times[name] = time * *here / *there;
             }
         }
     }
@@ -234,7 +250,8 @@ RunJson Comparison::page_data() const {
         run.update({{"file", files_[index]},
                     {"goal", runs_[index].goal_name()},
                     {"inputs", inputs_of(saved)},
-                    {"has_verdicts", saved.contains("verdict")},
+                    {"expectations", saved.value("expectations", RunJson::array())},
+{"has_verdicts", saved.contains("verdict")},
                     {"steps", RunJson::array()}});
         for (const auto& step : saved.at("steps").items()) {
             run["steps"].push_back(packed_part(step.key(), step.value(), names));

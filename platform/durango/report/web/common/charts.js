@@ -29,8 +29,12 @@ const legend = entries => html('div', {class: 'legend'}, entries.map(([colour, t
   html('div', {}, colour && html('i', {style: {background: colour}}), html('span', {}, text))));
 
 const axisTitle = text => ({display: true, text});
-const unitAxis = (title, unit, more = {}) =>
-  ({title: axisTitle(title), ticks: {maxTicksLimit: 7, maxRotation: 0, callback: value => quantity(value, unit)}, ...more});
+const unitAxis = (title, unit, more = {}) => ({
+  title: axisTitle(title), ticks: {maxTicksLimit: 9, maxRotation: 0, callback: value => quantity(value, unit)},
+  beforeBuildTicks(axis) {
+    if (unit === 'B' && axis.max > axis.min) axis.options.ticks.stepSize = 2 ** Math.ceil(Math.log2((axis.max - axis.min) / 6));
+  },
+  ...more});
 
 // A chart whose points have a `tip`, a list of lines, and may have a function to `choose` them. The pointer
 // shows the tips, and so do the arrow keys.

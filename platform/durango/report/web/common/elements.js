@@ -18,7 +18,9 @@ const svg = (tag, attributes, ...children) =>
   filled(document.createElementNS('http://www.w3.org/2000/svg', tag), attributes, children);
 
 const code = text => html('code', {}, text);
-const dottedName = name => html('span', {class: 'term'}, name.split(/(?<=\.)/).map(word => [word, html('wbr', {})]));
+// A name that may wrap after a dot or a slash, or within a very long word.
+const breakable = name => (name.match(/[^./]{0,23}[./]|[^./]{1,24}/gu) ?? []).map(part => [part, html('wbr', {})]);
+const dottedName = name => html('span', {class: 'term'}, breakable(name));
 const strong = (...content) => html('strong', {}, content);
 const note = (...content) => html('p', {class: 'note'}, content);
 const paragraph = (...content) => html('p', {}, content);

@@ -2,10 +2,16 @@
 //
 // A column has a `title` and the `value` of a row, which is what sorts and what is saved. Optionally it has a `unit`,
 // which makes it a column of numbers; a function to `show` the value; a `style` class; and `onlyInCsv`.
+// A column of the style 'prose' comes last, and gets a line of its own on a narrow screen.
 
 const textOrder = new Intl.Collator('en', {numeric: true});
+const scrollPositions = new Map(); // of the tables' boxes, by id, to restore them after a redraw
 
-const cellOf = (column, row) => column.show ? column.show(column.value(row), row) : quantity(column.value(row), column.unit);
+function cellOf(column, row) {
+  const value = column.value(row);
+  if (column.show) return column.show(value, row);
+  return column.style?.includes('name') ? breakable(value) : quantity(value, column.unit);
+}
 const classOf = column => column.style ?? (column.unit != null ? 'number' : null);
 
 // Every word of the filter must be somewhere in the row. Rows without a value sort last, either way.
@@ -48,7 +54,6 @@ function scrollToChosenRow(box) {
     box.scrollTop = row.offsetTop - box.clientHeight / 2;
   }
 }
-const scrollPositions = new Map();
 
 // `description` has an `id`, a `title`, `columns` and `rows`. Optionally it has text `about` it; a `limit` on the rows
 // shown at first; `isTall` for a box that scrolls; more `tools`; and the functions `onChoose` and `isChosen` of a row.
@@ -66,7 +71,7 @@ function table(description) {
     const found = chosenRows(description);
     const showsAll = isPrinting || view.get(`${id}.all`) != null;
     const shown = found.filter((row, index) => showsAll || index < limit || description.isChosen?.(row));
-    box.replaceChildren(html('table', {'aria-label': title},
+    box.replaceChildren(html('table', {'aria-label': title, style: {'--columns': shownColumns.filter(column => column.style !== 'prose').length}},
       html('thead', {}, html('tr', {}, shownColumns.map(column => headingOf(id, column, change)))),
       html('tbody', {}, shown.map(row => rowOf(description, shownColumns, row)))));
     bottom.replaceChildren(...nodesOf([

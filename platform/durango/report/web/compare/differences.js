@@ -1,17 +1,17 @@
 // The details of a comparison: the inputs, the steps, the causes and the counters that differ.
 
-const runLegend = () => legend(runs.map(run => [seriesColour(run.index), `${run.letter}: ${shortened(run.file, 40)}`]));
-
-// A group of bars for each name, with a bar for each run.
-function timeBars(key, label, names, timeOf, choose) {
-  const datasets = runs.map(run => ({
+// A group of bars for each name, with a bar for each of the runs.
+function timeBars(key, label, among, names, timeOf, choose) {
+  const datasets = among.map(run => ({
     backgroundColor: seriesColour(run.index), barPercentage: 0.9, categoryPercentage: 0.75,
     data: names.map(name => ({y: name, x: timeOf(run, name), choose: choose && (() => choose(name)),
-      tip: [shortened(name, 50), `${run.letter}: ${duration(timeOf(run, name))}`]})).filter(({x}) => x != null)}));
-  return [runLegend(), pointPlot(key, label, 56 + names.length * (12 + 11 * runs.length), {
-    type: 'bar', data: {labels: names, datasets},
-    options: {indexAxis: 'y', interaction: {mode: 'nearest', axis: 'y', intersect: false}, scales: {
-      x: unitAxis('Time', 'ns'), y: {grid: {display: false}, ticks: {autoSkip: false, callback: index => shortened(names[index], innerWidth < 700 ? 16 : 32)}}}}})];
+      tip: [shortened(name, 50), ...among.map(one => `${one.letter}: ${duration(timeOf(one, name))}`)]})).filter(({x}) => x != null)}));
+  const y = {grid: {display: false}, ticks: {autoSkip: false, callback: index => shortened(names[index], innerWidth < 700 ? 18 : 32)}};
+  return [
+    legend(among.map(run => [seriesColour(run.index), `${run.letter}: ${shortened(run.file, 40)}`])),
+    pointPlot(key, label, 56 + names.length * (12 + 11 * among.length), {
+      type: 'bar', data: {labels: names, datasets},
+      options: {indexAxis: 'y', interaction: {mode: 'nearest', axis: 'y', intersect: false}, scales: {x: unitAxis('Time', 'ns'), y}}})];
 }
 
 function inputsSection() {
@@ -32,27 +32,30 @@ function comparedStepsSection() {
     ? runs.map(run => `${run.letter}: ${limitName(partIn(run, name)?.verdict) ?? 'none'}`).join(', ') : limitName(partIn(firstRun, name)?.verdict);
   const title = names.length > mostBars ? `The ${mostBars} steps that change most` : 'The time of each step, with the largest change first';
   return [
-    card(title, pictureButton('steps'), timeBars('step times', title, names.slice(0, mostBars), timeIn, chooseStep)),
+    card(title, pictureButton('steps'), timeBars('step times', title, runs, names.slice(0, mostBars), timeIn, chooseStep)),
     table({
       id: 'steps', title: 'Steps', rows: ['', ...names], onChoose: chooseStep, isChosen: name => name === chosenStep(),
       about: 'Choose a step, and the whole page shows it. Steps may overlap, so their changes need not add up.',
       columns: [{title: 'Step', value: stepText, style: 'name'}, ...runColumns(timeIn, () => 'ns', true), {title: 'Limit', value: limits, style: 'prose'}]})];
 }
 
+function causesCard(run, step) {
+  const causes = new Map(reasonsOf(run, step).filter(one => one.cause).map(one => [one.cause, one]));
+  const title = `From A to ${run.letter}, in ${stepText(step)}`;
+  const rows = () => [['Cause', 'A (ns)', `${run.letter} (ns)`], ...[...causes.values()].map(one => [one.cause, one.before, one.after])];
+  return causes.size > 0 && card(title, [csvButton(`causes-${run.letter}`, rows), pictureButton(`causes-${run.letter}`)],
+    timeBars(`causes in ${run.letter}`, title, [firstRun, run], [...causes.keys()], (one, cause) => causes.get(cause)[one === run ? 'after' : 'before']));
+}
+
 function reasonsSection() {
   const step = chosenStep();
-  const reasons = data.explanations.map(all => all.filter(one => one.step === step));
-  const named = kind => distinct(reasons.flat().map(one => one[kind]).filter(Boolean));
-  const causeTime = (run, cause) => run === firstRun ? reasons.flat().find(one => one.cause === cause).before
-    : reasons[run.index - 1].find(one => one.cause === cause)?.after ?? null;
-  if (reasons.flat().length === 0) return card(`In ${stepText(step)}`, null, paragraph('No cause, traffic, hit rate or latency changes by 2% together with the time.'));
-  const causeRows = () => [['Cause', ...runs.map(run => `${run.letter} (ns)`)], ...named('cause').map(cause => [cause, ...runs.map(run => causeTime(run, cause))])];
+  const reasons = otherRuns.flatMap(run => reasonsOf(run, step));
+  if (reasons.length === 0) return card(`In ${stepText(step)}`, null, paragraph('The time, or all that could explain it, changes by less than 2%.'));
+  const metrics = distinct(reasons.map(one => one.metric).filter(Boolean));
   return [
-    named('cause').length > 0 && card(`The causes whose time changes most, in ${stepText(step)}`, [csvButton('causes', causeRows), pictureButton('causes')],
-      note('The time for which a block works or waits for each cause. Blocks work side by side, so these do not add up. ' +
-        'A run has no bar for a cause that is not among its own largest changes.'),
-      timeBars('cause times', 'The time of each cause', named('cause'), causeTime)),
-    named('metric').length > 0 && metricTable('work', `The traffic, hit rates and latencies that change most, in ${stepText(step)}`, named('metric'))];
+    note('The time for which a block works or waits for a cause, for the causes that change most. Blocks work side by side, so these do not add up.'),
+    html('div', {class: 'plots'}, otherRuns.map(run => causesCard(run, step))),
+    metrics.length > 0 && metricTable('work', `The traffic, hit rates and latencies that change most, in ${stepText(step)}`, metrics)];
 }
 
 function metricTable(id, title, rows, about) {

@@ -17,6 +17,9 @@ const partIn = (run, step) => step === '' ? run : run.stepsByName.get(step);
 const metricIn = (run, step, metric) => partIn(run, step) ? own(metricsOf(partIn(run, step)), metric) ?? null : null;
 const timeIn = (run, step) => metricIn(run, step, 'time_ns');
 
+// The causes and the metrics that change most from the first run, largest first.
+const reasonsOf = (run, step) => data.explanations[run.index - 1].filter(one => one.step === step);
+
 // As a share of the first value.
 const changeOf = (before, after) => before == null || after == null ? null : before === after ? 0 : before === 0 ? null : (after - before) / Math.abs(before);
 

@@ -11,10 +11,17 @@ function runAnswer(run, step) {
   {style: {'border-top-color': `var(--series${run.index})`}}, []);
 }
 
+function failureText(run) {
+  const missed = run.expectations.filter(one => !one.passed).map(one => one.metric);
+  if (run.inputs.status !== 'failed') return 'It was stopped before its end, so its time is not that of all the work.';
+  return missed.length === 0 ? 'It failed because of a hazard or a race, so its data may be wrong.'
+    : `It failed. It missed ${counted(missed.length, 'expectation')}, on ${missed.slice(0, 2).join(' and ')}${missed.length > 2 ? ' among others' : ''}.`;
+}
+
 function caveats() {
   const about = (applies, text) => runs.filter(applies).map(run => ({tone: 'warn', label: `About ${run.letter}`, text: text(run)}));
   return [
-    ...about(run => run.inputs.status !== 'passed', run => `Its status is '${run.inputs.status}', so its time may not be that of the same work.`),
+    ...about(run => run.inputs.status !== 'passed', failureText),
     ...about(run => run.inputs.scenario !== firstRun.inputs.scenario, () => 'It is another scenario than A.'),
     ...about(run => run.inputs.timing === 'sampled', () => 'Only a part of it was timed, so a small difference may be an error of sampling.'),
     ...about(run => run.inputs.timing === 'off', () => 'It ran with timing off, so it has no times.'),
@@ -39,17 +46,16 @@ function stepSentence(run) {
 
 function limitSentence(run, step) {
   const [before, after] = [firstRun, run].map(one => limitName(partIn(one, step).verdict));
-  return before && after && (before === after ? ['The limit stays ', code(after), '.'] : ['The limit moves from ', code(before), ' to ', code(after), '.']);
+  return before && after && run.has_verdicts === firstRun.has_verdicts && (before === after ? ['The limit stays ', code(after), '.'] : ['The limit moves from ', code(before), ' to ', code(after), '.']);
 }
 
 function explanationCard(run, step) {
   const change = changeOf(timeIn(firstRun, step), timeIn(run, step));
   if (change == null) return null;
-  const reasons = data.explanations[run.index - 1].filter(one => one.step === step);
-  const cause = reasons.find(one => one.cause && (one.after - one.before) * change > 0);
+  const cause = reasonsOf(run, step).find(one => one.cause && (one.after - one.before) * change > 0);
   const difference = Math.abs(timeIn(run, step) - timeIn(firstRun, step));
   const sentences = [inputSentence(run), step === '' && stepSentence(run), limitSentence(run, step),
-    cause && ['The cause that changes most with it is ', code(cause.cause), `, whose time goes from ${duration(cause.before)} to ${duration(cause.after)}.`]];
+    cause && ['The largest change in the same direction is in the cause ', code(cause.cause), `, whose time goes from ${duration(cause.before)} to ${duration(cause.after)}.`]];
   return filled(card(change === 0 ? `In ${run.letter}, ${stepText(step)} takes as long as in A`
     : `In ${run.letter}, ${stepText(step)} takes ${duration(difference)} ${change < 0 ? 'less' : 'more'} than in A`,
   null, sentences.filter(Boolean).map(sentence => paragraph(sentence))), {id: `explanation-${run.letter}`}, []);

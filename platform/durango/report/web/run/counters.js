@@ -1,11 +1,12 @@
 // The tables of all counters and all parameters.
 
 // Rows have a `name`, a `value`, a `unit` and a `meaning`. The CSV has the exact value, in the unit beside it.
-const valueColumns = title => [
+const valueColumns = (title, ...more) => [
   {title, value: row => row.name, style: 'term name'},
   {title: 'Value', value: row => row.value, style: 'number',
     show: (value, row) => html('span', {title: value == null ? 'Not defined' : `${value} ${row.unit}`}, quantity(value, row.unit))},
   {title: 'Unit', value: row => row.unit, onlyInCsv: true},
+  ...more,
   {title: 'Meaning', value: row => row.meaning, style: 'prose'}];
 
 function countersSection() {
@@ -21,12 +22,12 @@ function countersSection() {
     expectationsTable()];
 }
 
-const provenanceWords = {vendor: 'the vendor', reported: 'press reports', proxy: 'a similar chip', fitted: 'fitted', assumed: 'assumed'};
+const provenanceWords = {vendor: 'the vendor', reported: 'press reports', proxy: 'a similar chip', fitted: 'a fit', assumed: 'an assumption'};
 
 function machineSection() {
   const values = [...Object.entries(data.vars).map(([name, value]) => [`vars.${name}`, String(value)]), ...Object.entries(data.config)];
   return table({
     id: 'parameters', title: 'Parameters', about: 'Change any of these with --set NAME=VALUE.',
     rows: values.map(([name, value]) => ({name, value, ...aboutParameter(name)})),
-    columns: [...valueColumns('Parameter'), {title: 'Source of the default', value: row => provenanceWords[row.provenance], style: 'unbroken'}]});
+    columns: valueColumns('Parameter', {title: 'Default from', value: row => provenanceWords[row.provenance], style: 'unbroken'})});
 }

@@ -5,11 +5,11 @@ function busTable(part) {
   const rows = buses.filter(bus => of('read_bytes')(bus) != null);
   return rows.length > 0 && table({id: 'buses', title: 'Memories and buses', rows, about: scopeText(part), columns: [
     {title: 'Name', value: ([, name]) => name},
-    {title: 'What it is', value: ([group]) => blockOf(group).name, style: 'unbroken'},
     {title: 'Read', unit: 'B', value: of('read_bytes')},
     {title: 'Written', unit: 'B', value: of('write_bytes')},
     {title: 'Bandwidth', unit: 'GB/s', value: of('gb_per_s')},
-    {title: 'Share of its peak', unit: 'share', value: of('share_of_peak'), show: share => share == null ? noValue : withBar(percent(share), share)}]});
+    {title: 'Share of its peak', unit: 'share', value: of('share_of_peak'), show: share => share == null ? noValue : withBar(percent(share), share)},
+    {title: 'What it is', value: ([group]) => blockOf(group).name, style: 'prose'}]});
 }
 
 // A step's traffic is by the number of the resource, which counts from 1.
@@ -25,7 +25,7 @@ function resourceTable(part) {
   const named = resourceTraffic(part);
   const rest = ['dram.read_bytes', 'dram.write_bytes', 'esram.read_bytes', 'esram.write_bytes']
     .map((metric, way) => Math.max(0, metricsOf(part)[metric] - sum(named.map(row => row.traffic[way]))));
-  const attributes = 'the driver\'s commands and code, and the bytes that partial writes skip';
+  const attributes = `${isWholeRun(part) ? 'compression metadata, ' : ''}the driver's commands and code, and bytes that partial writes skip`;
   const unnamed = named.length > 0 && sum(rest) > 0 ? [{name: '(other)', attributes, traffic: rest}] : [];
   const rows = [...named, ...unnamed].filter(row => isWholeRun(part) || sum(row.traffic) > 0)
     .sort((one, other) => inDram(other) - inDram(one) || sum(other.traffic) - sum(one.traffic));

@@ -52,10 +52,10 @@ function logAxis(title, values, label) {
 
 function rooflineReading(part) {
   const points = rooflinePoints(part);
-  if (points.length === 0) return paragraph(strong(capitalised(isWholeRun(part) ? nameOf(part) : `the step ${part.name}`)),
-    ' has no point here: it runs no vector instructions, or moves no data to or from memory.');
+  const subject = isWholeRun(part) ? 'The whole run' : ['The step ', strong(part.name)];
+  if (points.length === 0) return paragraph(subject, ' has no point here: it runs no vector instructions, or moves no data to or from memory.');
   const {x, y, roof, memory} = bindingPoint(points);
-  return html('p', {id: 'roofline-reading'}, strong(nameOf(part)), ` computes at ${operationRate(y)}, which is ${percent(y / roof)} of its roof. `,
+  return html('p', {id: 'roofline-reading'}, subject, ` computes at ${operationRate(y)}, which is ${percent(y / roof)} of its roof. `,
     roof < data.peaks.vector_operations
       ? `With ${number(x, 3)} operations for each byte of ${memory} traffic, that roof is ${memory}'s bandwidth.`
       : 'It does enough work for each byte, so that roof is the peak of the shader cores.');

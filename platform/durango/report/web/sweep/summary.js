@@ -14,8 +14,8 @@ function passedAnswer() {
         button(`first ${status}`, all.length > 1 ? 'Show the first' : 'Show why', () => choosePoint(all[0]), {class: 'link'}));
     }),
     unchecked.length > 0 && paragraph(`${capitalised(listed(unchecked))} were not looked for.`),
-    Object.entries(data.excused).map(([metric, count]) =>
-      note(`At ${counted(count, 'point')} ${metric} is not what the scenario expects of its own machine. That is no failure.`)));
+    Object.keys(data.excused).length > 0 && note(`Some points miss ${counted(Object.keys(data.excused).length, 'expectation')} on timing. ` +
+      'Those are about the scenario\'s own machine, so they fail nothing. Each point\'s report lists them.'));
 }
 
 function bestAnswer(metric) {
