@@ -10,8 +10,8 @@ from workloads import HOSTILE_STEPS, hostile, write_scenario
 class Comparison(PageTest):
     def test_several_runs_are_each_explained_against_the_first(self) -> None:
         resources = {"plain": {"size": "256 KiB"}, "shared": {"size": "256 KiB", "memory": "cached_coherent"}}
-        file = write_scenario("two", resources=resources,
-                              streams={"gen0": [{"traffic": {"name": name, "resource": name}} for name in resources]})
+        steps = [{"traffic": {"name": name, "resource": name}} for name in resources]
+        file = write_scenario("two", resources=resources, streams={"gen0": steps})
         runs = {"A": run("a", file), "B": run("b", f"{file} --set onion.channel_read_bandwidth=6GB/s"),
                 "C": run("c", f"{file} --set dram.channels=2")}
         found = json.loads(durango("compare a.json b.json c.json --html three.html --json -"))
@@ -50,7 +50,8 @@ class Comparison(PageTest):
         now = run("now", "release/scenario.yaml")
         durango("compare release/results.json now.json --html release.html")
         self.open("release.html", "step=")
-        self.assert_shows(self.text("#run-A .headline"), read_json("release/results.json")["metrics"]["time_ns"])
+        then = read_json("release/results.json")
+        self.assert_shows(self.text("#run-A .headline"), then["metrics"]["time_ns"])
         self.assert_shows(self.text("#run-B .headline"), now["metrics"]["time_ns"])
         self.assertIn("without verdicts", self.text(".findings"))
         inputs = {row["Input"]: row["A"] for row in self.rows("inputs")}

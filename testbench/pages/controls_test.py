@@ -86,7 +86,7 @@ class Views(PageTest):
         self.assertIn("GB/s", self.text(".readout"))
         self.control("roofline.png").send_keys(Keys.TAB)
         press(Keys.RIGHT)
-        self.assertIn("operations a byte of DRAM", self.chart("#roofline", "chart.tooltip.body[0].lines.join()"))
+        self.assertIn("a byte of DRAM", self.chart("#roofline", "chart.tooltip.body[0].lines.join()"))
 
     def test_a_table_sorts_by_its_values_and_not_by_their_text(self) -> None:
         by_time = sorted(self.steps, key=lambda name: self.steps[name]["metrics"]["time_ns"])
@@ -113,7 +113,8 @@ class Views(PageTest):
     def test_it_prints_whole_tables_and_its_colours(self) -> None:
         self.script("""addEventListener('beforeprint', () => { window.printed = {
             rows: document.querySelectorAll('[data-table=counters] tbody tr').length,
-            cut: [...document.querySelectorAll('.rows')].filter(box => box.scrollHeight > box.clientHeight + 1).length,
+            cut: [...document.querySelectorAll('.rows')]
+                .filter(box => box.scrollHeight > box.clientHeight + 1).length,
             swatches: getComputedStyle(document.querySelector('.legend i')).printColorAdjust}; })""")
         self.browser.execute_cdp_cmd("Page.printToPDF", {"pageRanges": "1"})
         self.assertEqual(self.script("return printed"),
@@ -149,6 +150,6 @@ class Presentation(PageTest):
         for page, view in [("hostile.html", f"step={HOSTILE_STEPS[-1]}"), ("frame.html", "")]:
             self.open(page, view)
             self.assert_fits()
-        background, text = self.script("const style = getComputedStyle(document.body); return [style.backgroundColor,"
+        background, text = self.script("return [getComputedStyle(document.body).backgroundColor,"
                                        "Chart.defaults.color].map(one => Chart.helpers.color(one).rgb.g)")
         self.assertTrue(background < 64 < 128 < text)

@@ -85,7 +85,8 @@ class Frame(PageTest):
             self.assertIn(part["verdict"]["message"].split(" (")[0], self.text("#limit"))
             self.assertIn(part["verdict"]["parameter"] or "No parameter", self.text("#advice"))
             if "diagnosis" in part:
-                self.assertIn(part["diagnosis"][len(part["verdict"]["message"]):].strip(), self.text("#shaders"))
+                notes = part["diagnosis"].removeprefix(part["verdict"]["message"])
+                self.assertIn(notes.strip(), self.text("#shaders"))
             for row in self.rows("buses"):
                 self.assert_shows(row["Read"], part["metrics"][f"{row['Name'].lower()}.read_bytes"])
                 self.assert_shows(row["Bandwidth"], part["metrics"][f"{row['Name'].lower()}.gb_per_s"])
@@ -112,7 +113,8 @@ class Frame(PageTest):
             named = sum(int(row[column]) for row in rows if row["Resource"] != "(other)")
             self.assertTrue(0.99 * metrics[metric] < named <= metrics[metric])
             self.assertEqual(sum(int(row[column]) for row in rows), metrics[metric])
-        reads = sum(int(row["Count"]) for row in self.saved_rows("latency.csv") if row["Requests"] == "dram reads")
+        bins = self.saved_rows("latency.csv")
+        reads = sum(int(row["Count"]) for row in bins if row["Requests"] == "dram reads")
         self.assertEqual(reads * 64, metrics["dram.read_bytes"])
         self.assertIn("Only the work of lighting", self.text("#memory"))
 
@@ -140,7 +142,8 @@ class Frame(PageTest):
         self.assertGreater(len(self.saved_rows("timeline.csv")), 40)
 
     def test_esram_shows_a_resource_only_while_it_is_mapped(self) -> None:
-        for step, present, absent in [("shadows", "shadow_target", "lit"), ("particles", "lit", "shadow_target")]:
+        for step, present, absent in [("shadows", "shadow_target", "lit"),
+                                      ("particles", "lit", "shadow_target")]:
             self.open("frame.html", f"step={step}")
             tenants = self.text("[data-track=esram-pages] .legend").split()
             self.assertIn(present, tenants)
@@ -151,7 +154,8 @@ class Frame(PageTest):
         metrics = self.steps["lighting"]["metrics"]
         operations = metrics["shader.instructions.vector_alu"] * 64
         point = self.chart("#roofline", "chart.data.datasets[0].data[0]")
-        self.assertAlmostEqual(point["x"], operations / (metrics["dram.read_bytes"] + metrics["dram.write_bytes"]))
+        traffic = metrics["dram.read_bytes"] + metrics["dram.write_bytes"]
+        self.assertAlmostEqual(point["x"], operations / traffic)
         self.assertAlmostEqual(point["y"], operations / metrics["time_ns"])
         # The published peaks: 68.3 and 204 GB/s, and 12 CUs of 64 lanes at 853 MHz.
         self.assertEqual(re.findall(r"at most (\d+)", self.text("#roofline .legend")), ["68", "205", "655"])
@@ -171,12 +175,14 @@ class Frame(PageTest):
 class Shaders(PageTest):
     def test_each_line_has_its_source_its_cycles_and_its_instructions(self) -> None:
         source = ["kernel void twice(global int* data) {", "    size_t index = get_global_id(0);",
-                  "    data[index] *= 2; // </script>", "}", "kernel void fill(global int* data) { *data = 1; }"]
+                  "    data[index] *= 2; // </script>", "}",
+                  "kernel void fill(global int* data) { *data = 1; }"]
         (FOLDER / "two.cl").write_text("\n".join(source))
-        steps = [{"dispatch": {"name": f"do_{name}", "kernel": name, "groups": groups, "threads": threads,
-                               "args": {"data": "data"}}} for name, groups, threads in [("twice", 8, 64), ("fill", 1, 1)]]
+        sizes = {"twice": {"groups": 8, "threads": 64}, "fill": {"groups": 1, "threads": 1}}
+        steps = [{"dispatch": {"name": f"do_{name}", "kernel": name, "args": {"data": "data"}, **size}}
+                 for name, size in sizes.items()]
         file = write_scenario("shaders", resources={"data": {"size": "2 KiB"}},
-                              kernels={name: {"source": "two.cl", "entry": name} for name in ["twice", "fill"]},
+                              kernels={name: {"source": "two.cl", "entry": name} for name in sizes},
                               streams={"graphics": [steps[0], "barrier", steps[1]]})
         kernel = run("shaders", file)["kernels"]["twice"]
         self.open("shaders.html", "step=do_twice")
@@ -205,7 +211,7 @@ class Names(PageTest):
             self.browser.refresh()
             self.assertEqual(self.text("#time strong"), name)
             self.assert_shows(self.text("#time .headline"), results["steps"][name]["metrics"]["time_ns"])
-        self.assertEqual(self.script("return document.querySelectorAll('body img, td i:not([style]), td b').length"), 0)
+        self.assertIsNone(self.script("return document.querySelector('img, td i:not([style]), td b')"))
 
     def test_hundreds_of_steps_are_all_there(self) -> None:
         results = run("many", many_steps(300))

@@ -45,7 +45,8 @@ class Sweep(PageTest):
         self.assert_shows(self.text("#best .headline"), float(best["time_ns"]))
         self.assertIn("vars.bytes=64KiB dram.channels=2", self.text("#best"))
         self.assertIn("2 points have a better value, but did not pass", self.text("#best"))
-        for row, point in zip(self.rows("points"), self.points, strict=True):
+        ranked = sorted(self.points, key=lambda one: float(one["time_ns"]) if one in self.passed else 1e9)
+        for row, point in zip(self.rows("points"), ranked, strict=True):
             self.assertEqual((row["dram.channels"], row["Status"]), (point["dram.channels"], point["status"]))
             self.assert_shows(row["time_ns"], float(point["time_ns"] or 0))
 
@@ -63,9 +64,12 @@ class Sweep(PageTest):
         self.choose("metric", "dram.busy_cycles.data_bus")
         self.assertEqual(self.text("#plots .legend").split("\n"),
                          ["dram.channels=1", "dram.channels=2", "did not pass (crosses)"])
-        self.assertEqual(self.chart("#plots", "chart.scales.x.ticks.map(tick => tick.label)"), ["4KiB", "64KiB"])
-        self.assertTrue(self.chart("#plots", "chart.scales.y.ticks.every(tick => / cycles$/.test(tick.label) &&"
-                                             "chart.ctx.measureText(tick.label).width < chart.chartArea.left)"))
+        self.assertEqual(self.chart("#plots", "chart.scales.x.ticks.map(one => one.label)"),
+                         ["4KiB", "64KiB"])
+        for label in self.chart("#plots", "chart.scales.y.ticks.map(one => one.label)"):
+            self.assertRegex(label, r"^[\d,]+ cycles$")
+            self.assertGreater(self.chart("#plots", f"chart.chartArea.left - "
+                                                    f"chart.ctx.measureText('{label}').width"), 0)
         self.assertIn("No data for 2 points", self.text("#plots"))
         self.choose("metric", "display.read_latency_ns.mean")
         self.assertEqual(self.text("#best .headline"), "No data")
@@ -73,8 +77,9 @@ class Sweep(PageTest):
 
     def test_a_click_on_a_failed_point_gives_the_reason_and_its_report(self) -> None:
         canvas = self.find("#plots canvas")
-        x, y = self.chart("#plots", "(({x, y}) => [x - chart.width / 2, y - chart.height / 2])(chart.getDatasetMeta("
-                                    "chart.data.datasets.findIndex(one => one.pointStyle == 'crossRot')).data[0])")
+        crosses = self.chart("#plots", "chart.data.datasets.findIndex(one => one.pointStyle == 'crossRot')")
+        x, y = self.chart("#plots", f"[chart.getDatasetMeta({crosses}).data[0].x - chart.width / 2,"
+                                    f"chart.getDatasetMeta({crosses}).data[0].y - chart.height / 2]")
         ActionChains(self.browser, 0).move_to_element_with_offset(canvas, x, y).click().perform()
         WebDriverWait(self.browser, 60, 0.02).until(lambda browser: "point=" in browser.current_url)
         self.assertIn(f"resources.data.wrong_words is {60 * 1024 // 4}; expected 0", self.text("#why"))
@@ -85,7 +90,8 @@ class Sweep(PageTest):
         self.find("header a").click()
         self.click_row("points", "<i>")
         self.assertIn("dram.channels", self.text("#why"))
-        self.assertEqual(self.find("#points a").get_attribute("href"), (FOLDER / "mixed/results.csv").as_uri())
+        self.assertEqual(self.find("#points a").get_attribute("href"),
+                         (FOLDER / "mixed/results.csv").as_uri())
 
     def test_it_fits_a_phone(self) -> None:
         self.emulate(390)
@@ -107,8 +113,9 @@ class OtherSweeps(PageTest):
         self.assertEqual(self.chart("#plots", "chart.data.datasets.map(one => one.data.length)"), [3, 30, 1])
 
     def test_a_point_that_crashed_says_so(self) -> None:
-        command = [PROGRAM, "sweep", filling(), "--vary", "vars.count=1000000,1", "--out", "crash", "--jobs", "1"]
-        with subprocess.Popen(command, cwd=FOLDER, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        command = [PROGRAM, *f"sweep {filling()} --vary vars.count=1000000,1 --out crash --jobs 1".split()]
+        quiet = subprocess.DEVNULL
+        with subprocess.Popen(command, cwd=FOLDER, stdout=quiet, stderr=quiet) as process:
             children = Path(f"/proc/{process.pid}/task/{process.pid}/children")
             while not children.read_text() and process.poll() is None:
                 time.sleep(0.01)
@@ -133,6 +140,7 @@ class OtherSweeps(PageTest):
         durango("sweep old/scenario.yaml --vary gpu.compute_units=6 --out old/sweep --json old/now.json")
         self.open("old/sweep/index.html")
         self.find("#point a").click()
-        results = read_json("old/sweep/" + read_json("old/now.json")["points"][0]["page"].replace("html", "json"))
+        page = read_json("old/now.json")["points"][0]["page"]
+        results = read_json("old/sweep/" + page.replace(".html", ".json"))
         self.choose("step", "")
         self.assert_shows(self.text("#time .headline"), results["metrics"]["time_ns"])

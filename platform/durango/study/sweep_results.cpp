@@ -58,6 +58,7 @@ SavedRun::Json SweepResults::page_data() const {
                         {"goal", goal_},
                         {"axes", axis_names()},
                         {"checked", checked_},
+{"timing_mode", timing_mode_},
                         {"excused", excused_},
                         {"metrics", SavedRun::Json::array()}};
     std::vector<std::size_t> columns;
@@ -118,6 +119,7 @@ void SweepResults::take(const SavedRun& run, Row& row) {
     scenario_ = run.json.at("scenario");
     goal_ = run.goal_name();
     checked_ = run.json.at("checked");
+    timing_mode_ = run.json.at("timing").at("mode");
     row.limit = run.limit();
     row.verdict = run.verdict();
     for (const SavedRun::Json& expectation : run.json.at("expectations")) {

@@ -43,6 +43,7 @@ private:
     const SweepPlan& plan_;
     std::string scenario_;
     SavedRun::Json checked_;
+    SavedRun::Json timing_mode_;
     std::string goal_ = "time_ns";
     std::vector<std::string> metrics_;
     std::unordered_map<std::string, std::size_t> columns_;

@@ -77,7 +77,7 @@ function listing(kernel) {
         `of the shader's. There, a wave ${listed(shares.slice(0, 3))} of the time.` : 'No instruction of the chosen line ran.')),
     html('div', {class: kernel.instructions ? 'side-by-side' : null},
       table({
-        id: 'source', title: files.length > 1 ? 'Source' : fileName(chosen.file), rows: rowsIn(chosen.file), limit: 500, isTall: true,
+        id: 'source', title: fileName(chosen.file), rows: rowsIn(chosen.file), limit: 500, isTall: true,
         tools: files.length > 1 && menu('file', 'File', files, chosen.file, file => choose(slowestOf(rowsIn(file)))),
         about: 'The lines that ran, with their shares of the shader\'s cycles. Choose one to see its instructions.',
         onChoose: choose, isChosen: row => row === chosen,

@@ -46,12 +46,12 @@ function stepsSection() {
     isChosen: step => step === chosenPart(),
     columns: [
       {title: 'Step', value: step => step.name, style: 'name'},
-      {title: 'Runs on', value: step => step.agents.join(', ')},
-      {title: 'Start', unit: 'ns', value: step => step.start_ns, show: start => start == null ? 'never' : duration(start)},
       {title: 'Time', unit: 'ns', value: timeOf,
         show: (time, step) => withBar(duration(time), time / (longest || 1), `var(--series${data.steps.indexOf(step) % seriesCount})`)},
-      {title: 'DRAM traffic', unit: 'B', value: step => bytes(step, 'dram')},
-      {title: 'ESRAM traffic', unit: 'B', value: step => bytes(step, 'esram')},
       {title: 'Limit', value: step => limitName(step.verdict), style: 'term'},
-      {title: 'Parameter to change', value: step => step.verdict?.parameter, style: 'term'}]});
+      {title: 'Parameter to change', value: step => step.verdict?.parameter, style: 'term'},
+      {title: 'Runs on', value: step => step.agents.join(', ')},
+      {title: 'Start', unit: 'ns', value: step => step.start_ns, show: start => start == null ? 'never' : duration(start)},
+      {title: 'DRAM traffic', unit: 'B', value: step => bytes(step, 'dram')},
+      {title: 'ESRAM traffic', unit: 'B', value: step => bytes(step, 'esram')}]});
 }

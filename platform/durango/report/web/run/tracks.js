@@ -2,7 +2,7 @@
 
 const buses = [['dram', 'DRAM'], ['esram', 'ESRAM'], ['garlic', 'GARLIC'], ['onion', 'ONION'], ['hub', 'Hub']];
 
-const trackMargin = {left: () => innerWidth < 700 && !isPrinting ? 62 : 84, right: 24};
+const trackMargin = {left: () => innerWidth < 700 && !isPrinting ? 68 : 84, right: 24};
 
 // Paints boxes {from, to, low, high, colour, opacity, label} in a chart's own coordinates.
 const boxPainter = boxes => ({
@@ -28,7 +28,7 @@ const boxPainter = boxes => ({
 });
 
 function trackPlot(label, height, [from, to], {y, datasets = [], boxes = [], showsTimes = false}) {
-  const ticks = {display: showsTimes, maxTicksLimit: innerWidth < 700 ? 4 : 10, includeBounds: false, maxRotation: 0, callback: time => duration(time, 9)};
+  const ticks = {display: showsTimes, maxTicksLimit: innerWidth < 700 ? 5 : 10, includeBounds: false, maxRotation: 0, callback: time => duration(time, 9)};
   return plot(label, showsTimes ? Math.max(height + 28, 56) : height, {
     type: 'line', data: {datasets}, plugins: [boxPainter(boxes)],
     options: {

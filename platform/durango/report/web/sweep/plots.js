@@ -8,7 +8,8 @@ const dotOf = (point, x, y, metrics) => ({x, y, choose: () => choosePoint(point)
 // A series has a `label` for the legend, a `colour`, and what Chart.js needs.
 const dotSeries = (label, colour, dots) => ({label, colour, data: dots, pointRadius: dots.length > 200 ? 2 : 3.5});
 const lineSeries = (label, colour, dots) => ({label, colour, data: dots, showLine: true, borderWidth: 2, pointRadius: 3.5, order: -1});
-const failedSeries = dots => ({label: 'did not pass (crosses)', colour: themeColour('bad'), data: dots, pointStyle: 'crossRot', pointRadius: 6, borderWidth: 2});
+const failedSeries = dots => ({label: 'did not pass (crosses)', colour: themeColour('bad'), data: dots, pointStyle: 'crossRot',
+  pointRadius: dots.length > 30 ? 3 : 6, borderWidth: dots.length > 30 ? 0.75 : 2});
 const chosenSeries = dots => ({colour: themeColour('ink'), data: dots, pointRadius: 8, borderWidth: 1.5, backgroundColor: 'transparent', order: -2});
 
 function seriesPlot(key, label, height, allSeries, scales) {

@@ -41,8 +41,9 @@ function pointsSection() {
   const metric = mainMetric();
   const most = largest(points.map(point => metric.of(point) ?? 0)) || 1;
   const chosen = chosenPoint();
+  const ranked = new Set([...candidates(metric).sort((one, other) => metric.merit(other) - metric.merit(one)), ...points]);
   return table({
-    id: 'points', title: 'Points', rows: points, limit: 20, onChoose: choosePoint, isChosen: point => point === chosen,
+    id: 'points', title: 'Points, with the best that passed first', rows: [...ranked], onChoose: choosePoint, isChosen: point => point === chosen,
     tools: html('a', {href: 'results.csv', class: 'note'}, 'results.csv has every metric'),
     columns: [
       ...data.axes.map((name, axis) => ({title: name, value: point => point.values[axis], style: 'name'})),

@@ -14,6 +14,7 @@ function passedAnswer() {
         button(`first ${status}`, all.length > 1 ? 'Show the first' : 'Show why', () => choosePoint(all[0]), {class: 'link'}));
     }),
     unchecked.length > 0 && paragraph(`${capitalised(listed(unchecked))} were not looked for.`),
+    data.timing_mode === 'sampled' && paragraph('Only a part of each point was timed, so small differences may be errors of sampling.'),
     Object.keys(data.excused).length > 0 && note(`Some points miss ${counted(Object.keys(data.excused).length, 'expectation')} on timing. ` +
       'Those are about the scenario\'s own machine, so they fail nothing. Each point\'s report lists them.'));
 }
