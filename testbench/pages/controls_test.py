@@ -89,7 +89,7 @@ class Views(PageTest):
         self.assertIn("a byte of DRAM", self.chart("#roofline", "chart.tooltip.body[0].lines.join()"))
 
     def test_a_table_sorts_by_its_values_and_not_by_their_text(self) -> None:
-        by_time = sorted(self.steps, key=lambda name: self.steps[name]["metrics"]["time_ns"])
+        by_time = sorted(self.steps, key=lambda name: float(self.steps[name]["metrics"]["time_ns"]))
         for expected in [by_time[::-1], by_time]:
             self.control("steps by Time").click()
             self.assertEqual([row["Step"] for row in self.rows("steps")], expected)

@@ -1,10 +1,11 @@
 """What a run's page says, against the run's JSON results."""
 
 import re
+from typing import Any
 
 from selenium.webdriver.common.keys import Keys
 
-from browser import FOLDER, PageTest, run
+from browser import FOLDER, ROOT, PageTest, durango, read_json, run
 from workloads import HOSTILE_STEPS, HOSTILE_TITLE, frame, hostile, many_steps, write_scenario
 
 
@@ -64,6 +65,28 @@ streams:
         self.assertEqual(self.text("#status .headline"), "Stopped by an error")
         self.assertRegex(self.text("#status"), r"\d+ expectations were not checked")
         self.assertIn(results["violations"][0]["detail"], self.text("#summary"))
+
+    def test_a_sampled_run_gives_its_interval_and_says_what_it_cannot_see(self) -> None:
+        code = [{"load": {"from": "data", "offset": "thread * 4", "size": 4}}, {"alu": 40}]
+        step = {"dispatch": {"kernel": "work", "groups": 32768, "threads": 64}}
+        file = write_scenario("long", resources={"data": {"size": "8 MiB"}}, kernels={"work": {"code": code}},
+                              streams={"graphics": [step]})
+        timing = run("sampled", f"{file} --timing sampled")["timing"]
+        self.open("sampled.html")
+        share, interval = self.text("#time").split("Only ")[1].split(" between ")
+        self.assert_shows(share, timing["timed_share"])
+        for shown, bound in zip(interval.split(" and "), timing["interval_ns"], strict=True):
+            self.assert_shows(shown, bound)
+        self.assertIn("Hazards were not looked for", self.text("#status"))
+
+    def test_a_replayed_trace_and_a_run_without_work_have_pages(self) -> None:
+        trace = ROOT / "testbench/releases/0.1.0/saved/trace.stl"
+        durango(f"replay '{trace}' --into dct --html replay.html --json replay.json")
+        run("idle", write_scenario("idle", streams={"gen0": [{"signal": "nothing"}]}))
+        for name in ["replay", "idle"]:
+            self.open(f"{name}.html")
+            self.assert_shows(self.text("#time .headline"), read_json(f"{name}.json")["metrics"]["time_ns"])
+            self.tearDown()
 
 
 class Frame(PageTest):
@@ -136,7 +159,7 @@ class Frame(PageTest):
         self.assert_shows(everything, self.results["metrics"]["dram.gb_per_s"])
 
     def test_a_short_step_has_many_samples(self) -> None:
-        shortest = min(self.steps, key=lambda name: self.steps[name]["metrics"]["time_ns"])
+        shortest = min(self.steps, key=lambda name: float(self.steps[name]["metrics"]["time_ns"]))
         self.assertLess(self.steps[shortest]["metrics"]["time_ns"], self.results["metrics"]["time_ns"] / 1000)
         self.open("frame.html", f"step={shortest}")
         self.assertGreater(len(self.saved_rows("timeline.csv")), 40)
@@ -178,7 +201,7 @@ class Shaders(PageTest):
                   "    data[index] *= 2; // </script>", "}",
                   "kernel void fill(global int* data) { *data = 1; }"]
         (FOLDER / "two.cl").write_text("\n".join(source))
-        sizes = {"twice": {"groups": 8, "threads": 64}, "fill": {"groups": 1, "threads": 1}}
+        sizes: dict[str, Any] = {"twice": {"groups": 8, "threads": 64}, "fill": {"groups": 1, "threads": 1}}
         steps = [{"dispatch": {"name": f"do_{name}", "kernel": name, "args": {"data": "data"}, **size}}
                  for name, size in sizes.items()]
         file = write_scenario("shaders", resources={"data": {"size": "2 KiB"}},

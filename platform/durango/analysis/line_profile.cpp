@@ -43,7 +43,8 @@ KernelProfile profile_by_line(std::string name, const std::shared_ptr<const isa:
     }
     kernel.code = code;
     kernel.entry = &entry;
-    kernel.counts = profile.entries();
+    std::transform(profile.entries().begin(), profile.entries().end(), std::back_inserter(kernel.counts),
+                   with_untimed_cycles);
     return kernel;
 }
 

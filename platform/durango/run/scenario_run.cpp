@@ -121,7 +121,7 @@ RunResults ScenarioRun::run(const ProgressHandler& on_progress) {
 }
 
 /// Returns false if the surface is compressed, and no queue can flush it.
-bool ScenarioRun::decompress(std::size_t resource) {
+bool ScenarioRun::decompress(std::size_t resource, bool may_flush) {
     CommandList flushes;
     for (Buffer buffer : resources_.buffers_of(resource)) {
         buffer.surface = driver().resources.buffer_of(buffer.resource).surface;
@@ -132,7 +132,8 @@ bool ScenarioRun::decompress(std::size_t resource) {
     if (CommandListAccess::commands_of(flushes).empty()) {
         return true;
     }
-    AgentQueue* const queue = has_failed() || is_interrupted() ? nullptr : scheduler_.idle_graphics_queue();
+    AgentQueue* const queue =
+        !may_flush || has_failed() || is_interrupted() ? nullptr : scheduler_.idle_graphics_queue();
     if (queue != nullptr) {
         queue->submit(std::move(flushes));
         advance({}, nullptr);
@@ -141,7 +142,7 @@ bool ScenarioRun::decompress(std::size_t resource) {
 }
 
 Picture ScenarioRun::picture_of(std::size_t resource, RunResults& results) {
-    if (!decompress(resource)) {
+    if (!decompress(resource, true)) {
         results.warnings.push_back(
             in_quotes(scenario_.resources[resource].name) +
             " is still compressed, so its picture is wrong; expected a flush_gpu_caches of it");
@@ -166,19 +167,17 @@ std::vector<TargetPicture> ScenarioRun::target_pictures() {
 
 TargetPicture ScenarioRun::target_picture(std::size_t resource) {
     const std::string& name = scenario_.resources[resource].name;
-    const Buffer buffer = resources_.buffers_of(resource).front();
+    const ResourceId id = resources_.buffers_of(resource).front().resource;
     const std::vector<Lease>& leases = driver().resources.leases();
     const bool is_mapped = std::any_of(leases.begin(), leases.end(), [&](const Lease& lease) {
-        return lease.resource == buffer.resource && lease.until == never;
+        return lease.resource == id && lease.until == never;
     });
     if (scenario_.resources[resource].is_transient && !is_mapped) {
         return {name, "", "A transient surface that is unmapped at the end has no pixels."};
     }
     try {
         // A flush would add to the log of DRAM's commands.
-        if (!(setup().dram_commands
-                  ? !driver().draws.decompression_of(driver().resources.buffer_of(buffer.resource))
-                  : decompress(resource))) {
+        if (!decompress(resource, !setup().dram_commands)) {
             return {name, "", "A surface that is still compressed needs a flush_gpu_caches first."};
         }
         Preview preview = preview_of(resources_.picture_of(resource));

@@ -36,7 +36,7 @@ private:
     bool can_check(const Expectation& expectation) const;
     void expect_resources();
     void check_metric_names() const;
-    bool decompress(std::size_t resource);
+    bool decompress(std::size_t resource, bool may_flush);
     TargetPicture target_picture(std::size_t resource);
     void start() override;
     void report_waiting() override;

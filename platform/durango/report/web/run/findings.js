@@ -20,7 +20,7 @@ function omissions() {
     !hazards && ['Hazards were not looked for', `${data.timing.mode === 'sampled' ? 'Sampled timing cannot see them. ' : ''}The run may have read stale data, or lost a write.`],
     !races && ['Races were not looked for', 'Its data may depend on its timing.'],
     data.skipped_expectations > 0 && [`${counted(data.skipped_expectations, 'expectation was', 'expectations were')} not checked`,
-      'They are skipped under --perturb, and if a run does not reach its end.']].filter(Boolean);
+      'They are skipped under --perturb, where times are estimates, and if a run does not reach its end.']].filter(Boolean);
 }
 
 // The worst come first.
@@ -35,7 +35,7 @@ function findings() {
     ...each(data.expectations.filter(one => !one.passed), one => isMissed(one) ? ['bad', 'Not met', missText(one)]
       : ['info', 'Not met', `${missText(one)} That is about the scenario's own machine, so it is no failure here.`]),
     ...each(omissions(), ([statement, result]) => ['warn', 'Not checked', `${statement}. ${result}`]),
-    ...each(data.timing.mode === 'sampled' ? [data.timing] : [], timing => ['warn', 'Sampled',
+    ...each(isEstimated ? [data.timing] : [], timing => ['warn', 'Sampled',
       `Only ${percent(timing.timed_share)} of the run was timed. Times and counters are estimates, and the timeline is flat where nothing was timed.`]),
     ...each(data.warnings, text => ['warn', 'Warning', text]),
     ...each(data.steps_left_out > 0 ? [data.steps_left_out] : [], count =>

@@ -25,7 +25,8 @@ function resourceTable(part) {
   const named = resourceTraffic(part);
   const rest = ['dram.read_bytes', 'dram.write_bytes', 'esram.read_bytes', 'esram.write_bytes']
     .map((metric, way) => Math.max(0, metricsOf(part)[metric] - sum(named.map(row => row.traffic[way]))));
-  const attributes = `${isWholeRun(part) ? 'compression metadata, ' : ''}the driver's commands and code, and bytes that partial writes skip`;
+  const attributes = listed(nodesOf([isEstimated && 'all that was not timed', isWholeRun(part) && 'compression metadata',
+    'the driver\'s commands and code', 'bytes that partial writes skip']));
   const unnamed = named.length > 0 && sum(rest) > 0 ? [{name: '(other)', attributes, traffic: rest}] : [];
   const rows = [...named, ...unnamed].filter(row => isWholeRun(part) || sum(row.traffic) > 0)
     .sort((one, other) => inDram(other) - inDram(one) || sum(other.traffic) - sum(one.traffic));

@@ -1,6 +1,7 @@
 // The steps of a run, and the choice of one. A "part" is the whole run or a step.
 
 const startedSteps = data.steps.filter(step => step.start_ns != null);
+const isEstimated = data.timing.timed_share < 1;
 
 const isWholeRun = part => part === data;
 const nameOf = part => isWholeRun(part) ? 'the whole run' : part.name;

@@ -25,12 +25,12 @@ function statusAnswer() {
 function timeAnswer(part) {
   const iteration = metricsOf(part)['iteration_ns.mean'];
   const hasEnded = data.status === 'passed' || data.status === 'failed';
-  const interval = data.timing.interval_ns;
+  const interval = isEstimated && data.timing.interval_ns;
   return answer('time', 'How long did it take?', 'info', `${interval ? 'About ' : ''}${duration(timeOf(part))}`,
     paragraph(isWholeRun(part) ? `The whole run, ${hasEnded ? 'from its start to its last completion' : 'until it was stopped'}.`
       : ['That is the step ', strong(part.name), '.']),
     iteration != null && iteration !== timeOf(part) && paragraph(`One iteration takes ${duration(iteration)} on average.`),
-    interval && paragraph(`Only ${percent(data.timing.timed_share)} was timed. The whole run takes between ${duration(interval[0])} and ${duration(interval[1])}.`),
+    interval && paragraph(`Only ${percent(data.timing.timed_share)} was timed. With 95% confidence, the whole run takes between ${duration(interval[0])} and ${duration(interval[1])}.`),
     !isWholeRun(part) && !interval && note(`The whole run takes ${duration(timeOf(data))}.`));
 }
 

@@ -24,7 +24,7 @@ const metricMenus = (metric, label) => [
 const candidates = (metric, among = points) => among.filter(point => hasPassed(point) && metric.of(point) != null);
 const bestPoint = (metric, among) => topOf(candidates(metric, among), metric.merit);
 
-const chosenPoint = () => points[view.get('point')] ?? bestPoint(mainMetric()) ?? points[0];
+const chosenPoint = () => points[parseInt(view.get('point'))] ?? bestPoint(mainMetric()) ?? points[0];
 
 function choosePoint(point) {
   view.go({point: point.index});
