@@ -1,10 +1,11 @@
 """The page that compares runs, against their JSON results."""
 
+import copy
 import json
 import shutil
 
 from browser import FOLDER, ROOT, PageTest, durango, read_json, run
-from workloads import HOSTILE_STEPS, hostile, write_scenario
+from workloads import HOSTILE_STEPS, hostile, sampled, write_scenario
 
 
 class Comparison(PageTest):
@@ -57,6 +58,18 @@ class Comparison(PageTest):
         inputs = {row["Input"]: row["A"] for row in self.rows("inputs")}
         self.assertEqual(inputs["gpu.clock"], "900 MHz")
         self.assertNotIn("not saved", inputs.values())
+
+    def test_a_difference_within_the_error_of_sampling_is_called_so(self) -> None:
+        results = sampled()
+        for file, shift in [("near.json", 1), ("far.json", results["metrics"]["time_ns"])]:
+            moved = copy.deepcopy(results)
+            moved["metrics"]["time_ns"] += shift
+            moved["timing"]["interval_ns"] = [bound + shift for bound in results["timing"]["interval_ns"]]
+            (FOLDER / file).write_text(json.dumps(moved))
+        durango("compare sampled.json near.json far.json --html estimates.html")
+        self.open("estimates.html")
+        self.assertIn("within the error of sampling", self.text("#explanation-B"))
+        self.assertNotIn("within the error of sampling", self.text("#explanation-C"))
 
     def test_runs_with_other_steps_and_no_times_fit_a_phone(self) -> None:
         hostile()

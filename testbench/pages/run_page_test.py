@@ -6,7 +6,7 @@ from typing import Any
 from selenium.webdriver.common.keys import Keys
 
 from browser import FOLDER, ROOT, PageTest, durango, read_json, run
-from workloads import HOSTILE_STEPS, HOSTILE_TITLE, frame, hostile, many_steps, write_scenario
+from workloads import HOSTILE_STEPS, HOSTILE_TITLE, frame, hostile, many_steps, sampled, write_scenario
 
 
 def limit_of(part: dict[str, dict[str, str]]) -> str:
@@ -67,11 +67,7 @@ streams:
         self.assertIn(results["violations"][0]["detail"], self.text("#summary"))
 
     def test_a_sampled_run_gives_its_interval_and_says_what_it_cannot_see(self) -> None:
-        code = [{"load": {"from": "data", "offset": "thread * 4", "size": 4}}, {"alu": 40}]
-        step = {"dispatch": {"kernel": "work", "groups": 32768, "threads": 64}}
-        file = write_scenario("long", resources={"data": {"size": "8 MiB"}}, kernels={"work": {"code": code}},
-                              streams={"graphics": [step]})
-        timing = run("sampled", f"{file} --timing sampled")["timing"]
+        timing = sampled()["timing"]
         self.open("sampled.html")
         share, interval = self.text("#time").split("Only ")[1].split(" between ")
         self.assert_shows(share, timing["timed_share"])
@@ -79,14 +75,19 @@ streams:
             self.assert_shows(shown, bound)
         self.assertIn("Hazards were not looked for", self.text("#status"))
 
-    def test_a_replayed_trace_and_a_run_without_work_have_pages(self) -> None:
+    def test_replayed_traces_and_a_run_without_work_have_pages(self) -> None:
         trace = ROOT / "testbench/releases/0.1.0/saved/trace.stl"
         durango(f"replay '{trace}' --into dct --html replay.html --json replay.json")
+        kernel = ROOT / "testbench/system/traces/cases/async_copy.traceg"
+        durango(f"replay '{kernel}' --into gpu --html traced.html --json traced.json")
         run("idle", write_scenario("idle", streams={"gen0": [{"signal": "nothing"}]}))
-        for name in ["replay", "idle"]:
+        for name in ["replay", "idle", "traced"]:
             self.open(f"{name}.html")
             self.assert_shows(self.text("#time .headline"), read_json(f"{name}.json")["metrics"]["time_ns"])
             self.tearDown()
+        [traced] = read_json("traced.json")["kernels"].values()
+        self.assertEqual([row["Source"].split()[1] for row in self.rows("source")],
+                         [line["opcode"] for line in traced["lines"]])
 
 
 class Frame(PageTest):

@@ -27,6 +27,14 @@ def hostile() -> Any:
     return run("hostile", file)
 
 
+def sampled() -> Any:
+    code = [{"load": {"from": "data", "offset": "thread * 4", "size": 4}}, {"alu": 40}]
+    step = {"dispatch": {"kernel": "work", "groups": 32768, "threads": 64}}
+    file = write_scenario("long", resources={"data": {"size": "8 MiB"}}, kernels={"work": {"code": code}},
+                          streams={"graphics": [step]})
+    return run("sampled", f"{file} --timing sampled")
+
+
 def many_steps(count: int) -> str:
     steps = [{"traffic": {"name": f"step{index}", "resource": "data", "bytes": 64 * (index + 1)}}
              for index in range(count)]

@@ -88,7 +88,8 @@ RunJson cause_times(const RunJson& part, const RunJson& other) {
                 one.at("share").get<double>() * listing->at("metrics").at("time_ns").get<double>();
             if (listing == &part) {
                 times[name] = time;
-            } else if (const auto here = amount_of(one, part, has_shares), there = amount_of(one, other, has_shares);
+            } else if (const auto here = amount_of(one, part, has_shares),
+                       there = amount_of(one, other, has_shares);
                        !times.contains(name) && here && there > 0.0) {
                 times[name] = time * *here / *there;
             }
@@ -251,7 +252,8 @@ RunJson Comparison::page_data() const {
                     {"goal", runs_[index].goal_name()},
                     {"inputs", inputs_of(saved)},
                     {"expectations", saved.value("expectations", RunJson::array())},
-{"has_verdicts", saved.contains("verdict")},
+                    {"timing", saved.value("timing", RunJson::object())},
+                    {"has_verdicts", saved.contains("verdict")},
                     {"steps", RunJson::array()}});
         for (const auto& step : saved.at("steps").items()) {
             run["steps"].push_back(packed_part(step.key(), step.value(), names));

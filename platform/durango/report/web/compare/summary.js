@@ -23,7 +23,7 @@ function caveats() {
   return [
     ...about(run => run.inputs.status !== 'passed', failureText),
     ...about(run => run.inputs.scenario !== firstRun.inputs.scenario, () => 'It is another scenario than A.'),
-    ...about(run => run.inputs.timing === 'sampled', () => 'Only a part of it was timed, so a small difference may be an error of sampling.'),
+    ...about(run => run.timing.timed_share < 1, () => 'Only a part of it was timed, so a small difference may be an error of sampling.'),
     ...about(run => run.inputs.timing === 'off', () => 'It ran with timing off, so it has no times.'),
     ...about(run => !run.has_verdicts, run => `Durango ${run.inputs.tool_version} saved it, without verdicts. Its largest bottleneck stands in for its limit.`)];
 }
@@ -49,12 +49,18 @@ function limitSentence(run, step) {
   return before && after && run.has_verdicts === firstRun.has_verdicts && (before === after ? ['The limit stays ', code(after), '.'] : ['The limit moves from ', code(before), ' to ', code(after), '.']);
 }
 
+function samplingSentence(run) {
+  const [one, other] = [firstRun, run].map(each => each.timing.interval_ns ?? [timeIn(each, ''), timeIn(each, '')]);
+  return [firstRun, run].some(each => each.timing.timed_share < 1) && one[0] <= other[1] && other[0] <= one[1] &&
+    strong('The difference is within the error of sampling, so it may not be real.');
+}
+
 function explanationCard(run, step) {
   const change = changeOf(timeIn(firstRun, step), timeIn(run, step));
   if (change == null) return null;
   const cause = reasonsOf(run, step).find(one => one.cause && (one.after - one.before) * change > 0);
   const difference = Math.abs(timeIn(run, step) - timeIn(firstRun, step));
-  const sentences = [inputSentence(run), step === '' && stepSentence(run), limitSentence(run, step),
+  const sentences = [step === '' && samplingSentence(run), inputSentence(run), step === '' && stepSentence(run), limitSentence(run, step),
     cause && ['The largest change in the same direction is in the cause ', code(cause.cause), `, whose time goes from ${duration(cause.before)} to ${duration(cause.after)}.`]];
   return filled(card(change === 0 ? `In ${run.letter}, ${stepText(step)} takes as long as in A`
     : `In ${run.letter}, ${stepText(step)} takes ${duration(difference)} ${change < 0 ? 'less' : 'more'} than in A`,
