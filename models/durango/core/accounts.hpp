@@ -24,25 +24,22 @@ namespace detail {
 template <class Value>
 class Accounts {
 public:
-    Accounts() = default;
-    Accounts(Accounts&&) noexcept = default; // a copy would point into the original
-    Accounts& operator=(Accounts&&) noexcept = default;
-
-    /// Consecutive requests mostly have one agent and step, so the last value used is tried first.
+    /// Consecutive requests mostly have one agent and step, so the value in use is kept outside the table,
+    /// where it costs no further miss in the host's cache.
     Value& operator[](const Attributes& who) {
-        const std::uint64_t key = std::uint64_t{who.agent} << 32 | who.step;
-        if (key != last_key_) {
-            last_value_ = &find(who);
-            last_key_ = key;
+        if (key_of(who.agent, who.step) != current_key_) {
+            switch_to(who);
         }
-        return *last_value_;
+        return current_;
     }
 
     template <class Visitor>
     void for_each(const Selection& selection, Visitor visit) const {
         for (std::size_t agent = 0; agent < agents_.size(); ++agent) {
             if (!selection.agent || *selection.agent == agent) {
-                for_each_step(agents_[agent].entries, selection, visit);
+                for_each_step(agents_[agent].entries, selection, [&](const Entry& entry) {
+                    visit(key_of(agent, entry.step) == current_key_ ? current_ : entry.value);
+                });
             }
         }
     }
@@ -63,31 +60,39 @@ private:
     };
 
     template <class Visitor>
-    static void for_each_step(const std::vector<Entry>& entries, const Selection& selection, Visitor& visit) {
+    static void for_each_step(const std::vector<Entry>& entries, const Selection& selection, Visitor visit) {
         if (!selection.steps) {
             for (const Entry& entry : entries) {
-                visit(entry.value);
+                visit(entry);
             }
         } else if (!entries.empty()) {
             for (const StepId step : *selection.steps) {
                 const auto entry = std::lower_bound(entries.begin(), entries.end(), step);
                 if (entry != entries.end() && entry->step == step) {
-                    visit(entry->value);
+                    visit(*entry);
                 }
             }
         }
     }
 
-    [[gnu::noinline]] Value& find(const Attributes& who) {
-        if (who.agent < agents_.size()) {
-            if (OfAgent& agent = agents_[who.agent]; agent.last_step == who.step) {
-                return agent.entries[agent.last_index].value;
-            }
+    static constexpr std::uint64_t no_key = ~std::uint64_t{0};
+    static std::uint64_t key_of(std::uint64_t agent, StepId step) { return agent << 32 | step; }
+
+    [[gnu::noinline]] void switch_to(const Attributes& who) {
+        if (current_key_ != no_key) {
+            OfAgent& previous = agents_[current_key_ >> 32];
+            previous.entries[previous.last_index].value = std::move(current_);
         }
-        return find_or_add(who);
+        current_key_ = key_of(who.agent, who.step);
+        const bool is_known = who.agent < agents_.size() && agents_[who.agent].last_step == who.step;
+        if (!is_known) {
+            find_or_add(who);
+        }
+        OfAgent& agent = agents_[who.agent];
+        current_ = std::move(agent.entries[agent.last_index].value);
     }
 
-    [[gnu::noinline]] Value& find_or_add(const Attributes& who) {
+    [[gnu::noinline]] void find_or_add(const Attributes& who) {
         if (who.agent >= agents_.size()) {
             agents_.resize(who.agent + std::size_t{1});
         }
@@ -98,11 +103,10 @@ private:
         }
         agent.last_step = who.step;
         agent.last_index = static_cast<std::size_t>(entry - agent.entries.begin());
-        return entry->value;
     }
 
-    std::uint64_t last_key_ = ~std::uint64_t{0};
-    Value* last_value_ = nullptr;
+    std::uint64_t current_key_ = no_key;
+    Value current_{};
     std::vector<OfAgent> agents_;
 };
 

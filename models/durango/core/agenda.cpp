@@ -83,7 +83,7 @@ Time EventQueue::now_between_runs() const {
 }
 
 /// If the alarm already has an entry for a later time, that entry stays and is skipped when it is reached.
-void EventQueue::schedule(Alarm& alarm, Time time) {
+[[gnu::noinline]] void EventQueue::schedule(Alarm& alarm, Time time) {
     if (!running_) {
         schedule_between_runs(alarm, time);
     } else if (time > now_) {

@@ -22,7 +22,8 @@ std::size_t PriorityRoundRobin::choose(const std::vector<Contender>& contenders)
     std::size_t winner = 0;
     Rank best = 0;
     for (std::size_t index = 0; index < contenders.size(); ++index) {
-        if (const Rank rank = enter(contenders[index].port, contenders[index].priority); rank > best) {
+        set_priority(contenders[index].port, contenders[index].priority);
+        if (const Rank rank = enter(contenders[index].port); rank > best) {
             best = rank;
             winner = index;
         }

@@ -8,7 +8,9 @@ namespace durango {
 using detail::Path;
 
 InitiatorEnd::InitiatorEnd(sc_core::sc_object& socket)
-    : alarm_(socket, [this] { partner_ != nullptr ? wake_natively() : wake_by_phases(); }), socket_(socket) {}
+    : alarm_(socket, [this] { partner_ != nullptr ? wake_natively() : wake_by_phases(); }), socket_(socket) {
+    events_ = &alarm_.event_queue();
+}
 
 void InitiatorEnd::connect(tlm::tlm_fw_nonblocking_transport_if<>* forward,
                            tlm::tlm_transport_dbg_if<>* debug, tlm::tlm_fw_direct_mem_if<>* direct) {
@@ -17,7 +19,7 @@ void InitiatorEnd::connect(tlm::tlm_fw_nonblocking_transport_if<>* forward,
     debug_ = debug;
     holds_requests_ = !detail::reads_annotations(forward, Path::forward);
     if (const auto* native = dynamic_cast<detail::NativeTarget*>(forward);
-        native != nullptr && &native->end.alarm_.event_queue() == &alarm_.event_queue()) {
+        native != nullptr && native->end.events_ == events_) {
         partner_ = &native->end;
         partner_->partner_ = this;
     }
@@ -25,7 +27,7 @@ void InitiatorEnd::connect(tlm::tlm_fw_nonblocking_transport_if<>* forward,
 
 void InitiatorEnd::send_by_phases(Transaction& transaction, Time time) {
     // Before simulation starts, the port does not know its target yet.
-    const bool may_call = forward_ != nullptr && alarm_.event_queue().path != Path::backward;
+    const bool may_call = forward_ != nullptr && events_->path != Path::backward;
     if (may_call && backlog() == 0 && !(holds_requests_ && must_hold(time))) {
         begin_request(transaction, time);
     } else {
@@ -108,7 +110,7 @@ bool InitiatorEnd::must_hold(Time time) {
         alarm_.set(due);
         return true;
     }
-    return alarm_.event_queue().defer_if_ahead(alarm_);
+    return events_->defer_if_ahead(alarm_);
 }
 
 void InitiatorEnd::send_queued() {
@@ -127,17 +129,16 @@ void InitiatorEnd::send_queued() {
 }
 
 void InitiatorEnd::begin_request(Transaction& transaction, Time time) {
-    detail::EventQueue& events = alarm_.event_queue();
     awaiting_end_req_ = &transaction;
     ++begun_;
     transaction.sent_addresses_[transaction.depth_] = transaction.get_address();
     tlm::tlm_phase phase = tlm::BEGIN_REQ;
-    sc_core::sc_time delay = annotation_for(events, std::max(time, accepted_at_));
+    sc_core::sc_time delay = annotation_for(*events_, std::max(time, accepted_at_));
     const tlm::tlm_sync_enum reply = forward_->nb_transport_fw(transaction, phase, delay);
     if (reply == tlm::TLM_ACCEPTED) {
         return;
     }
-    const Time replied = annotated_time(events, delay);
+    const Time replied = annotated_time(*events_, delay);
     end_request(replied);
     if (reply == tlm::TLM_UPDATED && phase == tlm::END_REQ) {
         return;
@@ -157,10 +158,9 @@ void InitiatorEnd::begin_request(Transaction& transaction, Time time) {
 
 tlm::tlm_sync_enum InitiatorEnd::receive(tlm::tlm_generic_payload& payload, const tlm::tlm_phase& phase,
                                          const sc_core::sc_time& delay) {
-    detail::EventQueue& events = alarm_.event_queue();
-    const detail::PathScope scope(events, Path::backward);
-    const Time time = annotated_time(events, delay);
-    events.note_call();
+    const detail::PathScope scope(*events_, Path::backward);
+    const Time time = annotated_time(*events_, delay);
+    events_->note_call();
     const bool responds = phase == tlm::BEGIN_RESP;
 
     if (&payload == awaiting_end_req_ && (responds || phase == tlm::END_REQ)) {

@@ -106,6 +106,7 @@ private:
     }
 
     // What every request uses comes first, so that it shares lines of the host's cache.
+    alignas(detail::host_line_size) detail::EventQueue* events_ = nullptr; // that of `alarm_`
     TargetEnd* partner_ = nullptr;
     Transaction* awaiting_end_req_ = nullptr;
     Time accepted_at_;

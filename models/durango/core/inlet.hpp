@@ -3,6 +3,7 @@
 /// gives.
 #pragma once
 
+#include <durango/core/index_set.hpp>
 #include <durango/core/round_robin.hpp>
 #include <durango/core/statistics.hpp>
 #include <durango/core/target_port.hpp>
@@ -49,7 +50,7 @@ public:
                  const ArbiterFactory& make_arbiter, Pace pace,
                  const std::function<bool(Transaction&)>& debug = {})
         : owner_(owner), ahead_(pace == Pace::ahead && ports.size() == 1), inputs_(ports.size()),
-          waiting_(divide_up(ports.size(), word_bits)), alarm_(parent, [this] { reconsider(); }),
+          waiting_(ports.size()), alarm_(parent, [this] { reconsider(); }),
           arbiter_(make_arbiter(ports.size())) {
         round_robin_ = dynamic_cast<PriorityRoundRobin*>(arbiter_.get());
         for (std::size_t index = 0; index < ports.size(); ++index) {
@@ -73,10 +74,9 @@ private:
         Cause* cause = nullptr;
         Time counted_until;
         bool gate_only = false;
-        std::uint8_t priority = 0;
     };
 
-    static constexpr std::size_t word_bits = 64;
+    static constexpr bool has_gate = !std::is_null_pointer_v<decltype(Gate)>;
     static constexpr std::size_t nobody = ~std::size_t{0};
 
     void on_offer(std::size_t index) {
@@ -90,8 +90,14 @@ private:
             serving_ = false;
             return;
         }
-        input.priority = input.port->offer()->attributes().priority;
-        waiting_[index / word_bits] |= std::uint64_t{1} << index % word_bits;
+        if (round_robin_ != nullptr) {
+            round_robin_->set_priority(index, input.port->offer()->attributes().priority);
+        }
+        if constexpr (has_gate) {
+            gate_only_count_ += input.gate_only ? 1 : 0;
+            latest_offer_ = std::max(latest_offer_, input.counted_until);
+        }
+        waiting_.insert(index);
         ++waiting_count_;
         alarm_.set(time);
     }
@@ -125,7 +131,7 @@ private:
 
     /// Accepts one request now. If there is none to accept, it sets the alarm and returns false.
     bool serve_one(Time now) {
-        if constexpr (!std::is_null_pointer_v<decltype(Gate)>) {
+        if constexpr (has_gate) {
             if (const Time opens = (owner_.*Gate)(); opens > now) {
                 alarm_.set(opens);
                 return false;
@@ -143,42 +149,38 @@ private:
     template <class Visitor>
     Time for_each_due(Time now, Visitor visit) {
         Time next = never;
-        Input* const inputs = inputs_.data();
-        std::size_t first = 0;
-        for (std::uint64_t word : waiting_) {
-            for (; word != 0; word &= word - 1) {
-                const std::size_t index = first + lowest_bit(word);
-                Input& input = inputs[index];
-                if (const Time time = input.gate_only ? input.counted_until : earliest_grant(input, now);
-                    time > now) {
-                    next = std::min(next, time);
-                } else {
-                    visit(index, input);
-                }
+        waiting_.for_each([&](std::size_t index) {
+            Input& input = inputs_[index];
+            if (const Time time =
+                    has_gate && input.gate_only ? input.counted_until : earliest_grant(input, now);
+                time > now) {
+                next = std::min(next, time);
+            } else {
+                visit(index);
             }
-            first += word_bits;
-        }
+        });
         return next;
     }
 
     std::size_t choose_round_robin(Time now) {
         PriorityRoundRobin& arbiter = *round_robin_;
         PriorityRoundRobin::Rank best = 0;
-        const Time next = for_each_due(now, [&](std::size_t index, const Input& input) {
-            best = std::max(best, arbiter.enter(index, input.priority));
-        });
-        if (best == 0) {
+        const auto enter = [&](std::size_t index) { best = std::max(best, arbiter.enter(index)); };
+        if (has_gate && gate_only_count_ == waiting_count_ && latest_offer_ <= now) {
+            waiting_.for_each(enter);
+        } else if (const Time next = for_each_due(now, enter); best == 0) {
             alarm_.set(next);
             return nobody;
         }
         return arbiter.grant(best);
     }
 
-    [[gnu::noinline]] std::size_t choose_from_list(Time now) {
+    [[gnu::noinline, gnu::cold]] std::size_t choose_from_list(Time now) {
         contenders_.clear();
-        const Time next = for_each_due(now, [this](std::size_t index, const Input& input) {
-            contenders_.push_back(
-                {index, input.port->offer()->attributes().agent, input.priority, input.port->offer_time()});
+        const Time next = for_each_due(now, [this](std::size_t index) {
+            const TargetEnd& port = *inputs_[index].port;
+            const Attributes& who = port.offer()->attributes();
+            contenders_.push_back({index, who.agent, who.priority, port.offer_time()});
         });
         if (contenders_.empty()) {
             alarm_.set(next);
@@ -188,7 +190,8 @@ private:
     }
 
     void grant_waiting(std::size_t index, Time time) {
-        waiting_[index / word_bits] ^= std::uint64_t{1} << index % word_bits;
+        waiting_.erase(index);
+        gate_only_count_ -= has_gate && inputs_[index].gate_only ? 1 : 0;
         --waiting_count_;
         grant(inputs_[index], time);
     }
@@ -200,13 +203,15 @@ private:
         (owner_.*Take)(input.port->accept(time), time);
     }
 
-    Owner& owner_;
+    alignas(host_line_size) Owner& owner_;
     unsigned waiting_count_ = 0;
+    unsigned gate_only_count_ = 0; // among those that wait
     bool ahead_;
     bool serving_ = false;
     PriorityRoundRobin* round_robin_ = nullptr; // `arbiter_`, if it is of this class
+    Time latest_offer_;
     std::vector<Input> inputs_;
-    std::vector<std::uint64_t> waiting_; // a bit for each input that has a request
+    IndexSet waiting_; // the inputs that have a request
     Alarm alarm_;
     std::unique_ptr<Arbiter> arbiter_;
     std::vector<Contender> contenders_;

@@ -33,14 +33,15 @@ private:
     void deliver(Transaction& response, Time time);
     Time after_latency(Time time) const;
 
+    // What every request uses comes first, so that it shares lines of the host's cache.
+    alignas(host_line_size) Lane commands_;
+    Lane response_lane_;
+    Route route_;
+    std::vector<InitiatorEnd*> outputs_;
     Clock clock_;
     Shape shape_;
-    std::vector<InitiatorEnd*> outputs_;
-    Route route_;
-    Credits credits_;
-    Lane commands_;
     Lane request_lane_; // write data; on a shared lane, read data too
-    Lane response_lane_;
+    Credits credits_;
 
     TrafficMeter traffic_;
     Cause request_lane_busy_;
@@ -62,8 +63,8 @@ Link::~Link() = default;
 
 Link::Bus::Bus(sc_core::sc_object& owner, Statistics& statistics, Shape shape,
                const std::vector<TargetEnd*>& inputs, std::vector<InitiatorEnd*> outputs, Route route)
-    : clock_(statistics.clock()), shape_(std::move(shape)), outputs_(std::move(outputs)),
-      route_(std::move(route)), credits_(shape_.credits.value_or(1)), traffic_(statistics, shape_.peak),
+    : route_(std::move(route)), outputs_(std::move(outputs)), clock_(statistics.clock()),
+      shape_(std::move(shape)), credits_(shape_.credits.value_or(1)), traffic_(statistics, shape_.peak),
       request_lane_busy_(statistics, shape_.shared_lane ? "bandwidth" : "write_path", Role::busy,
                          shape_.shared_lane ? "The bus carries data" : "The bus carries write data"),
       lane_taken_(statistics, "bus_taken", Role::backpressure, "A request waits for its turn on the bus"),
@@ -91,9 +92,9 @@ inline FineTime Link::Bus::transfer_time(const Transaction& request) const {
 }
 
 inline Time Link::Bus::gate() const {
-    const bool is_full = output_full_ && !route_ && outputs_[0]->backlog() >= *shape_.output_depth;
+    const bool is_full = shape_.output_depth && !route_ && outputs_[0]->backlog() >= *shape_.output_depth;
     return is_full ? never
-                   : std::max({commands_.free_at(), credits_.available_at(),
+                   : std::max({commands_.free_at(), shape_.credits ? credits_.available_at() : Time{},
                                shape_.shared_lane ? request_lane_.free_at() : Time{}});
 }
 
@@ -104,10 +105,10 @@ inline Admission Link::Bus::admission(const Transaction& request) {
     if (request.is_write() || shape_.shared_lane) {
         admission.not_before(request_lane_.free_at(), lane_taken_);
     }
-    if (output_full_) {
+    if (shape_.output_depth) {
         admission.unless(output_for(request).backlog() >= *shape_.output_depth, *output_full_);
     }
-    return admission.not_before(credits_.available_at(), no_credit_);
+    return shape_.credits ? admission.not_before(credits_.available_at(), no_credit_) : admission;
 }
 
 void Link::Bus::take(Transaction& request, Time time) {

@@ -9,11 +9,10 @@ namespace durango {
 using detail::Path;
 
 inline Time TargetEnd::receive_natively(Transaction& transaction, Time time) {
-    detail::EventQueue& events = alarm_.event_queue();
-    const detail::PathScope scope(events, Path::forward);
-    const Time now = events.now();
+    const detail::PathScope scope(*events_, Path::forward);
+    const Time now = events_->now();
     receiving_ = true;
-    if (arrivals_.empty() && responses_.size() < max_untaken_responses && !is_fast_ &&
+    if (!has_arrivals_ && responses_.size() < max_untaken_responses && !is_fast_ &&
         can_pass_whole(transaction)) {
         ++arrived_;
         is_offer_native_ = true;
@@ -39,8 +38,7 @@ inline Time TargetEnd::receive_natively(Transaction& transaction, Time time) {
 void InitiatorEnd::send(Transaction& transaction, Time time) {
     if (partner_ == nullptr) {
         send_by_phases(transaction, time);
-    } else if (awaiting_end_req_ == nullptr && queue_.empty() &&
-               alarm_.event_queue().path != Path::backward) {
+    } else if (awaiting_end_req_ == nullptr && queue_.empty() && events_->path != Path::backward) {
         begin_natively(transaction, time);
     } else {
         enqueue(transaction, time);
@@ -62,13 +60,12 @@ void InitiatorEnd::wake_natively() {
 }
 
 void TargetEnd::end_request_natively() {
-    detail::EventQueue& events = alarm_.event_queue();
-    if (!arrivals_.empty()) {
+    if (has_arrivals_) {
         alarm_.set(end_req_time_);
     }
-    if (events.path != Path::forward) {
-        const detail::PathScope scope(events, Path::backward);
-        partner_->on_end_req(std::max(std::exchange(end_req_time_, never), events.now()));
+    if (events_->path != Path::forward) {
+        const detail::PathScope scope(*events_, Path::backward);
+        partner_->on_end_req(std::max(std::exchange(end_req_time_, never), events_->now()));
     }
     if (end_req_time_ != never || !responses_.empty()) {
         send_backward();
@@ -76,10 +73,9 @@ void TargetEnd::end_request_natively() {
 }
 
 void TargetEnd::respond_natively(Transaction& transaction, Time time) {
-    detail::EventQueue& events = alarm_.event_queue();
-    const detail::PathScope scope(events, Path::backward);
+    const detail::PathScope scope(*events_, Path::backward);
     awaiting_end_resp_ = &transaction;
-    responses_free_at_ = std::max({time, responses_free_at_, events.now()});
+    responses_free_at_ = std::max({time, responses_free_at_, events_->now()});
     partner_->on_begin_resp(transaction, responses_free_at_);
     awaiting_end_resp_ = nullptr;
     ++finished_;
@@ -94,7 +90,7 @@ void TargetEnd::respond_natively(Transaction& transaction, Time time) {
     if (arrival.split != nullptr) {
         port.finish_piece(*this, time);
     } else if (port.partner_ == nullptr || !port.responses_.empty() || port.end_req_time_ != never ||
-               port.awaiting_end_resp_ != nullptr || port.alarm_.event_queue().path == Path::forward) {
+               port.awaiting_end_resp_ != nullptr || port.events_->path == Path::forward) {
         port.finish(*this, time);
     } else {
         port.respond_natively(*this, time);

@@ -39,7 +39,7 @@ public:
     Item pop() { return items_[head_++ & mask_]; }
 
 private:
-    [[gnu::noinline]] void grow() {
+    [[gnu::noinline, gnu::cold]] void grow() {
         std::vector<Item> larger(items_.size() * 2);
         for (std::size_t index = 0; index < size(); ++index) {
             larger[index] = (*this)[index];

@@ -15,10 +15,16 @@ public:
 
     std::size_t choose(const std::vector<Contender>& contenders) override;
 
+    /// Sets the priority of a port's next request.
+    void set_priority(std::size_t index, std::uint8_t priority) {
+        Rank& rank = ports_[index].rank;
+        rank = Rank{priority} << urgency_shift | (rank & ~most_urgent);
+    }
+
     /// Enters a port into a round. The highest rank wins.
-    Rank enter(std::size_t index, std::uint8_t priority) {
+    Rank enter(std::size_t index) {
         Port& port = ports_[index];
-        return (port.losses++ >= patience_ ? overdue_priority : priority) << urgency_shift | port.seniority;
+        return port.losses++ >= patience_ ? port.rank | most_urgent : port.rank;
     }
 
     /// Ends a round. Returns the port that has this rank.
@@ -30,16 +36,16 @@ public:
 
 private:
     struct Port {
-        Rank seniority; // the rank without the urgency
-        unsigned losses;
+        Rank rank;
+        std::uint64_t losses;
     };
 
-    static constexpr std::uint64_t overdue_priority = 256;
     static constexpr unsigned urgency_shift = 55;
+    static constexpr Rank most_urgent = ~Rank{0} << urgency_shift;
     static constexpr std::uint64_t max_ports = 1U << 16;
 
     static Rank seniority_of(std::size_t index, std::uint64_t last_grant) {
-        return ~(last_grant * max_ports + index) & ((Rank{1} << urgency_shift) - 1);
+        return ~(last_grant * max_ports + index) & ~most_urgent;
     }
 
     std::vector<Port> ports_;

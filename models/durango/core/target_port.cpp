@@ -16,14 +16,15 @@ TargetEnd::TargetEnd(sc_core::sc_object& socket, bool speaks_base_protocol,
                  send_backward();
                  make_offer();
              }),
-      socket_(socket), speaks_base_protocol_(speaks_base_protocol), is_well_formed_(is_well_formed) {}
+      socket_(socket), speaks_base_protocol_(speaks_base_protocol), is_well_formed_(is_well_formed) {
+    events_ = &alarm_.event_queue();
+}
 
 tlm::tlm_sync_enum TargetEnd::receive(tlm::tlm_generic_payload& payload, tlm::tlm_phase& phase,
                                       sc_core::sc_time& delay) {
-    detail::EventQueue& events = alarm_.event_queue();
-    const detail::PathScope scope(events, Path::forward);
-    const Time time = annotated_time(events, delay);
-    events.note_call();
+    const detail::PathScope scope(*events_, Path::forward);
+    const Time time = annotated_time(*events_, delay);
+    events_->note_call();
 
     if (phase == tlm::BEGIN_REQ) {
         if (awaiting_end_req_ != nullptr) {
@@ -45,7 +46,7 @@ tlm::tlm_sync_enum TargetEnd::receive(tlm::tlm_generic_payload& payload, tlm::tl
         }
         awaiting_end_req_ = nullptr;
         phase = tlm::END_REQ;
-        delay = annotation_for(events, std::exchange(end_req_time_, never));
+        delay = annotation_for(*events_, std::exchange(end_req_time_, never));
         return tlm::TLM_UPDATED;
     }
     if (phase == tlm::END_RESP && &payload == awaiting_end_resp_) {
@@ -64,6 +65,7 @@ tlm::tlm_sync_enum TargetEnd::receive(tlm::tlm_generic_payload& payload, tlm::tl
 void TargetEnd::enqueue(tlm::tlm_generic_payload& payload, Time time) {
     ++arrived_;
     arrivals_.push({&payload, time});
+    has_arrivals_ = true;
     make_offer();
 }
 
@@ -104,7 +106,8 @@ void TargetEnd::accept_arrival(Time time) {
 
 void TargetEnd::end_request(Time time) {
     const bool wants_phase = arrivals_.pop().payload == awaiting_end_req_;
-    if (!arrivals_.empty()) {
+    has_arrivals_ = !arrivals_.empty();
+    if (has_arrivals_) {
         alarm_.set(time);
     }
     if (wants_phase) {
@@ -130,31 +133,30 @@ void TargetEnd::finish(tlm::tlm_generic_payload& payload, Time time) {
 }
 
 void TargetEnd::send_backward() {
-    detail::EventQueue& events = alarm_.event_queue();
-    if (events.path == Path::forward) {
+    if (events_->path == Path::forward) {
         alarm_.set(Time{});
         return;
     }
-    if (holds_responses_ && end_req_time_ != never && events.defer_if_ahead(alarm_)) {
+    if (holds_responses_ && end_req_time_ != never && events_->defer_if_ahead(alarm_)) {
         return;
     }
     if (end_req_time_ != never && partner_ != nullptr) {
-        const detail::PathScope scope(events, Path::backward);
+        const detail::PathScope scope(*events_, Path::backward);
         awaiting_end_req_ = nullptr;
-        partner_->on_end_req(std::max(std::exchange(end_req_time_, never), events.now()));
+        partner_->on_end_req(std::max(std::exchange(end_req_time_, never), events_->now()));
     } else if (end_req_time_ != never) {
         tlm::tlm_phase phase = tlm::END_REQ;
-        sc_core::sc_time delay = annotation_for(events, std::exchange(end_req_time_, never));
+        sc_core::sc_time delay = annotation_for(*events_, std::exchange(end_req_time_, never));
         tlm::tlm_generic_payload& payload = *std::exchange(awaiting_end_req_, nullptr);
         backward_->nb_transport_bw(payload, phase, delay);
     }
     while (awaiting_end_resp_ == nullptr && !responses_.empty()) {
         if (const Time due = std::max(responses_.front().time, responses_free_at_);
-            holds_responses_ && due > events.now()) {
+            holds_responses_ && due > events_->now()) {
             alarm_.set(due);
             return;
         }
-        if (holds_responses_ && events.defer_if_ahead(alarm_)) {
+        if (holds_responses_ && events_->defer_if_ahead(alarm_)) {
             return;
         }
         send_response(responses_.pop());
@@ -166,13 +168,12 @@ void TargetEnd::send_response(Timed response) {
         respond_natively(static_cast<Transaction&>(*response.payload), response.time);
         return;
     }
-    detail::EventQueue& events = alarm_.event_queue();
     awaiting_end_resp_ = response.payload;
     tlm::tlm_phase phase = tlm::BEGIN_RESP;
-    sc_core::sc_time delay = annotation_for(events, std::max(response.time, responses_free_at_));
+    sc_core::sc_time delay = annotation_for(*events_, std::max(response.time, responses_free_at_));
     const tlm::tlm_sync_enum reply = backward_->nb_transport_bw(*response.payload, phase, delay);
     if (reply == tlm::TLM_COMPLETED || (reply == tlm::TLM_UPDATED && phase == tlm::END_RESP)) {
-        end_response(annotated_time(events, delay));
+        end_response(annotated_time(*events_, delay));
     }
 }
 

@@ -167,24 +167,26 @@ private:
     void end_response(Time time);
 
     // What every request uses comes first, so that it shares lines of the host's cache.
+    alignas(detail::host_line_size) detail::EventQueue* events_ = nullptr; // that of `alarm_`
     InitiatorEnd* partner_ = nullptr;
     Transaction* offer_ = nullptr;
     Time offer_time_;
     Time end_req_time_ = never; // set while an END_REQ waits to be sent
     Time responses_free_at_;
-    tlm::tlm_generic_payload* awaiting_end_resp_ = nullptr;
     std::uint64_t arrived_ = 0;
     std::uint64_t finished_ = 0;
+    std::function<void()> on_offer_;
+    tlm::tlm_generic_payload* awaiting_end_resp_ = nullptr;
     unsigned granule_ = line_size;
     bool receiving_ = false;
     bool is_fast_ = false;
     bool is_offer_native_ = false; // it came whole from `partner_`, and is not in `arrivals_`
-    bool holds_responses_ = false;
-    std::function<void()> on_offer_;
+    bool has_arrivals_ = false;    // a copy of `!arrivals_.empty()`
     detail::Ring<Timed> responses_;
-    detail::Ring<Timed> arrivals_; // the first is being offered, whole or in pieces
-    Alarm alarm_;
 
+    detail::Ring<Timed> arrivals_; // the first is being offered, whole or in pieces
+    bool holds_responses_ = false;
+    Alarm alarm_;
     sc_core::sc_object& socket_;
     tlm::tlm_bw_nonblocking_transport_if<>* backward_ = nullptr;
     std::function<bool(Transaction&)> on_debug_;

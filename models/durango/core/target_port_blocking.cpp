@@ -11,14 +11,13 @@ void TargetEnd::receive_blocking(tlm::tlm_generic_payload& payload, sc_core::sc_
     if (delay != sc_core::SC_ZERO_TIME) {
         sc_core::wait(delay);
     }
-    detail::EventQueue& events = alarm_.event_queue();
-    events.note_call();
+    events_->note_call();
     BlockingCall& call = copy_of(payload);
     blocking_calls_.push_back(&call);
     try {
         {
-            const detail::PathScope scope(events, detail::Path::forward);
-            enqueue(call, events.now());
+            const detail::PathScope scope(*events_, detail::Path::forward);
+            enqueue(call, events_->now());
         }
         if (call.finished == never) {
             sc_core::wait(call.done);
@@ -32,7 +31,7 @@ void TargetEnd::receive_blocking(tlm::tlm_generic_payload& payload, sc_core::sc_
         throw;
     }
     payload.update_original_from(call);
-    delay = annotation_for(events, call.finished);
+    delay = annotation_for(*events_, call.finished);
     recycle(call);
 }
 
@@ -67,7 +66,7 @@ bool TargetEnd::finish_blocking(const tlm::tlm_generic_payload& payload, Time ti
     if (call.is_abandoned) {
         recycle(call);
     } else {
-        call.done.notify(annotation_for(alarm_.event_queue(), time));
+        call.done.notify(annotation_for(*events_, time));
     }
     return true;
 }

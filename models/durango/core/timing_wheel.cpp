@@ -7,37 +7,51 @@ void TimingWheel::drop_earliest() {
         far_.pop_back();
         return;
     }
-    const unsigned index = earliest_slot();
+    const std::uint64_t index = earliest_slot() % slot_count;
     take_first(slots_[index]);
     occupied_ ^= std::uint64_t{slots_[index].first == nullptr ? 1U : 0U} << index;
 }
 
-void TimingWheel::advance_to(Time time) {
-    while (occupied_ != 0) {
-        const unsigned index = earliest_slot();
-        List& slot = slots_[index];
-        if (slot.last->entry.time > time) {
-            while (slot.first->entry.time <= time) {
-                add_due(take_first(slot));
-            }
-            break;
-        }
-        (due_.first == nullptr ? due_.first : due_.last->next) = slot.first;
-        due_.last = slot.last;
-        slot.first = nullptr;
-        occupied_ ^= std::uint64_t{1} << index;
+[[gnu::noinline]] void TimingWheel::take_due_part(List& slot, Time time) {
+    while (slot.first->entry.time <= time) {
+        add_due(take_first(slot));
     }
-    first_slot_ = slot_number(time);
-    for (; !far_.empty() && slot_number(far_.back().time) < first_slot_ + slot_count; far_.pop_back()) {
+}
+
+[[gnu::noinline]] void TimingWheel::take_far_entries(Time time) {
+    for (; has_far_entry_in_range(); far_.pop_back()) {
         far_.back().time <= time ? add_due(far_.back()) : add(far_.back());
     }
 }
 
-[[gnu::noinline]] TimingWheel::Node* TimingWheel::allocate_node() {
-    return &nodes_.emplace_back();
+[[gnu::cold]] void TimingWheel::grow() {
+    spare_ = &nodes_.emplace_back(Node{{}, spare_});
 }
 
-[[gnu::noinline]] void TimingWheel::insert_before_last(List& slot, Entry entry) {
+[[gnu::noinline, gnu::cold]] void TimingWheel::grow_and_add_due(Entry entry) {
+    grow();
+    append(due_, entry);
+}
+
+[[gnu::noinline]] void TimingWheel::add_slowly(Entry entry) {
+    const std::uint64_t number = slot_number(entry.time);
+    if (number - first_slot_ >= slot_count) {
+        add_far(entry);
+        return;
+    }
+    if (spare_ == nullptr) {
+        grow();
+    }
+    List& slot = slots_[number % slot_count];
+    if (slot.first != nullptr && entry.time < slot.last->entry.time) {
+        insert_before_last(slot, entry);
+    } else {
+        occupied_ |= std::uint64_t{1} << number % slot_count;
+        append(slot, entry);
+    }
+}
+
+void TimingWheel::insert_before_last(List& slot, Entry entry) {
     Node** place = &slot.first;
     while ((*place)->entry.time <= entry.time) {
         place = &(*place)->next;
@@ -45,7 +59,7 @@ void TimingWheel::advance_to(Time time) {
     *place = make_node(entry, *place);
 }
 
-[[gnu::noinline]] void TimingWheel::add_far(Entry entry) {
+void TimingWheel::add_far(Entry entry) {
     far_.emplace_back();
     auto place = far_.end() - 1;
     for (; place != far_.begin() && (place - 1)->time <= entry.time; --place) {

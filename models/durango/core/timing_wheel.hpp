@@ -29,13 +29,10 @@ public:
     /// The time must not be before the last one given to `advance_to`.
     void add(Entry entry) {
         const std::uint64_t number = slot_number(entry.time);
-        if (number - first_slot_ >= slot_count) {
-            add_far(entry);
-            return;
-        }
         List& slot = slots_[number % slot_count];
-        if (slot.first != nullptr && entry.time < slot.last->entry.time) {
-            insert_before_last(slot, entry);
+        if (number - first_slot_ >= slot_count || spare_ == nullptr ||
+            (slot.first != nullptr && entry.time < slot.last->entry.time)) {
+            add_slowly(entry);
             return;
         }
         occupied_ |= std::uint64_t{1} << number % slot_count;
@@ -43,19 +40,43 @@ public:
     }
 
     /// Adds an entry after those that are due already.
-    void add_due(Entry entry) { append(due_, entry); }
+    void add_due(Entry entry) { spare_ != nullptr ? append(due_, entry) : grow_and_add_due(entry); }
 
     /// The earliest entry that is not due yet, or null.
     const Entry* earliest() {
         if (occupied_ != 0) {
-            return &slots_[earliest_slot()].first->entry;
+            return &slots_[earliest_slot() % slot_count].first->entry;
         }
         return far_.empty() ? nullptr : &far_.back();
     }
     void drop_earliest();
 
     /// Makes the entries up to `time` due.
-    void advance_to(Time time);
+    void advance_to(Time time) {
+        const std::uint64_t last_slot = slot_number(time);
+        while (occupied_ != 0) {
+            const std::uint64_t number = earliest_slot();
+            if (number > last_slot) {
+                break;
+            }
+            List& slot = slots_[number % slot_count];
+            if (slot.last->entry.time > time) {
+                take_due_part(slot, time);
+                break;
+            }
+            (due_.first == nullptr ? due_.first : due_.last->next) = slot.first;
+            due_.last = slot.last;
+            slot.first = nullptr;
+            occupied_ ^= std::uint64_t{1} << number % slot_count;
+            if (number == last_slot) {
+                break;
+            }
+        }
+        first_slot_ = last_slot;
+        if (has_far_entry_in_range()) {
+            take_far_entries(time);
+        }
+    }
 
     bool has_due() const { return due_.first != nullptr; }
     Alarm& take_due() { return *take_first(due_).alarm; }
@@ -87,14 +108,15 @@ private:
 
     std::uint64_t slot_number(Time time) const { return time.value >> slot_bits_; }
 
-    unsigned earliest_slot() const {
+    /// The number of the earliest slot that has an entry. There must be one.
+    std::uint64_t earliest_slot() const {
         const auto first = static_cast<unsigned>(first_slot_ % slot_count);
-        return (first + lowest_bit(occupied_ >> first | occupied_ << (slot_count - first) % slot_count)) %
-               slot_count;
+        return first_slot_ + lowest_bit(occupied_ >> first | occupied_ << (slot_count - first) % slot_count);
     }
 
+    /// There must be a spare node.
     Node* make_node(Entry entry, Node* next) {
-        Node* const node = spare_ != nullptr ? spare_ : allocate_node();
+        Node* const node = spare_;
         spare_ = node->next;
         *node = {entry, next};
         return node;
@@ -114,7 +136,15 @@ private:
         return node->entry;
     }
 
-    Node* allocate_node();
+    bool has_far_entry_in_range() const {
+        return !far_.empty() && slot_number(far_.back().time) < first_slot_ + slot_count;
+    }
+
+    void grow();
+    void grow_and_add_due(Entry entry);
+    void add_slowly(Entry entry);
+    void take_due_part(List& slot, Time time);
+    void take_far_entries(Time time);
     void insert_before_last(List& slot, Entry entry);
     void add_far(Entry entry);
 

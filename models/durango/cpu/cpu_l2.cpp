@@ -1,6 +1,7 @@
 #include <durango/cpu/cpu_l2.hpp>
 
 #include <durango/core/parameters.hpp>
+#include <durango/memory/line_waiters.hpp>
 
 namespace durango {
 namespace {
@@ -156,8 +157,7 @@ void CpuL2::take(Transaction& request, Time time) {
         fetch(*line, request, clock_.after(time, config_.latency));
     }
     ++waiting_;
-    auto* last = static_cast<Transaction*>(std::exchange(line->last_waiter, &request));
-    (last == nullptr ? line->first_waiter : last->hop().context) = &request;
+    add_waiter(*line, request);
 }
 
 Transaction& CpuL2::make_request(tlm::tlm_command command, std::uint64_t line, ByteMask bytes,
@@ -262,25 +262,23 @@ void CpuL2::fill(Line& line, Transaction& response, Time time) {
     line.valid = whole_line;
     line.dirty |= coherence.dirty ? whole_line : 0;
     state_of(line).exclusive = !coherence.shared;
-    while (auto* request = static_cast<Transaction*>(line.first_waiter)) {
+    while (Transaction* request = first_waiter(line)) {
         if (!can_serve(*request, &line)) {
             fetch(line, *request, time);
             return;
         }
-        line.first_waiter = request->hop().context;
+        remove_first_waiter(line);
         --waiting_;
         // The lookup's time was taken before the fetch.
         move_bytes(*request, line, static_cast<unsigned>(request->hop().note), time);
         request->respond(time, tlm::TLM_OK_RESPONSE);
     }
-    line.last_waiter = nullptr;
 }
 
 /// A line that was fetched only to gain write permission keeps its bytes, which may be dirty.
 void CpuL2::fail_fill(Line& line, tlm::tlm_response_status status, Time time) {
-    line.last_waiter = nullptr;
-    while (auto* request = static_cast<Transaction*>(line.first_waiter)) {
-        line.first_waiter = request->hop().context;
+    while (Transaction* request = first_waiter(line)) {
+        remove_first_waiter(line);
         --waiting_;
         request->respond(time, status);
     }

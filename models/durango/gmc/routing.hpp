@@ -17,7 +17,7 @@ enum class Route : std::uint8_t {
 };
 
 /// `bytes` is the access's mask within its line.
-constexpr Route route(const Page& page, bool write, ByteMask bytes) {
+[[gnu::always_inline]] constexpr Route route(const Page& page, bool write, ByteMask bytes) {
     if (page.location == Location::unmapped) {
         return Route::unmapped;
     }

@@ -1,5 +1,7 @@
 #include <durango/memory/cache.hpp>
 
+#include <durango/memory/line_waiters.hpp>
+
 #include <algorithm>
 #include <utility>
 
@@ -36,14 +38,14 @@ Cache::Cache(sc_core::sc_object& owner, Statistics& statistics, const Shape& sha
             if (response.is_read()) {
                 const auto& line = *static_cast<CacheLine*>(response.hop().context);
                 prefetch(line);
-                prefetch(*static_cast<Transaction*>(line.first_waiter));
+                prefetch(*last_waiter(line));
             }
             responses_.push(&response, time);
         });
     }
 }
 
-bool Cache::passes_through(const Transaction& request) const {
+inline bool Cache::passes_through(const Transaction& request) const {
     return hooks_.keeps_writes && (request.is_write() || modifies(request)) &&
            !hooks_.keeps_writes(request.get_address());
 }
@@ -99,8 +101,7 @@ void Cache::take(Transaction& request, Time time) {
         return;
     }
     ++waiting_;
-    auto* last = static_cast<Transaction*>(std::exchange(line->last_waiter, &request));
-    (last == nullptr ? line->first_waiter : last->hop().context) = &request;
+    add_waiter(*line, request);
 }
 
 void Cache::fetch(CacheLine& line, const Attributes& who, Time time) {
@@ -189,9 +190,8 @@ void Cache::fill(CacheLine& line, const Transaction& response, Time time) {
     line.valid = whole_line;
     array_.set_locked(line, false);
     --fetching_;
-    line.last_waiter = nullptr;
-    while (auto* request = static_cast<Transaction*>(line.first_waiter)) {
-        line.first_waiter = request->hop().context;
+    while (Transaction* request = first_waiter(line)) {
+        remove_first_waiter(line);
         --waiting_;
         missing &= request->is_write() ? ~request->line_mask() : whole_line;
         const bool fails = (request->line_mask() & missing) != 0;

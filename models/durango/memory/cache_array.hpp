@@ -8,7 +8,7 @@
 
 namespace durango::detail {
 
-struct CacheLine {
+struct alignas(host_line_size) CacheLine {
     static constexpr std::uint64_t vacant = ~std::uint64_t{0};
 
     std::uint64_t address = vacant;
@@ -17,11 +17,7 @@ struct CacheLine {
     Attributes owner;
     bool locked = false; // a fill is on its way, so it cannot be evicted
 
-    // For use by the cache that owns the array.
-    Time ready;
-    void* first_waiter = nullptr;
-    void* last_waiter = nullptr;
-
+    void* waiters = nullptr; // what waits for the fill; for use by the cache that owns the array
     LineData data{};
 };
 

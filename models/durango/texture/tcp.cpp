@@ -139,7 +139,8 @@ bool Tcp::wait_for_tcr() {
 }
 
 bool Tcp::wait_for(const CacheLine* line) {
-    return line == nullptr || wait_until(line->locked ? never : line->ready, line_in_flight_);
+    return line == nullptr ||
+           wait_until(line->locked ? never : fetches_[array_.index_of(*line)].ready, line_in_flight_);
 }
 
 bool Tcp::load(Piece& piece) {
@@ -157,7 +158,7 @@ bool Tcp::load(Piece& piece) {
     }
     const Attributes& who = work_.instruction->attributes();
     if (line->locked) {
-        piece.next_waiter = static_cast<Piece*>(std::exchange(line->first_waiter, &piece));
+        piece.next_waiter = static_cast<Piece*>(std::exchange(line->waiters, &piece));
     } else {
         read_piece(piece, line->data.data(), *work_.pieces, *work_.access);
         reporter_.report(Event::read, line->address, piece.bytes, clock_.time_of(cycle_), who);
@@ -174,13 +175,13 @@ bool Tcp::fetch(Piece& piece) {
     }
     const Attributes& who = work_.instruction->attributes();
     CacheLine& line = array_.victim_for(piece.line(), who);
-    wait_until(line.ready, set_full_);
+    const std::uint32_t way = array_.index_of(line);
+    wait_until(fetches_[way].ready, set_full_);
     drop(line);
     array_.assign(line, piece.line(), who);
     array_.set_locked(line, true);
     line.valid = whole_line; // unless an invalidation overtakes the fill
-    line.first_waiter = &piece;
-    const std::uint32_t way = array_.index_of(line);
+    line.waiters = &piece;
     fetches_[way].serial = work_.serial;
     Fetch& previous = fetches_[std::exchange(last_fetched_way_, way)];
     previous.next_way = way;
@@ -246,7 +247,7 @@ void Tcp::update_line(const Transaction& store, CacheLine* line) {
         drop(*line);
         array_.assign(*line, store.line(), who);
         line->valid = whole_line;
-        line->ready = {};
+        fetches_[array_.index_of(*line)].ready = {};
     }
     const Time time = clock_.time_of(cycle_);
     reporter_.report(Event::write, store.line(), store.line_mask(), time, who);
@@ -331,13 +332,13 @@ void Tcp::fill(const Transaction& response, Transaction& instruction, Time time)
     CacheLine& line = array_.lines()[response.hop().note];
     auto& access = instruction.extension<LaneAccess>();
     auto& pieces = instruction.extension<detail::Pieces>();
-    const Fetch& fetch = fetches_[response.hop().note];
+    Fetch& fetch = fetches_[response.hop().note];
     detail::prefetch(array_.lines()[fetch.next_way]);
     __builtin_prefetch(fetch.next_piece);
     __builtin_prefetch(&fetches_[fetch.next_way]);
     response.write_to(line.data.data());
     reporter_.report(Event::fill, line.address, whole_line, time, response.attributes());
-    for (auto* piece = static_cast<Piece*>(line.first_waiter); piece != nullptr; piece = piece->next_waiter) {
+    for (auto* piece = static_cast<Piece*>(line.waiters); piece != nullptr; piece = piece->next_waiter) {
         read_piece(*piece, line.data.data(), pieces, access);
         reporter_.report(Event::read, line.address, piece->bytes, time, instruction.attributes());
         if (response.is_response_error()) {
@@ -345,7 +346,7 @@ void Tcp::fill(const Transaction& response, Transaction& instruction, Time time)
         }
     }
     array_.set_locked(line, false);
-    line.ready = time;
+    fetch.ready = time;
     if (response.is_response_error() || line.valid == 0 || access.glc) {
         drop(line);
     }

@@ -59,6 +59,7 @@ private:
     /// The last miss on a way.
     struct Fetch {
         std::uint64_t serial = 0; // of its instruction
+        Time ready;               // when its data arrived
         // The miss that followed. Its response will probably follow too, so its state is prefetched.
         std::uint32_t next_way = 0;
         const Piece* next_piece = nullptr;
