@@ -118,6 +118,9 @@ set_tests_properties(reference.cases_with_a_fault PROPERTIES PASS_REGULAR_EXPRES
 set_tests_properties(reference.watertight_with_a_fault PROPERTIES PASS_REGULAR_EXPRESSION "missed or hit twice")
 add_test(NAME soak.verdicts
     COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/verdict_soak/soak.py $<TARGET_FILE:durango> --seed 29 --cases 20)
+add_test(NAME sampling.accuracy
+    COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/sampling_accuracy/compare.py $<TARGET_FILE:durango>
+    --only stream alu latency rising alu_then_memory launches overlapping_launches shaded_screen)
 
 add_test(NAME pages COMMAND /usr/bin/python3 -B -m unittest discover -s ${CMAKE_CURRENT_SOURCE_DIR}/pages -p *_test.py)
 set_tests_properties(pages PROPERTIES ENVIRONMENT DURANGO=$<TARGET_FILE:durango> TIMEOUT 900)

@@ -1,5 +1,5 @@
-"""Compares `--timing sampled` with `--timing full`. It fails unless the data is the same, the mean error in time
-is at most 3 %, none is over 5 %, and the stated interval holds in nine workloads of ten."""
+"""Compares `--timing sampled` with `--timing full`. It fails unless the data is the same, the mean error in
+time is at most 3 %, none is over 5 %, and the stated interval holds in nine workloads of ten."""
 import argparse
 import hashlib
 import json

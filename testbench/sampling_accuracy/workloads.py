@@ -1,5 +1,5 @@
-"""Scenarios on which sampled timing is compared with full timing. Each is free of races, and leaves its result
-in the resource `out`."""
+"""Scenarios on which sampled timing is compared with full timing. Each is free of races, and leaves its
+result in the resource `out`."""
 from typing import Any
 
 Data = dict[str, Any]
@@ -72,7 +72,8 @@ def even_dispatches() -> Data:
         "latency": one_kernel(6000, chase, buffers(16, 2), vgprs=200),
         "launch_rate": one_kernel(200000, [{"alu": 2}], buffers(1, 1)),
         "saxpy": compiled("saxpy", buffers(), dispatch(16384, threads=256, args=BOTH)),
-        "stencil": compiled("stencil", buffers(9, 9), dispatch(8192, threads=256, args={**BOTH, "width": 2048})),
+        "stencil": compiled("stencil", buffers(9, 9),
+                            dispatch(8192, threads=256, args={**BOTH, "width": 2048})),
         "reduction": compiled("reduce", buffers(8, 1), dispatch(8192, threads=256, args=BOTH)),
         "scratch": compiled("private_array", buffers(4, 4), dispatch(16384, threads=64, args=BOTH)),
     }
@@ -89,7 +90,8 @@ def uneven_dispatches() -> Data:
         "rare_heavy": one_kernel(40000, [loop("hash(group) % 100 == 0 ? 200 : 4", work), store()],
                                  buffers(1, 16)),
         "one_straggler": one_kernel(30000, [loop("group == 20000 ? 1500 : 4", work), store()], buffers(1, 8)),
-        "alu_then_memory": one_kernel(24000, [either("group < 14000", [{"alu": 400}], COPY)], buffers(24, 24)),
+        "alu_then_memory": one_kernel(24000, [either("group < 14000", [{"alu": 400}], COPY)],
+                                      buffers(24, 24)),
         "hits_then_misses": one_kernel(
             24000, [load("(group < 12000 ? thread % 16384 : thread) * 16", 16), store(value="v.x")],
             buffers(24, 8)),
@@ -103,7 +105,8 @@ def side_by_side() -> Data:
     kernels = {"k": {"code": COPY}, "alu": {"code": [{"alu": 300}]}}
     moved = {**buffers(), "from": {"size": 2 * MIB}, "to": {"size": 2 * MIB}}
     return {
-        "two_queues": scenario(buffers(), kernels, compute0=[dispatch(16384)], compute1=[dispatch(30000, "alu")]),
+        "two_queues": scenario(buffers(), kernels, compute0=[dispatch(16384)],
+                               compute1=[dispatch(30000, "alu")]),
         "beside_dma": scenario(moved, kernels, compute0=[dispatch(16384)],
                                dma1=[{"copy": {"from": "from", "to": "to"}}]),
         "late_queue": scenario(buffers(), kernels, compute0=[dispatch(16384)],
@@ -126,7 +129,8 @@ def many_launches() -> Data:
 
 def drawn(size: tuple[int, int], draws: list[Data], alu: int = 40, **target: Any) -> Data:
     width, height = size
-    pixel = [{"interpolate": {"count": 2, "as": "uv"}}, {"sample": {"from": "wall", "uv": "uv", "as": "texel"}},
+    pixel = [{"interpolate": {"count": 2, "as": "uv"}},
+             {"sample": {"from": "wall", "uv": "uv", "as": "texel"}},
              {"alu": alu}, {"export": {"color": "texel"}}]
     resources = {"wall": {"width": 1024, "height": 1024, "init": {"color": ["x * one / 1024", 0.5, 0, 0.5]}},
                  "out": {"width": width, "height": height, **target},
@@ -139,7 +143,8 @@ def draws() -> Data:
     textured = {"pixel_kernel": "k", "depth": "depth"}
     return {
         "shaded_screen": drawn((1280, 720), [{"pixel_kernel": "k"}], alu=300),
-        "blended_layers": drawn((1280, 720), 2 * [{"color": [0, 0, 1, 0.5], "blend": "alpha"}], format="rgba16f"),
+        "blended_layers": drawn((1280, 720), 2 * [{"color": [0, 0, 1, 0.5], "blend": "alpha"}],
+                                format="rgba16f"),
         "triangles": drawn((960, 544), [{**textured, "geometry": {"size": 16, "overdraw": 3}}], alu=150),
     }
 
@@ -147,6 +152,7 @@ def draws() -> Data:
 def unseen() -> Data:
     """These played no part in choosing the method's constants."""
     textured = {"pixel_kernel": "k", "depth": "depth"}
+    layers = [{**textured, "geometry": {"size": size, "overdraw": 1, "seed": size}} for size in (8, 24, 100)]
     strided = [loop(4, load("thread * 64 + i * 16", 16)), store()]
     bands = [either("group / 5000 % 2 == 0", [{"alu": 250}], COPY)]
     kernels = {"k": {"code": SUM}, "copy": {"code": [load("thread * 16 % 1048576", 16)]}}
@@ -161,10 +167,10 @@ def unseen() -> Data:
         "priorities": {**urgent, "platform": {"set": {"qos.compute1.priority": 1}}},
         "two_kernels_in_turn": scenario(buffers(1, 1), kernels, compute0=[
             repeat(80, dispatch(300), "barrier", dispatch(150, "copy"), "barrier")]),
-        "mixed_draws": drawn((960, 544), [{**textured, "geometry": {"size": size, "overdraw": 1, "seed": size}}
-                                          for size in (8, 24, 100)], alu=100, memory="esram"),
+        "mixed_draws": drawn((960, 544), layers, alu=100, memory="esram"),
     }
 
 
 def all_workloads() -> dict[str, Data]:
-    return {**even_dispatches(), **uneven_dispatches(), **side_by_side(), **many_launches(), **draws(), **unseen()}
+    return {**even_dispatches(), **uneven_dispatches(), **side_by_side(), **many_launches(), **draws(),
+            **unseen()}

@@ -23,7 +23,8 @@ public:
     /// The job's work is done. This leads to one call of `end`, at once or later.
     virtual void on_done(const void* id, std::function<void()> end) = 0;
 
-    virtual bool may_launch() const = 0;
+    /// Asked before each group, and also when there may be none.
+    virtual bool may_launch() = 0;
     /// Returns true if it has run the whole group. Otherwise the launch, which it may change, goes to a CU.
     virtual bool run_untimed(GroupLaunch& launch, const Attributes& who) = 0;
     /// For a launch that went to a CU.

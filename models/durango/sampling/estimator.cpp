@@ -7,9 +7,9 @@ namespace {
 
 /// Distances between mixes: below the first they count as the same, and above the second as unrelated.
 constexpr double same_mix = 0.03;
-constexpr double unrelated_mix = 0.25;
+constexpr double unrelated_mix = 0.2;
 /// The relative error that is allowed for, for each unit of distance.
-constexpr double error_per_distance = 0.3;
+constexpr double error_per_distance = 0.6;
 /// The weight of a window other than the newest two, which lie before and after the work.
 constexpr double older_weight = 0.4;
 
@@ -31,8 +31,8 @@ std::array<double, Estimator::most_windows> Estimator::weights_for(const Demand&
     double sum = 0;
     for (std::size_t index = 0; index < windows_.size(); ++index) {
         const double distance = demand.distance_to(windows_[index].demand);
-        weights[index] =
-            (index + 2 < windows_.size() ? older_weight : 1) / squared(squared(distance) + squared(same_mix));
+        weights[index] = windows_[index].clocks * (index + 2 < windows_.size() ? older_weight : 1) /
+                         squared(squared(distance) + squared(same_mix));
         sum += weights[index];
     }
     for (double& weight : weights) {
@@ -41,7 +41,8 @@ std::array<double, Estimator::most_windows> Estimator::weights_for(const Demand&
     return weights;
 }
 
-/// The error has three parts: the noise within the windows, their disagreement, and their distance.
+/// The error has three parts: the noise within the windows, their disagreement, and their distance. The more
+/// windows there are, the more their disagreement says of the noise, and the less their own errors count.
 Estimator::Estimate Estimator::estimate(const Demand& demand) const {
     const std::array<double, most_windows> weights = weights_for(demand);
     const auto mean_of = [&](auto value_of) {
@@ -63,8 +64,9 @@ Estimator::Estimate Estimator::estimate(const Demand& demand) const {
         1 / mean_of([](const Window& /*window*/, double weight) { return weight; });
     const double distance =
         mean_of([&](const Window& window, double /*weight*/) { return demand.distance_to(window.demand); });
-    const double disagreement = 4 * variance / std::max(effective_windows - 1, 0.5);
-    return {ratio * demand.size(), std::sqrt(noise + disagreement + squared(distance * error_per_distance)),
+    const double disagreement = 6 * variance / std::max(effective_windows - 1, 1.0);
+    return {ratio * demand.size(),
+            std::sqrt(noise / effective_windows + disagreement + squared(distance * error_per_distance)),
             distance > unrelated_mix};
 }
 

@@ -11,7 +11,7 @@
 namespace durango::detail {
 
 /// Sampling keeps the error below this share of the time, by timing more where it has to.
-constexpr double target_error = 0.03;
+constexpr double target_error = 0.025;
 
 /// What untimed work has to be made up for with.
 struct Debt {

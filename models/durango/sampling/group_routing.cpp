@@ -2,27 +2,30 @@
 /// launches.
 #include <durango/sampling/timing_sampler.hpp>
 
+#include <utility>
+
 namespace durango::detail {
 
-bool TimingSampler::may_launch() const {
-    return stage_ == Stage::running || (stage_ == Stage::closing && has_draws());
+bool TimingSampler::may_launch() {
+    if (stage_ == Stage::running && !skips_launch() && jobs_.next_to_run_out() != nullptr) {
+        advance_segment();
+    }
+    awaits_slots_ = skips_groups() && metering_.slots.free() < most_waves_;
+    return !awaits_slots_ && (stage_ == Stage::running || (stage_ == Stage::closing && has_draws()));
 }
 
 bool TimingSampler::run_untimed(GroupLaunch& launch, const Attributes& who) {
-    const bool is_of_dispatch = launch.io == nullptr;
     MeteredGroup& group = groups_.take();
-    if (is_of_dispatch && !skips_launch()) {
-        advance_segment();
-    }
-    const bool is_last = is_of_dispatch && jobs_.on_launch(who.agent);
-    group.begin(metering_, launch);
+    const bool is_last = launch.io == nullptr && jobs_.on_launch(who.agent);
+    group.begin(metering_, launch, who);
     if (segment_ && !skips_launch()) {
-        segment_->on_launch(group);
+        segment_->on_launch();
     }
     bool has_run = false;
-    if (skips_launch() || (segment_ && segment_->is_skipping())) {
+    most_waves_ = std::max(most_waves_, group.waves.size());
+    if (skips_groups()) {
         const double limit = skips_launch() ? lone_->history->group_limit() : segment_->sizes().limit();
-        has_run = untimed_.has_slots_for(group) && untimed_.run(group, launch, who, limit);
+        has_run = group.waves.size() <= metering_.slots.free() && untimed_.run(group, launch, who, limit);
         if (has_run) {
             end_group(group, false);
         } else if (skips_launch()) {
@@ -41,6 +44,9 @@ bool TimingSampler::run_untimed(GroupLaunch& launch, const Attributes& who) {
 
 void TimingSampler::on_group_end(const GroupLaunch& launch) {
     end_group(static_cast<MeteredGroup&>(*launch.shader), true);
+    if (std::exchange(awaits_slots_, false)) {
+        config_.processor.resume();
+    }
     if (stage_ == Stage::closing) {
         pay_if_drained();
     }
@@ -53,7 +59,7 @@ void TimingSampler::end_group(MeteredGroup& group, bool was_timed) {
     if (lone_) {
         lone_->sizes.add(group);
     }
-    untimed_.free_slots(group);
+    group.clocks = 0;
     groups_.give(group);
 }
 
@@ -64,7 +70,7 @@ void TimingSampler::advance_segment() {
     }
     const Time quiet_until = config_.quiet_until();
     const RunningJobs::Job* const dispatch = jobs_.next_to_run_out();
-    Segment::State state{now(), clocks_of(quiet_until), groups_.in_use()};
+    Segment::State state{now(), clocks_of(quiet_until), groups_};
     if (has_draws()) {
         meter_.read_fixed_function();
         draw_alarm_.set(time_of(now() + draw_interval));
@@ -95,6 +101,7 @@ void TimingSampler::start_lone_launch(const WorkKind& kind, std::uint64_t groups
     if (histories_.size() == most_histories && histories_.count(kind) == 0) {
         histories_.clear();
     }
+    meter_.read_l2();
     LaunchHistory& history = histories_[kind];
     const bool is_skipped = history.may_skip(groups, quiet_clocks);
     lone_ = LoneLaunch{
@@ -121,6 +128,7 @@ void TimingSampler::end_lone_launch() {
         return;
     }
     if (!lone_->counts_before.empty()) {
+        meter_.read_l2();
         const double clocks = now() - lone_->start;
         lone_->history->add_timed(
             {meter_.demand_of(meter_.total - lone_->work_before, lone_->sizes.longest_wave), clocks,

@@ -7,30 +7,34 @@
 
 namespace durango::detail {
 
-void MeteredGroup::begin(Metering& shared, const GroupLaunch& launch) {
+void MeteredGroup::begin(Metering& shared, const GroupLaunch& launch, const Attributes& who) {
+    agent = who.agent;
     metering = &shared;
     shader = launch.shader;
     occupancy = occupancy_of(shared.cu, needs(), launch.grid);
     share_of_gpu = 1.0 / (std::max(occupancy.waves, 1U) * shared.meter.machine().compute_units);
     skips_before = shared.skips;
     waves.resize(launch.grid.waves_per_group());
-    clocks = longest_wave = 0;
+    longest_wave = 0;
+    began_untimed = false;
+    shared.meter.total[Work::waves] += static_cast<double>(waves.size());
     shared.meter.total[Work::launch_clocks] += static_cast<double>(shared.wave_interval.value * waves.size());
 }
 
 WaveProgram& MeteredGroup::start(const WaveIdentity& identity) {
     MeteredWave& wave = waves[identity.wave];
-    if (slots.empty()) {
-        wave.start(*this, shader->start(identity));
-    } else {
+    if (began_untimed) {
         wave.prepare_for_cu();
+    } else {
+        wave.start(*this, identity);
     }
     return wave;
 }
 
-void MeteredWave::start(MeteredGroup& group, WaveProgram& program) {
+void MeteredWave::start(MeteredGroup& group, WaveIdentity identity) {
     group_ = &group;
-    program_ = &program;
+    slot_ = identity.slot = group.metering->slots.take(identity.slot);
+    program_ = &group.shader->start(identity);
     current_ = {Instruction::Kind::skipped, 0};
     handover_ = Handover::none;
     clocks_ = 0;
@@ -41,8 +45,10 @@ void MeteredWave::start(MeteredGroup& group, WaveProgram& program) {
 void MeteredWave::finish() {
     if (program_ != nullptr) {
         count_current();
+        count_ended(in_flight_.size());
         probe_lines();
         group_->longest_wave = std::max(group_->longest_wave, clocks_);
+        group_->metering->slots.give(slot_);
         group_->shader->finish(*std::exchange(program_, nullptr));
     }
 }
@@ -99,6 +105,9 @@ void MeteredWave::describe_untimed(LaneAccess& access) {
 }
 
 void MeteredWave::deliver(const LaneAccess& access) {
+    const auto ended = std::find_if(in_flight_.rbegin(), in_flight_.rend(),
+                                    [&access](const Access& one) { return one.access == &access; });
+    count_ended(static_cast<std::size_t>(in_flight_.rend() - ended));
     if (!std::exchange(ignores_result_, false)) {
         program_->deliver(access);
     }
@@ -122,6 +131,7 @@ void MeteredWave::count_current() {
                                                         : simds_per_cu);
     }
     group_->clocks += clocks_ - before;
+    total[Work::lifetimes] += clocks_ - before;
     total[Work::wave_clocks] += (clocks_ - before) * group_->share_of_gpu;
 }
 
@@ -166,14 +176,30 @@ void MeteredWave::count_access(LaneAccess& access) {
     }
     const auto lines = static_cast<double>(lines_.size() - first);
     const double clocks = std::max<double>(shared.pieces.clocks, lines);
-    total[Work::lines] += lines;
-    total[Work::texture_clocks] += clocks;
+    if (access.resource == 0) { // scratch memory, which an untimed wave has elsewhere, or the driver's rings
+        total[Work::private_lines] += lines;
+        lines_.resize(first);
+    }
+    count_ended(in_flight_.size() == shared.cu.accesses_per_wave ? 1 : 0);
+    in_flight_.push_back({&access, access.resource != 0 ? lines : 0, clocks});
     total[Work::atomics] += access.kind == LaneAccess::Kind::atomic ? count_lanes(access.active) : 0;
     clocks_ += clocks;
     group_->clocks += clocks;
     if (lines_.size() > most_lines_kept) {
         probe_lines();
     }
+}
+
+/// Many accesses wait in the queues before memory, so counting them at issue would run far ahead of the time.
+/// They end in order, and only a load says when.
+void MeteredWave::count_ended(std::size_t accesses) {
+    Work& total = group_->metering->meter.total;
+    const auto end = in_flight_.begin() + static_cast<std::ptrdiff_t>(accesses);
+    for (auto ended = in_flight_.begin(); ended != end; ++ended) {
+        total[Work::lines] += ended->lines;
+        total[Work::texture_clocks] += ended->clocks;
+    }
+    in_flight_.erase(in_flight_.begin(), end);
 }
 
 void MeteredWave::probe_lines() {

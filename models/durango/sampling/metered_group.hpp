@@ -3,6 +3,7 @@
 #pragma once
 
 #include <durango/links/group_launch.hpp>
+#include <durango/sampling/wave_slots.hpp>
 #include <durango/sampling/work_meter.hpp>
 #include <durango/shader/compute_unit_config.hpp>
 #include <durango/texture/pieces.hpp>
@@ -16,6 +17,7 @@ struct Metering {
     WorkMeter& meter;
     ComputeUnitConfig cu;
     Cycles wave_interval;
+    WaveSlots slots;
     /// Counts the skips. The lines of a wave that has lived through one say nothing about the L2.
     std::uint64_t skips = 0;
     std::uint64_t lds_accesses = 0;
@@ -25,7 +27,7 @@ struct Metering {
 
 class MeteredWave final : public WaveProgram {
 public:
-    void start(MeteredGroup& group, WaveProgram& program);
+    void start(MeteredGroup& group, WaveIdentity identity);
     /// Ends the shader's wave, unless it has ended.
     void finish();
     /// For a wave that has run untimed. The next calls give `current` again, after one to empty the L1, whose
@@ -41,6 +43,7 @@ public:
     void describe_untimed(LaneAccess& access);
 
     const Instruction& current() const { return current_; }
+    unsigned slot() const { return slot_; }
     bool has_ended() const { return program_ == nullptr; }
     /// How long it would have lived so far, if it were alone.
     double clocks() const { return clocks_; }
@@ -48,13 +51,22 @@ public:
 private:
     enum class Handover { none, invalidate, repeat, done };
 
+    /// A vector memory instruction that is in flight.
+    struct Access {
+        const LaneAccess* access;
+        double lines;
+        double clocks;
+    };
+
     void count_current();
     void count_wait(bool for_memory, bool for_others);
     void count_access(LaneAccess& access);
+    void count_ended(std::size_t accesses);
     void probe_lines();
 
     MeteredGroup* group_ = nullptr;
     WaveProgram* program_ = nullptr;
+    unsigned slot_ = 0;
     Instruction current_;
     Handover handover_ = Handover::none;
     bool ignores_result_ = false;
@@ -63,12 +75,13 @@ private:
     std::uint64_t awaited_accesses_ = 0; // those issued before the last wait for memory
     std::uint64_t untimed_accesses_ = 0;
     bool has_others_ = false; // accesses to the LDS or the scalar cache since the last wait for them
+    std::vector<Access> in_flight_;
     std::vector<std::uint64_t> lines_;
 };
 
 class MeteredGroup final : public Shader {
 public:
-    void begin(Metering& shared, const GroupLaunch& launch);
+    void begin(Metering& shared, const GroupLaunch& launch, const Attributes& who);
 
     const Needs& needs() const override { return shader->needs(); }
     const Needs& needs_of_wave(unsigned wave) const override { return shader->needs_of_wave(wave); }
@@ -77,6 +90,7 @@ public:
 
     Metering* metering = nullptr;
     Shader* shader = nullptr;
+    AgentId agent = 0;
     Occupancy occupancy{};
     double share_of_gpu = 0; // that one wave takes
     std::uint64_t skips_before = 0;
@@ -84,11 +98,8 @@ public:
     double clocks = 0;       // the sum over its waves
     double longest_wave = 0; // of those that have ended
 
-    // Only for a group that began untimed.
-    std::vector<unsigned> slots;
-    std::vector<std::uint8_t> lds;
-
-    double owed_at_launch = 0; // for use by `Segment`
+    bool began_untimed = false;
+    std::vector<std::uint8_t> lds; // only if it did
 };
 
 } // namespace durango::detail

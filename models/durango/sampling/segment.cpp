@@ -15,17 +15,20 @@ constexpr double warm_up_fills = 0.5;
 constexpr double slice_clocks = 4'000;
 constexpr double slice_fills = 0.25;
 
-constexpr std::size_t fewest_slices = 4;
-constexpr std::size_t most_slices = 12;
+/// A window has this many equal parts. It grows by a slice in each, until its error is small enough.
+constexpr std::size_t parts = 4;
+constexpr std::size_t most_slices = 16;
 /// A skip is at most so many times as long as the window before it, which bounds what can go unnoticed.
 constexpr double skip_per_window = 12;
 constexpr double skip_per_later_window = 24;
-/// A group that is so many times the mean takes its own time, whatever the others' throughput.
-constexpr double outlier_factor = 4;
+/// A skip that begins with this relative error has cost more than it saved.
+constexpr double useless_error = 0.15;
 
 } // namespace
 
 void GroupSizes::add(const MeteredGroup& group) {
+    double& before = newest.try_emplace(group.agent, group.clocks).first->second;
+    squared_steps += std::pow(group.clocks - std::exchange(before, group.clocks), 2);
     ++count;
     sum += group.clocks;
     largest = std::max(largest, group.clocks);
@@ -38,7 +41,7 @@ Segment::Segment(Metering& metering, const ScaledCounters& counters, std::vector
       started_(now), mark_(mark_at(now)), last_untimed_(mark_) {}
 
 void Segment::advance(const State& state) {
-    fill_ = std::max(fill_, state.resident);
+    fill_ = std::max<std::uint64_t>(fill_, state.resident.in_use());
     if (phase_ == Phase::warm_up) {
         if (has_skipped_ ? has_lasted(state, warm_up_clocks, warm_up_fills)
                          : has_lasted(state, first_warm_up_clocks, first_warm_up_fills)) {
@@ -48,6 +51,8 @@ void Segment::advance(const State& state) {
         if (has_lasted(state, slice_clocks, slice_fills)) {
             end_slice(state);
         }
+    } else if (!has_draws_ && chunks_.empty() && launches_ == mark_.launches) {
+        last_untimed_ = mark_ = mark_at(state.now); // the first group has had to wait for its slots
     } else if (is_chunk_complete() && !(end_chunk(mark_at(state.now)) && may_skip(state))) {
         phase_ = Phase::warm_up;
     }
@@ -62,6 +67,7 @@ bool Segment::has_lasted(const State& state, double clocks, double fills) const 
 
 /// Filling a pipeline that only the skip has drained is no part of the work's time, so it is estimated too.
 void Segment::start_window(double now) {
+    metering_.meter.read_l2();
     if (std::exchange(has_drained_, false)) {
         Chunk& last = chunks_.back();
         last.work = metering_.meter.total - (mark_.work - last.work);
@@ -74,41 +80,86 @@ void Segment::start_window(double now) {
 }
 
 void Segment::end_slice(const State& state) {
+    metering_.meter.read_l2();
     slices_.push_back(mark_ = mark_at(state.now));
     const std::size_t count = slices_.size() - 1;
-    if (count < fewest_slices) {
+    if (count % parts != 0) {
         return;
     }
     const double error = error_of_window();
-    if (error > target_error && count < most_slices && !has_draws_) {
+    if (error > target_error && count < (has_draws_ ? most_slices / 2 : most_slices)) {
         return;
     }
     const Mark& first = slices_.front();
     const double clocks = state.now - first.time;
     clocks_per_group_ = clocks / static_cast<double>(std::max<std::uint64_t>(launches_ - first.launches, 1));
-    estimator_.add({metering_.meter.demand_of(mark_.work - first.work), clocks, error,
+    estimator_.add({metering_.meter.demand_of(mark_.work - first.work), clocks,
+                    std::hypot(error, hidden_error_of_window()),
                     counters_.read_since(counts_before_, accounts_)});
     estimate_chunks();
-    may_skip(state) ? start_skip(state.now) : start_window(state.now);
+    is_safe_to_skip(state, mark_.work - first.work) && may_skip(state) ? start_skip(state.now)
+                                                                       : start_window(state.now);
 }
 
-/// From the residuals of the slices around their common ratio of time to demand.
+/// By batch means: from the residuals of the window's parts around their common ratio of time to demand.
 double Segment::error_of_window() const {
     constexpr double standard_errors = 2;
     const Work whole = slices_.back().work - slices_.front().work;
     const double clocks = slices_.back().time - slices_.front().time;
-    std::vector<double> sizes;
-    for (std::size_t index = 1; index < slices_.size(); ++index) {
-        sizes.push_back(
-            Demand(metering_.meter.machine(), slices_[index].work - slices_[index - 1].work, whole).size());
+    const std::size_t per_part = slices_.size() / parts;
+    std::array<double, parts> sizes{};
+    for (std::size_t part = 0; part < parts; ++part) {
+        const Work work = slices_[(part + 1) * per_part].work - slices_[part * per_part].work;
+        sizes[part] = Demand(metering_.meter.machine(), work, whole).size();
     }
     const double ratio = clocks / std::accumulate(sizes.begin(), sizes.end(), 0.0);
     double squares = 0;
-    for (std::size_t index = 0; index < sizes.size(); ++index) {
-        squares += std::pow(slices_[index + 1].time - slices_[index].time - ratio * sizes[index], 2);
+    for (std::size_t part = 0; part < parts; ++part) {
+        const double time = slices_[(part + 1) * per_part].time - slices_[part * per_part].time;
+        squares += std::pow(time - ratio * sizes[part], 2);
     }
-    const auto count = static_cast<double>(sizes.size());
-    return standard_errors * std::sqrt(squares * count / (count - 1)) / clocks;
+    return standard_errors * std::sqrt(squares * parts / (parts - 1)) / clocks;
+}
+
+/// Two effects build up more slowly than a window lasts, so its parts may agree and still be wrong. Groups of
+/// random size fill one CU, which then blocks the launches to all. And the CUs drift apart, so that lines
+/// which groups share no longer hit in the L2. Draws have short phases, such as hidden triangles, that a
+/// window may miss.
+double Segment::hidden_error_of_window() const {
+    constexpr double blocking_per_variance = 3; // for a CU that holds one group
+    constexpr double most_blocking = 0.2;
+    constexpr double fills_to_block = 4;
+    constexpr double lost_hits = 0.04;
+    constexpr double short_phases = 0.04;
+    const Demand::Machine& machine = metering_.meter.machine();
+    const Work work = slices_.back().work - slices_.front().work;
+    const Demand demand = metering_.meter.demand_of(work);
+
+    Work without_hits = work;
+    without_hits[Work::probed_lines] =
+        work[Work::dram_misses] + work[Work::esram_misses] + work[Work::coherent_misses];
+    const double drift =
+        lost_hits * std::min(Demand(machine, work, without_hits).size() / demand.size() - 1, 1.0);
+    if (has_draws_) {
+        return std::hypot(drift, short_phases);
+    }
+    const auto fill = static_cast<double>(fill_);
+    const double fills = static_cast<double>(slices_.back().launches - slices_.front().launches) / fill;
+    const double blocking = std::min(
+        blocking_per_variance * sizes_.local_variance() * machine.compute_units / fill, most_blocking);
+    return std::hypot(drift, blocking * demand.share_in_cus() * std::sqrt(fills_to_block / fills));
+}
+
+/// A straggler takes its own time, which depends on the load around it and not on the others' throughput. And
+/// untimed waves all use the same scratch memory, so they do not keep the L2 warm for waves that use much of
+/// it.
+bool Segment::is_safe_to_skip(const State& state, const Work& window) {
+    const auto& groups = state.resident.all();
+    const bool has_straggler = std::any_of(
+        groups.begin(), groups.end(), [this](const auto& group) { return group->clocks > sizes_.limit(); });
+    const bool must_wait = windows_to_wait_ > 0;
+    windows_to_wait_ -= must_wait ? 1 : 0;
+    return !has_straggler && !must_wait && (has_draws_ || window[Work::private_lines] <= window[Work::lines]);
 }
 
 bool Segment::has_time(const State& state, double windows) const {
@@ -129,6 +180,11 @@ bool Segment::may_skip(const State& state) const {
     if ((is_large && left < tail) || !has_time(state, 2)) {
         return false;
     }
+    // Where the rate is unsteady, the next window comes before the end, so that a trend shows.
+    if (is_large && estimator_.windows() == 1 && window.relative_error > target_error &&
+        clocks_of_chunks_ > left * clocks_per_group_ - window.clocks) {
+        return false;
+    }
     const bool is_near_end = is_large && (left - tail) * clocks_per_group_ < 3 * window.clocks;
     const double longest =
         window.clocks * (estimator_.windows() > 1 ? skip_per_later_window : skip_per_window);
@@ -146,7 +202,7 @@ void Segment::start_skip(double now) {
 /// Groups go to the CUs in turn, so a chunk has the same number for each.
 bool Segment::is_chunk_complete() const {
     if (has_draws_) {
-        return metering_.meter.demand_of(metering_.meter.total - mark_.work).size() >= slice_clocks;
+        return metering_.meter.demand_of(metering_.meter.total - mark_.work).size() >= slice_clocks / 2;
     }
     constexpr std::uint64_t fewest_for_each = 4;
     const std::uint64_t units = metering_.meter.machine().compute_units;
@@ -164,6 +220,11 @@ bool Segment::end_chunk(const Mark& end) {
     owed_for_chunks_ += estimate.clocks - elapsed;
     clocks_of_chunks_ += estimate.clocks;
     error_of_chunks_ += estimate.clocks * estimate.relative_error;
+    // If it differs from the window just before it, groups behave differently when untimed, or change too
+    // often.
+    if (chunks_.size() == 1 && !has_draws_ && estimate.relative_error > useless_error) {
+        windows_to_wait_ = back_off_ *= 2;
+    }
     return !estimate.is_unlike_any_window;
 }
 
@@ -191,19 +252,9 @@ void Segment::estimate_chunks() {
     owed_for_chunks_ = clocks_of_chunks_ = error_of_chunks_ = 0;
 }
 
-void Segment::on_launch(MeteredGroup& group) {
-    ++launches_;
-    group.owed_at_launch = owed();
-}
-
 void Segment::on_group_end(const MeteredGroup& group, bool was_timed, double now) {
     if (!was_timed) {
         last_untimed_ = mark_at(now);
-    }
-    if (was_timed && !has_draws_ && sizes_.count > 0 && group.clocks > outlier_factor * sizes_.mean()) {
-        outliers_end_ = std::max(outliers_end_, now + group.owed_at_launch);
-    } else {
-        last_end_ = now;
     }
     sizes_.add(group);
 }
@@ -223,14 +274,13 @@ Debt Segment::settle(double now) {
     }
     estimate_chunks();
     Debt debt = std::move(debt_);
-    const double end = has_draws_ ? now : last_end_;
     if (paused_) {
         const Demand drained = metering_.meter.demand_of(metering_.meter.total - paused_->work);
-        const double idle = std::max(end - paused_->time - estimator_.estimate(drained).clocks, 0.0);
+        const double idle = std::max(now - paused_->time - estimator_.estimate(drained).clocks, 0.0);
         debt.clocks -= idle;
         debt.error += idle;
     }
-    debt.clocks = std::max({end + debt.clocks, outliers_end_, now}) - now;
+    debt.clocks = std::max(debt.clocks, 0.0);
     return debt;
 }
 

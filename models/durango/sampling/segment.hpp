@@ -4,6 +4,7 @@
 /// again. All times are in GPU clocks.
 #pragma once
 
+#include <durango/core/pool.hpp>
 #include <durango/sampling/estimator.hpp>
 #include <durango/sampling/metered_group.hpp>
 
@@ -15,10 +16,14 @@ struct GroupSizes {
     double sum = 0;
     double largest = 0;
     double longest_wave = 0;
+    double squared_steps = 0; // from each group to the next of its queue
+    std::map<AgentId, double> newest;
 
     void add(const MeteredGroup& group);
     double mean() const { return sum / static_cast<double>(std::max<std::uint64_t>(count, 1)); }
     bool are_even() const { return largest <= 1.25 * mean(); }
+    /// The variance among neighbours, relative to the square of the mean. A slow trend has almost none.
+    double local_variance() const { return squared_steps / 2 / std::max(sum * mean(), 1.0); }
     /// A group that passes it is too unlike these to be estimated.
     double limit() const { return largest * (are_even() ? 1.5 : 4); }
 };
@@ -28,8 +33,9 @@ public:
     /// What the segment has to know of the GPU.
     struct State {
         double now;
-        double deadline;               ///< by which all debt has to be paid
-        std::uint64_t resident;        ///< timed groups that have not ended
+        double deadline; ///< by which all debt has to be paid
+        const Pool<MeteredGroup>&
+            resident;                  ///< the timed groups that have not ended; the others have no clocks
         std::uint64_t groups_left = 0; ///< of the dispatch that will end first, with the next; 0 for draws
         std::uint64_t groups = 0;      ///< of that dispatch
     };
@@ -41,7 +47,7 @@ public:
     void advance(const State& state);
     /// The next group has to be timed after all.
     void end_skip(double now);
-    void on_launch(MeteredGroup& group);
+    void on_launch() { ++launches_; }
     void on_group_end(const MeteredGroup& group, bool was_timed, double now);
     /// No more groups will start, although some are waiting.
     void on_pause(double now);
@@ -77,7 +83,9 @@ private:
     void start_window(double now);
     void end_slice(const State& state);
     double error_of_window() const;
+    double hidden_error_of_window() const;
     bool has_time(const State& state, double windows) const;
+    bool is_safe_to_skip(const State& state, const Work& window);
     bool may_skip(const State& state) const;
     void start_skip(double now);
     bool is_chunk_complete() const;
@@ -100,6 +108,9 @@ private:
     Estimator estimator_;
     double clocks_per_group_ = 0; // in the newest window
 
+    unsigned windows_to_wait_ = 0;
+    unsigned back_off_ = 1;
+
     bool has_skipped_ = false;
     bool has_drained_ = false; // in the newest skip, since time passed in it
     Mark last_untimed_;
@@ -109,8 +120,6 @@ private:
     double error_of_chunks_ = 0;
     Debt debt_; // for the chunks before those
 
-    double last_end_ = 0;     // of a group of the usual size
-    double outliers_end_ = 0; // when the others would have ended, had no time been skipped
     std::optional<Mark> paused_;
 };
 

@@ -7,7 +7,7 @@ namespace {
 
 /// The share of estimated time that is added to the error, for what no window can show: mainly that a skip
 /// disturbs the caches and the DRAM's rows for the groups that are resident.
-constexpr double unseen_error = 0.015;
+constexpr double unseen_error = 0.02;
 /// The share of a debt that counts as error if other work came while it was owed.
 constexpr double surprise_error = 0.5;
 /// Longer than the command processor takes from one packet to the next.
@@ -20,13 +20,22 @@ constexpr double longest_drain_clocks = 1e6;
 TimingSampler::TimingSampler(const sc_core::sc_module_name& name, const Config& config)
     : sc_module(name), memory(config.pages, true), config_(config),
       ticks_per_clock_(static_cast<double>(Resolution::of_kernel().ticks_per_second) / config.cu.clock.hertz),
-      meter_(config.machine, config.l2_size, config.pages, config.blocks), metering_{meter_, config.cu,
-                                                                                     config.wave_interval},
-      counters_(config.blocks),
-      l2_(config.l2, memory, config.pages, ScaledCounters::find(config.blocks, "mcd.readonly_writes")),
-      untimed_(l2_, config.shader_statistics, config.cu.wave_slots() * config.machine.compute_units),
-      alarm_(*this, [this] { on_alarm(); }), draw_alarm_(*this, [this] { advance_segment(); }) {
+      meter_(config.machine, config.l2, config.pages, config.blocks),
+      metering_{meter_, config.cu, config.wave_interval,
+                WaveSlots(config.cu.wave_slots() * config.machine.compute_units)},
+      counters_(config.blocks), l2_(config.l2, memory, meter_.total[Work::dirty_lines], config.pages,
+                                    ScaledCounters::find(config.blocks, "mcd.readonly_writes")),
+      untimed_(l2_, config.shader_statistics), alarm_(*this, [this] { on_alarm(); }),
+      draw_alarm_(*this, [this] { advance_segment(); }) {
     config.processor.set_sampling(*this);
+}
+
+Duration TimingSampler::estimated() const {
+    return {estimated_ / config_.cu.clock.hertz};
+}
+
+Duration TimingSampler::error() const {
+    return {error_ / config_.cu.clock.hertz};
 }
 
 bool TimingSampler::may_start(const Job& job) {

@@ -20,7 +20,6 @@ public:
         ComputeUnitConfig cu;
         ShaderStatistics& shader_statistics;
         std::vector<Cache*> l2;
-        Bytes l2_size;
         Demand::Machine machine;
         StatisticsList blocks;
         const PageTable& pages;
@@ -36,8 +35,8 @@ public:
     MemoryBypass& add_bypass() { return bypasses_.emplace_back(memory, meter_, bypasses_memory_); }
 
     /// The part of the time so far that was estimated, and half of the 95 % interval.
-    Duration estimated() const { return {estimated_ / config_.cu.clock.hertz}; }
-    Duration error() const { return {error_ / config_.cu.clock.hertz}; }
+    Duration estimated() const;
+    Duration error() const;
 
 private:
     enum class Stage {
@@ -71,7 +70,7 @@ private:
     void on_alarm();
 
     // group_routing.cpp: groups, and launches that are skipped as a whole.
-    bool may_launch() const override;
+    bool may_launch() override;
     bool run_untimed(GroupLaunch& launch, const Attributes& who) override;
     void on_group_end(const GroupLaunch& launch) override;
     void end_group(MeteredGroup& group, bool was_timed);
@@ -84,6 +83,7 @@ private:
     double now() const { return clocks_of(alarm_.now()); }
     double clocks_of(Time time) const { return static_cast<double>(time.value) / ticks_per_clock_; }
     Time time_of(double clocks) const { return Time{static_cast<std::uint64_t>(clocks * ticks_per_clock_)}; }
+    bool skips_groups() const { return skips_launch() || (segment_ && segment_->is_skipping()); }
     bool skips_launch() const { return lone_ && lone_->is_skipped; }
     bool owes() const { return skips_launch() || launch_debt_ || (segment_ && segment_->has_skipped()); }
     bool has_draws() const { return !mix_.empty() && mix_.front().is_draw(); }
@@ -98,6 +98,9 @@ private:
     bool bypasses_memory_ = false;
     std::deque<BackendBypass> bypasses_;
     Pool<MeteredGroup> groups_;
+
+    std::size_t most_waves_ = 0; // in a group so far
+    bool awaits_slots_ = false;
 
     RunningJobs jobs_;
     std::vector<WorkKind> mix_;

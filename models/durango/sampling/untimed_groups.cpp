@@ -3,24 +3,16 @@
 #include <durango/shader/data_share.hpp>
 #include <durango/shader/shader_profile.hpp>
 
-#include <numeric>
-
 namespace durango::detail {
-
-UntimedGroups::UntimedGroups(UntimedL2& l2, ShaderStatistics& statistics, unsigned first_slot)
-    : l2_(l2), statistics_(statistics), free_slots_(extra_slots) {
-    std::iota(free_slots_.begin(), free_slots_.end(), first_slot);
-}
 
 bool UntimedGroups::run(MeteredGroup& group, const GroupLaunch& launch, const Attributes& who, double limit) {
     who_ = who;
+    group.began_untimed = true;
     group.lds.assign(group.needs().lds.value, 0);
     for (unsigned index = 0; index < group.waves.size(); ++index) {
-        const unsigned slot = group.slots.emplace_back(free_slots_.back());
-        free_slots_.pop_back();
-        MeteredWave& wave = group.waves[index];
-        wave.start(group, group.shader->start({launch.grid, launch.group, index, slot, launch.io}));
+        group.waves[index].start(group, {launch.grid, launch.group, index, free_slot_, launch.io});
     }
+    free_slot_ = group.waves.front().slot();
     for (MeteredWave& wave : group.waves) {
         wave.next();
     }
@@ -43,11 +35,6 @@ bool UntimedGroups::run(MeteredGroup& group, const GroupLaunch& launch, const At
             }
         }
     }
-}
-
-void UntimedGroups::free_slots(MeteredGroup& group) {
-    free_slots_.insert(free_slots_.end(), group.slots.rbegin(), group.slots.rend());
-    group.slots.clear();
 }
 
 /// Or to the wave's end. The wave's current instruction is always the first that has not been performed.

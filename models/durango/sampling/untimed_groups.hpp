@@ -9,18 +9,13 @@ namespace durango::detail {
 
 class UntimedGroups {
 public:
-    /// The wave slots that it uses beyond those of the CUs. They need scratch memory too.
-    static constexpr unsigned extra_slots = 64;
-
     /// It adds the groups, their instructions and their bytes to `statistics`.
-    UntimedGroups(UntimedL2& l2, ShaderStatistics& statistics, unsigned first_slot);
+    UntimedGroups(UntimedL2& l2, ShaderStatistics& statistics) : l2_(l2), statistics_(statistics) {}
 
-    bool has_slots_for(const MeteredGroup& group) const { return group.waves.size() <= free_slots_.size(); }
+    /// There must be a free slot for each wave.
     /// Returns false if a CU has to run the rest: when the group uses the GDS, where it may wait for others,
     /// or when its `clocks` pass `limit`, because it is unlike the groups before or polls for a write.
     bool run(MeteredGroup& group, const GroupLaunch& launch, const Attributes& who, double limit);
-    /// For any group that has ended.
-    void free_slots(MeteredGroup& group);
 
 private:
     bool run_to_barrier(MeteredGroup& group, unsigned index, double limit);
@@ -29,7 +24,7 @@ private:
 
     UntimedL2& l2_;
     ShaderStatistics& statistics_;
-    std::vector<unsigned> free_slots_;
+    unsigned free_slot_ = 0; // the one that was free last time
     Attributes who_;
     LaneAccess access_;
 };

@@ -16,10 +16,10 @@ void write_masked(UntimedMemory& memory, std::uint64_t line, LineData& data, Byt
     }
 }
 
-UntimedL2::UntimedL2(std::vector<Cache*> slices, UntimedMemory& memory, const PageTable& pages,
-                     Counter& refused_writes)
+UntimedL2::UntimedL2(std::vector<Cache*> slices, UntimedMemory& memory, double& dirty_lines,
+                     const PageTable& pages, Counter& refused_writes)
     : slices_(std::move(slices)), interleave_(static_cast<unsigned>(slices_.size())), memory_(memory),
-      pages_(pages), refused_writes_(refused_writes) {}
+      dirty_lines_(dirty_lines), pages_(pages), refused_writes_(refused_writes) {}
 
 void UntimedL2::perform(LaneAccess& access, Pieces& pieces, const Attributes& who) {
     Piece* const last = pieces.all.data() + pieces.all.size();
@@ -61,6 +61,7 @@ void UntimedL2::perform_in_line(Piece* first, Piece* end, LaneAccess& access, Pi
         } else if (piece->length == access.size) {
             access.apply_atomic_of(piece->data_offset / access.size, place);
         }
+        dirty_lines_ += line.dirty == 0 ? 1 : 0;
         line.valid |= piece->bytes;
         line.dirty |= piece->bytes;
         line.owner = who;
@@ -115,6 +116,7 @@ void UntimedL2::write_back(Cache& slice, CacheLine& line) {
         slice.reconcile(write);
         write.release();
     }
+    --dirty_lines_;
     write_masked(memory_, line.address, line.data, std::exchange(line.dirty, 0));
 }
 

@@ -9,8 +9,9 @@ namespace durango::detail {
 
 class UntimedL2 {
 public:
-    /// `refused_writes` counts those to read-only pages.
-    UntimedL2(std::vector<Cache*> slices, UntimedMemory& memory, const PageTable& pages,
+    /// It keeps `dirty_lines` up to date with its own accesses. `refused_writes` counts those to read-only
+    /// pages.
+    UntimedL2(std::vector<Cache*> slices, UntimedMemory& memory, double& dirty_lines, const PageTable& pages,
               Counter& refused_writes);
 
     /// `pieces` are what `address_access` has made of the access.
@@ -25,6 +26,7 @@ private:
     std::vector<Cache*> slices_;
     Interleave interleave_;
     UntimedMemory& memory_;
+    double& dirty_lines_;
     const PageTable& pages_;
     Counter& refused_writes_;
     CacheLine spare_; // for a set in which every way waits for a timed fetch

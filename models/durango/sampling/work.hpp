@@ -10,15 +10,18 @@ namespace durango::detail {
 class Work {
 public:
     enum Item : std::size_t {
+        waves,
+        lifetimes, ///< the clocks that the waves would live if each were alone and hit in the L2
         launch_clocks,
         vector_clocks,
         scalar_clocks,
         lds_clocks,
         texture_clocks,
-        lines,   ///< that the waves' accesses touch
-        atomics, ///< lanes
+        lines,         ///< that the waves' accesses touch
+        private_lines, ///< the same in scratch memory, which `lines` leaves out
+        atomics,       ///< lanes
         // These two are divided by the number of such waves that the GPU holds.
-        wave_clocks, ///< that the waves would live if each were alone and hit in the L2
+        wave_clocks, ///< as `lifetimes`
         memory_waits,
         // `WorkMeter::probe` sees a wave's lines later than they are counted above.
         probed_lines,
@@ -26,6 +29,7 @@ public:
         esram_misses,
         coherent_misses,
         distant_misses, ///< in DRAM, and far from the miss before
+        dirty_lines,    ///< in the real L2, whose write-backs are yet to take their time
         // The requests of the render back ends.
         dram_requests,
         esram_requests,
@@ -35,6 +39,7 @@ public:
         scan_clocks,
         color_clocks,
         depth_clocks,
+        quads, ///< that the rasteriser has found
         items
     };
 
@@ -60,6 +65,7 @@ public:
     struct Machine {
         unsigned compute_units;
         unsigned l2_slices;
+        unsigned quads_in_flight;
         double dram_lines_per_clock;
         double esram_lines_per_clock;
         double coherent_lines_per_clock;
@@ -79,9 +85,13 @@ public:
     double distance_to(const Demand& other) const;
     /// Whether the waves' own latency matters, and not only the units' throughput.
     bool is_bound_by_latency() const;
+    /// The share of the size that the most used resource within a CU has.
+    double share_in_cus() const;
 
 private:
-    std::array<double, 15> shares_; // of `size_`
+    static constexpr int resources_in_cus = 5; // they come first, starting with the wave slots
+
+    std::array<double, 16> shares_; // of `size_`
     double size_ = 0;
 };
 

@@ -1,11 +1,14 @@
 #include <durango/sampling/work_meter.hpp>
 
+#include <durango/sampling/scaled_counters.hpp>
+
 namespace durango::detail {
 
-WorkMeter::WorkMeter(const Demand::Machine& machine, Bytes l2_size, const PageTable& pages,
+WorkMeter::WorkMeter(const Demand::Machine& machine, std::vector<Cache*> l2, const PageTable& pages,
                      const StatisticsList& blocks)
-    : machine_(machine), pages_(pages), tags_(1) {
-    while (tags_.size() * 2 * line_size <= l2_size.value) {
+    : machine_(machine), l2_(std::move(l2)), pages_(pages), tags_(1),
+      quads_(ScaledCounters::find(blocks, "raster.quads")) {
+    while (tags_.size() * 2 <= l2_.size() * l2_.front()->array().lines().size()) {
         tags_.resize(tags_.size() * 2);
     }
     for (const Sample& group : sample_groups(blocks, Time{})) {
@@ -72,7 +75,18 @@ void WorkMeter::add_backend_request(std::uint64_t address) {
     ++total[items[memory_of(address)]];
 }
 
+void WorkMeter::read_l2() {
+    std::ptrdiff_t dirty = 0;
+    for (Cache* slice : l2_) {
+        const std::vector<CacheLine>& lines = slice->array().lines();
+        dirty +=
+            std::count_if(lines.begin(), lines.end(), [](const CacheLine& line) { return line.dirty != 0; });
+    }
+    total[Work::dirty_lines] = static_cast<double>(dirty);
+}
+
 void WorkMeter::read_fixed_function() {
+    total[Work::quads] = static_cast<double>(quads_.total());
     for (const Stage& stage : stages_) {
         total[stage.item] = 0;
     }

@@ -3,6 +3,7 @@
 
 #include <durango/core/line.hpp>
 #include <durango/core/measure.hpp>
+#include <durango/memory/cache.hpp>
 #include <durango/memory/page_table.hpp>
 #include <durango/sampling/work.hpp>
 
@@ -13,7 +14,7 @@ public:
     /// Added to a line's address for `probe`.
     static constexpr std::uint64_t written = 1;
 
-    WorkMeter(const Demand::Machine& machine, Bytes l2_size, const PageTable& pages,
+    WorkMeter(const Demand::Machine& machine, std::vector<Cache*> l2, const PageTable& pages,
               const StatisticsList& blocks);
 
     Work total;
@@ -30,6 +31,8 @@ public:
     void add_backend_request(std::uint64_t address);
     /// Brings the clocks of the fixed-function stages up to date.
     void read_fixed_function();
+    /// Counts the L2's dirty lines, which takes a scan.
+    void read_l2();
 
 private:
     struct Stage {
@@ -42,9 +45,11 @@ private:
     std::size_t memory_of(std::uint64_t address) const;
 
     Demand::Machine machine_;
+    std::vector<Cache*> l2_;
     const PageTable& pages_;
     std::vector<std::uint64_t> tags_; // a line's address, with a bit each for having been written and read
     std::vector<Stage> stages_;
+    const Counter& quads_;
 };
 
 } // namespace durango::detail

@@ -62,7 +62,6 @@ Driver::Driver(sc_core::sc_module& module, SocConfig machine, DeviceLayout queue
         const unsigned last_port = with_own_ports(options, layout).ports[Soc::Entry::l2] - 1;
         sampler = attach_sampler(soc, config, soc.port(Soc::Entry::l2, last_port),
                                  [this] { return quiet_until(); });
-        kernels.wave_slots += UntimedGroups::extra_slots;
     }
     if (options.on_hazard) {
         soc.observe(&hazards);

@@ -51,13 +51,14 @@ KernelLoader::Scratch KernelLoader::scratch_for(const isa::EntryPoint& entry) {
                          " bytes of scratch memory for a thread; expected at most " +
                          std::to_string(largest / wave_size));
     }
+    const std::uint64_t slots = std::uint64_t{config.gpu.cu.wave_slots()} * config.gpu.compute_units;
     auto found = scratch_.lower_bound(static_cast<std::uint32_t>(needed));
     if (found == scratch_.end() || found->first > 2 * std::max(needed, granule)) {
         const auto per_wave = static_cast<std::uint32_t>(divide_up(needed, granule) * granule);
-        if (per_wave * wave_slots > UINT32_MAX) {
+        if (per_wave * slots > UINT32_MAX) {
             throw InputError("the scratch memory of all wave slots would pass 4 GiB");
         }
-        found = scratch_.emplace(per_wave, resources_.allocate(Bytes{per_wave * wave_slots}).value).first;
+        found = scratch_.emplace(per_wave, resources_.allocate(Bytes{per_wave * slots}).value).first;
     }
     return {found->second, found->first};
 }

@@ -33,9 +33,7 @@ public:
 
     KernelLoader(const SocConfig& machine, const PageTable& table, ResourceTable& resources, BackDoor& door)
         : config(machine), pages(table), back_door(door), heap(resources),
-          surfaces(machine.gpu.render_backends),
-          wave_slots(std::uint64_t{machine.gpu.cu.wave_slots()} * machine.gpu.compute_units),
-          resources_(resources) {}
+          surfaces(machine.gpu.render_backends), resources_(resources) {}
 
     /// `entry` is one of the object's. Kernels of one object share its memory. This and the next throw
     /// `InputError` if there is no room.
@@ -50,7 +48,6 @@ public:
     BackDoor& back_door;
     ArgumentHeap heap;
     SurfaceCache surfaces;
-    std::uint64_t wave_slots; // that need scratch memory
 
 private:
     LoadedCode load_code(const std::shared_ptr<const isa::CodeObject>& object);

@@ -42,7 +42,8 @@ Program ProgramLoader::load(Kernel kernel) {
         return word;
     };
     kernel.needs.code_size = measure_code(kernel.code) + Instruction::short_encoding;
-    const Bytes spills{kernel.spilled_registers * kernels_.wave_slots * Kernel::register_size};
+    const std::uint64_t wave_slots = std::uint64_t{config_.cu.wave_slots()} * config_.compute_units;
+    const Bytes spills{kernel.spilled_registers * wave_slots * Kernel::register_size};
     const BufferBinding scratch{resources_.allocate(spills).value, spills.value, 0};
     const VirtualAddress code = resources_.allocate(Bytes{kernel.needs.code_size}, executable_pages);
     auto kept = std::make_unique<Kernel>(std::move(kernel));
