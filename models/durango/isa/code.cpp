@@ -33,6 +33,7 @@ bool continues_run(const Opcode& first, const Opcode& next) {
 void append_to_run(Run& run, const Decoded& decoded) {
     run.instructions.push_back(decoded);
     run.instructions.back().address = run.end;
+    run.instructions.back().execute = decoded.opcode->execute;
     run.end += decoded.size;
     run.sgprs = std::max(run.sgprs, decoded.sgprs);
     run.vgprs = std::max(run.vgprs, decoded.vgprs);

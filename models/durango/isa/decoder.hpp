@@ -47,7 +47,8 @@ std::string flag_names(unsigned flags);
 struct Decoded {
     static constexpr unsigned longest = 8;
 
-    const Opcode* opcode = nullptr; ///< null if the opcode is unknown, or the instruction is cut off
+    const Opcode* opcode = nullptr;    ///< null if the opcode is unknown, or the instruction is cut off
+    Opcode::Execute execute = nullptr; ///< in a run: the opcode's, which saves the host a dependent load
     u64 address = 0;
     unsigned size = word_size;
     Encoding encoding = Encoding::sopp; ///< VOP3 for the long form of a shorter opcode

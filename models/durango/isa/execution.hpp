@@ -8,7 +8,8 @@
 
 namespace durango::detail::isa {
 
-class Execution {
+/// It has cache lines of the host to itself, since each thread's copy changes with every step.
+class alignas(64) Execution {
 public:
     struct Setup {
         u64 image_address = 0; ///< where an instruction's `offset` counts from

@@ -89,9 +89,9 @@ void Wave::run(UntimedSteps& steps) {
     issued_.offset = run.address - setup.image_address;
     pc = run.end;
     for (const Decoded& instruction : run.instructions) {
-        if (const Opcode::Execute execute = instruction.opcode->execute) {
+        if (instruction.execute != nullptr) {
             address_ = instruction.address;
-            execute(*this, instruction);
+            instruction.execute(*this, instruction);
         }
     }
 }
@@ -101,13 +101,16 @@ inline Run& Wave::next_run() {
         address_ = pc;
         return *(run_ = &execution_->run_at(pc));
     }
-    Run*& successor = run_->successors[pc == run_->end ? 0 : 1];
-    if (successor != nullptr && successor->address == pc) {
-        return *(run_ = successor);
+    const bool has_jumped = pc != run_->end;
+    if (Run* const following = run_->successors[0]; !has_jumped && following != nullptr) {
+        return *(run_ = following);
+    }
+    if (Run* const target = run_->successors[1]; target != nullptr && target->address == pc) {
+        return *(run_ = target);
     }
     Run& found = execution_->run_at(pc);
     if (!execution_->is_copy()) {
-        successor = &found;
+        run_->successors[has_jumped ? 1 : 0] = &found;
     }
     return *(run_ = &found);
 }
