@@ -18,11 +18,14 @@ Stripe UntimedMemory::look_up(std::uint64_t address) {
     }
     Stripe stripe{nullptr, true, !page.flags.gpu_readonly};
     if (is_l2_unused_ && !page.flags.gpu_coherent) {
-        Transaction& request = direct_requests_.make(tlm::TLM_READ_COMMAND, address, 1, {});
+        const bool goes_straight = to_dram && page.location == Location::dram;
+        Transaction& request = direct_requests_.make(
+            tlm::TLM_READ_COMMAND, goes_straight ? page.translate(VirtualAddress{address}).value : address, 1,
+            {});
         DirectAccess& granted = request.extension<DirectAccess>() = {};
         granted.is_internal = true;
         request.flags().has_foreign_extensions = true; // so that each port passes the extension on
-        if (to_l2.debug(request) && granted.after >= stripe_size - 1) {
+        if ((goes_straight ? to_dram(request) : to_l2.debug(request)) && granted.after >= stripe_size - 1) {
             stripe.bytes = granted.byte;
         }
         request.release();

@@ -12,6 +12,9 @@ namespace durango::detail {
 class UntimedMemory {
 public:
     InitiatorPort to_l2{"to_l2"};
+    /// If set, it takes a debug request for a physical address straight to the DRAM, which is the faster way
+    /// to get a pointer.
+    std::function<bool(const Transaction&)> to_dram;
 
     UntimedMemory(const PageTable& pages, bool is_l2_unused);
 

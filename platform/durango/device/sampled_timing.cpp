@@ -1,5 +1,7 @@
 #include <durango/device/sampled_timing.hpp>
 
+#include <durango/soc/bulk_access.hpp>
+
 namespace durango::detail {
 
 std::shared_ptr<TimingSampler> attach_sampler(Soc& soc, const SocConfig& machine, TargetPort& l2,
@@ -28,6 +30,7 @@ std::shared_ptr<TimingSampler> attach_sampler(Soc& soc, const SocConfig& machine
                               gpu.compute_unit(0).shader_statistics(), std::move(slices), rates,
                               soc.statistics(), soc.page_table(), std::move(quiet_until)});
     sampler->memory.to_l2.bind(l2);
+    sampler->memory.to_dram = BulkAccess::route_to_dram(soc);
     for (unsigned index = 0; index < config.gpu.render_backends; ++index) {
         gpu.render_backend(index).set_bypass(sampler->add_bypass());
     }

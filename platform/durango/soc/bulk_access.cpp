@@ -16,17 +16,27 @@ bool BulkAccess::try_transfer(tlm::tlm_command command, VirtualAddress address, 
         physical_pages_.has(page.base.value)) {
         return false;
     }
-    const Interleave channels(soc_.config_.dram_channels, soc_.config_.dram_interleave);
+    const auto to_dram = route_to_dram(soc_);
     const std::uint64_t first = page.translate(address).value;
     for (unsigned done = 0; done < length;) {
         const unsigned part = std::min(length - done, line_size - offset_in_line(first + done));
         Transaction& line = pool_.make(command, first + done, part, {});
         line.set_data_ptr(data + done);
-        soc_.dcts_[channels.channel_of(first + done)]->debug(line);
+        to_dram(line);
         line.release();
         done += part;
     }
     return true;
+}
+
+std::function<bool(const Transaction&)> BulkAccess::route_to_dram(const Soc& soc) {
+    if (soc.dcts_.empty()) {
+        return {};
+    }
+    const Interleave channels(soc.config_.dram_channels, soc.config_.dram_interleave);
+    return [&dcts = soc.dcts_, channels](const Transaction& request) {
+        return dcts[channels.channel_of(request.get_address())]->debug(request);
+    };
 }
 
 } // namespace durango::detail

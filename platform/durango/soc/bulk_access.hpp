@@ -14,6 +14,10 @@ public:
     /// The access lies within one page. Returns false, and does nothing, if that page needs debug transport.
     bool try_transfer(tlm::tlm_command command, VirtualAddress address, std::uint8_t* data, unsigned length);
 
+    /// Gives debug requests for physical addresses to their DRAM controllers. It is empty if the memory is a
+    /// host's model.
+    static std::function<bool(const Transaction&)> route_to_dram(const Soc& soc);
+
 private:
     const Soc& soc_;
     PageSet virtual_pages_;

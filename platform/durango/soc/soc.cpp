@@ -4,6 +4,7 @@
 #include <durango/render/untimed_backends.hpp>
 #include <durango/host/host_interface.hpp>
 #include <durango/memory/crossbar.hpp>
+#include <durango/soc/bulk_access.hpp>
 #include <durango/soc/host_memory.hpp>
 
 namespace durango {
@@ -189,6 +190,7 @@ void Soc::attach_gpu(Wiring& wiring, unsigned queues, detail::ShaderRunner runne
                                                  runner == detail::ShaderRunner::untimed, threads};
     untimed_shaders_ = std::make_shared<detail::UntimedShaders>("untimed_shaders", untimed, page_table_);
     untimed_shaders_->memory.to_l2.bind(l2_fanouts_.back()->input);
+    untimed_shaders_->memory.to_dram = detail::BulkAccess::route_to_dram(*this);
     for (unsigned index = 0; index < untimed.compute_units; ++index) {
         wiring.bind(gpu_->command_processor().to_cus[index], untimed_shaders_->from_cp[index]);
     }
