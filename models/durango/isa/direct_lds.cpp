@@ -124,9 +124,10 @@ bool move_in_lds(Wave& wave, const Decoded& instruction, u64 offset, const Untim
             move_word(wave, writes, wave.vgprs[values + word], &(*steps.lds)[distance + word * word_size],
                       addresses, pattern);
         }
-        if (steps.lds_observer != nullptr) {
-            steps.lds_observer->on_lds_access({offset, writes, memory.size, lanes, addresses, distance});
-        }
+    }
+    if (steps.lds_observer != nullptr) {
+        steps.lds_observer->on_lds_access(
+            {offset, writes, memory.size, lanes, addresses, span - memory.size});
     }
     return true;
 }

@@ -11,14 +11,13 @@ namespace durango::detail {
 /// Is told of the accesses to the LDS that a program performs itself, and so does not `describe`.
 class LdsObserver {
 public:
-    /// Each half of a pair is one.
     struct Access {
         std::uint64_t offset; ///< of the instruction
         bool writes;
-        unsigned size; ///< bytes a lane
+        unsigned size; ///< of a lane's bytes; in a pair, of each half
         LaneMask lanes;
         const Lanes<std::uint32_t>& addresses;
-        std::uint32_t distance; ///< to be added to each address
+        std::uint32_t pair_distance; ///< from the lower half of a pair to the other, or else 0
     };
 
     virtual void on_lds_access(const Access& access) = 0;

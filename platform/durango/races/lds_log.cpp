@@ -1,6 +1,6 @@
 #include <durango/races/lds_log.hpp>
 
-#include <durango/core/cloned_for.hpp>
+#include <durango/links/lane_words.hpp>
 #include <durango/races/byte_set.hpp>
 #include <durango/races/lane_runs.hpp>
 
@@ -14,15 +14,18 @@ std::size_t index_of(AccessType kind) {
     return static_cast<std::size_t>(kind);
 }
 
-DURANGO_CLONED_FOR("avx2")
-void add_to_each(const Lanes<std::uint32_t>& __restrict from, std::uint32_t distance,
-                 Lanes<std::uint32_t>& __restrict to) {
-    for (unsigned lane = 0; lane < wave_size; ++lane) {
-        to[lane] = from[lane] + distance;
-    }
-}
-
 } // namespace
+
+template <class Visitor>
+void LdsLog::Copied::for_each_range(Visitor visit) const {
+    for_each_lane_run(addresses, lanes, size, [&](AddressRange run) {
+        visit(run);
+        if (distance != 0) {
+            const std::uint64_t first = static_cast<std::uint32_t>(run.first + distance);
+            visit(AddressRange{first, first + (run.end - run.first)});
+        }
+    });
+}
 
 void LdsLog::Conflict::report(const std::shared_ptr<const Task>& task, RaceLog& log) const {
     log.add_within(RaceFix::group_barrier, address,
@@ -57,11 +60,8 @@ void LdsLog::add(const LaneAccess& access, AccessType kind, const CodePlace& pla
     const LaneMask lanes =
         access.kind > LaneAccess::Kind::atomic ? access.active & -access.active : access.active;
     const unsigned size = access.pair_distance ? access.size / 2 : access.size;
-    add(addresses, 0, lanes, size, kind, place, place.offset);
-    if (access.pair_distance) {
-        add(addresses, static_cast<std::uint32_t>(*access.pair_distance), lanes, size, kind, place,
-            place.offset);
-    }
+    add(addresses, static_cast<std::uint32_t>(access.pair_distance.value_or(0)), lanes, size, kind, place,
+        place.offset);
 }
 
 void LdsLog::add(const Lanes<std::uint32_t>& addresses, std::uint32_t distance, LaneMask lanes, unsigned size,
@@ -81,7 +81,8 @@ void LdsLog::add(const Lanes<std::uint32_t>& addresses, std::uint32_t distance, 
     copy.kind = kind;
     copy.size = size;
     copy.lanes = lanes;
-    add_to_each(addresses, distance, copy.addresses);
+    copy.distance = distance;
+    copy_lanes(addresses, first_lanes(wave_size), copy.addresses);
 }
 
 void LdsLog::set_bits() {
@@ -89,7 +90,7 @@ void LdsLog::set_bits() {
         const Copied& copy = copied_[index];
         ByteMask* const lines = lines_[index_of(copy.kind)].data();
         AddressRange bounds = bounds_[index_of(copy.kind)];
-        for_each_lane_run(copy.addresses, copy.lanes, copy.size, [&](AddressRange run) {
+        copy.for_each_range([&](AddressRange run) {
             run.end = std::min(run.end, size_);
             if (run.first < run.end) {
                 bounds = {std::min(bounds.first, run.first), std::max(bounds.end, run.end)};
@@ -120,10 +121,9 @@ CodePlace LdsLog::place_at(AccessType kind, std::uint64_t address) const {
     for (std::size_t index = 0; index < count_; ++index) {
         const Copied& copy = copied_[index];
         bool has_address = false;
-        for_each_lane_run(copy.addresses, copy.kind == kind ? copy.lanes : 0, copy.size,
-                          [&](AddressRange run) {
-                              has_address = has_address || run.overlaps({address, address + 1});
-                          });
+        copy.for_each_range([&](AddressRange run) {
+            has_address = has_address || (copy.kind == kind && run.overlaps({address, address + 1}));
+        });
         if (has_address) {
             return copy.place;
         }

@@ -23,7 +23,8 @@ public:
     /// Empties it, for a group with so much LDS.
     void reset(Bytes size);
     void add(const LaneAccess& access, AccessType kind, const CodePlace& place);
-    /// `distance` is added to each address. The instruction is at `offset` in the code.
+    /// The other half of a pair lies `distance` further, modulo 2^32. The instruction is at `offset` in the
+    /// code.
     void add(const Lanes<std::uint32_t>& addresses, std::uint32_t distance, LaneMask lanes, unsigned size,
              AccessType kind, const CodePlace& code, std::uint64_t offset);
 
@@ -38,7 +39,11 @@ private:
         AccessType kind;
         unsigned size;
         LaneMask lanes;
+        std::uint32_t distance;
         Lanes<std::uint32_t> addresses;
+
+        template <class Visitor>
+        void for_each_range(Visitor visit) const;
     };
 
     bool has(AccessType kind) const { return (kinds_used_ >> static_cast<unsigned>(kind) & 1) != 0; }

@@ -59,7 +59,7 @@ private:
     }
 
     void on_lds_access(const LdsObserver::Access& access) final {
-        lds_->add(access.addresses, access.distance, access.lanes, access.size,
+        lds_->add(access.addresses, access.pair_distance, access.lanes, access.size,
                   access.writes ? AccessType::write : AccessType::read, place_, access.offset);
     }
 
