@@ -1,6 +1,7 @@
 #include <durango/isa/code.hpp>
 
 #include <durango/isa/disassembler.hpp>
+#include <durango/isa/vector_alu.hpp>
 #include <durango/isa/wave.hpp>
 
 namespace durango::detail::isa {
@@ -83,6 +84,7 @@ Run& Code::decode_run(std::uint64_t address, std::uint64_t end) {
         }
         append_to_run(run, decoded);
     }
+    mark_flushed_sources(run.instructions);
     return run;
 }
 

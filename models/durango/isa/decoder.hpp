@@ -13,6 +13,8 @@ struct Operand {
     bool is_absolute = false;
     bool is_negated = false;
     bool is_implied = false; ///< the assembler's syntax leaves it out
+    /// In a run: the active lanes have no denormal, provided that the wave flushes its results.
+    bool is_flushed = false;
     std::uint16_t index = 0; ///< a VGPR's number, or else the operand code
     std::uint16_t words = 0;
     u64 value = 0; ///< of a constant or an immediate

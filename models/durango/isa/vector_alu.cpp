@@ -3,6 +3,7 @@
 #include <durango/isa/float_math.hpp>
 #include <durango/isa/wave.hpp>
 
+#include <bitset>
 #include <cfenv>
 
 namespace durango::detail::isa {
@@ -100,7 +101,8 @@ template <bool has_reals>
     } else {
         copy_source(registers, operand, type, copy);
     }
-    if (has_reals && flushes_sources(opcode, type, registers.mode) && may_be_special(type, values)) {
+    if (has_reals && !(operand.is_flushed && registers.mode.flushes_results(false)) &&
+        flushes_sources(opcode, type, registers.mode) && may_be_special(type, values)) {
         std::memmove(copy, values, operand.words * sizeof(Register));
         type == OperandType::f32 ? flush_lanes<float>(copy) : flush_lanes<double>(copy);
         return copy;
@@ -240,6 +242,31 @@ Opcode::Execute vector_execution_of(const Signature& signature) {
     const bool has_reals = is_float(signature.result) || std::any_of(first, end, is_float);
     return (has_reals ? executions_by_sources<true> : executions_by_sources<false>)
         .at(static_cast<std::size_t>(end - first - 1));
+}
+
+/// Within a run the mode stays the same, and a lane loop can only take lanes out of EXEC.
+void mark_flushed_sources(std::vector<Decoded>& instructions) {
+    std::bitset<Registers::most_vgprs> is_flushed;
+    for (Decoded& instruction : instructions) {
+        const Opcode& opcode = *instruction.opcode;
+        if (opcode.lane_loop == nullptr) {
+            is_flushed.reset();
+            continue;
+        }
+        for (std::size_t index = 0; index < instruction.sources.size(); ++index) {
+            Operand& source = instruction.sources[index];
+            const auto bits = static_cast<u32>(source.value);
+            const bool is_normal_constant = source.kind == Operand::Kind::constant &&
+                                            bit_cast<u32>(flushed(bit_cast<float>(bits))) == bits;
+            source.is_flushed =
+                opcode.signature.sources[index] == OperandType::f32 &&
+                (source.kind == Operand::Kind::vgpr ? is_flushed[source.index] : is_normal_constant);
+        }
+        for (unsigned word = 0; word < instruction.destination.words; ++word) {
+            is_flushed[instruction.destination.index + word] =
+                opcode.signature.result == OperandType::f32 && !opcode.has(trait::keeps_result);
+        }
+    }
 }
 
 void read_vector(const Registers& registers, const Operand& operand, Register* to) {

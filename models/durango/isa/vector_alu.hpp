@@ -16,6 +16,9 @@ struct VectorInput {
 /// The `Opcode::Execute` for opcodes with this signature.
 Opcode::Execute vector_execution_of(const Signature& signature);
 
+/// Sets `is_flushed` in the sources of a run's instructions, which saves looking at their lanes.
+void mark_flushed_sources(std::vector<Decoded>& instructions);
+
 /// Copies an operand of any kind into as many registers as it has words.
 void read_vector(const Registers& registers, const Operand& operand, Register* to);
 

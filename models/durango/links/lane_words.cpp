@@ -2,6 +2,8 @@
 
 #include <durango/core/cloned_for.hpp>
 
+#include <cstring>
+
 namespace durango::detail {
 namespace {
 
@@ -47,7 +49,13 @@ DURANGO_CLONED_FOR("avx2") LaneMask pack_mask(const LaneWords& flags) {
 DURANGO_CLONED_FOR("avx2")
 void copy_lanes(const LaneWords& __restrict from, LaneMask lanes, LaneWords& __restrict to) {
     if (lanes == ~LaneMask{0}) {
-        to = from;
+        // An assignment would use narrower moves, after which the host's next wide load of the words stalls.
+        using Block [[gnu::vector_size(32)]] = std::uint32_t;
+        for (std::size_t lane = 0; lane < wave_size; lane += sizeof(Block) / sizeof(std::uint32_t)) {
+            Block block;
+            std::memcpy(&block, &from[lane], sizeof block);
+            std::memcpy(&to[lane], &block, sizeof block);
+        }
         return;
     }
     for (unsigned half = 0; half < wave_size; half += lanes_per_word) {
