@@ -1,5 +1,5 @@
-/// Turns a wave's access into as few calls of `Memory::transfer` as it can. That function is like the one of
-/// `UntimedMemory`.
+/// Turns a wave's access into as few calls of `Memory::transfer` as it can. That function and `prefetch` are
+/// like those of `UntimedMemory`.
 #pragma once
 
 #include <durango/links/consecutive_lanes.hpp>
@@ -39,9 +39,14 @@ public:
             return count_lanes(access_.active);
         }
         const bool writes = access_.kind == LaneAccess::Kind::store;
-        for_consecutive_lanes(
-            access_.address, access_.active, access_.size,
-            [&](unsigned first, unsigned count) { writes ? store(first, count) : load(first, count); });
+        const LaneMask following = lanes_that_follow(access_.address, access_.active, access_.size);
+        const LaneMask firsts = access_.active & ~following;
+        // So the host waits for its own cache misses at the same time.
+        for_each_lane(firsts & (firsts - 1), [&](unsigned lane) { memory_.prefetch(access_.address[lane]); });
+        for_each_lane(firsts, [&](unsigned first) {
+            const unsigned count = sequence_length(following, first);
+            writes ? store(first, count) : load(first, count);
+        });
         return lines_;
     }
 

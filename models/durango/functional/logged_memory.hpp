@@ -35,7 +35,8 @@ public:
     /// Returns the lines that it used.
     unsigned perform(LaneAccess& access, bool discards_result);
 
-    /// For `LaneMover`.
+    // For `LaneMover`.
+    void prefetch(std::uint64_t address) const { stripes_.prefetch(address); }
     bool transfer(bool writes, std::uint64_t address, std::uint8_t* data, unsigned size) {
         writes ? write(address, data, size) : read(address, data, size);
         return true;

@@ -18,13 +18,14 @@ public:
     /// On a miss it calls `look_up` with the stripe's first address. It keeps only a result with a pointer.
     template <class LookUp>
     Stripe find(std::uint64_t address, LookUp look_up) {
-        if (const Entry* const entry = entry_for(address).get();
-            entry != nullptr && entry->page == address / page_size) {
-            if (std::uint8_t* const bytes = entry->stripes[address % page_size / stripe_size]) {
-                return {bytes, true, entry->is_writable};
-            }
+        const Stripe known = known_at(address);
+        return known.bytes != nullptr ? known : keep(address, look_up(address - address % stripe_size));
+    }
+
+    void prefetch(std::uint64_t address) const {
+        if (const std::uint8_t* const bytes = known_at(address).bytes) {
+            __builtin_prefetch(bytes + address % stripe_size);
         }
-        return keep(address, look_up(address - address % stripe_size));
     }
 
     void clear() {
@@ -45,18 +46,26 @@ private:
 
     static constexpr std::size_t pages = 1024;
 
-    std::unique_ptr<Entry>& entry_for(std::uint64_t address) { return entries_[address / page_size % pages]; }
+    static std::size_t index_of(std::uint64_t address) { return address / page_size % pages; }
+
+    /// It has no pointer on a miss.
+    Stripe known_at(std::uint64_t address) const {
+        const Entry* const entry = entries_[index_of(address)].get();
+        return entry != nullptr && entry->page == address / page_size
+                   ? Stripe{entry->stripes[address % page_size / stripe_size], true, entry->is_writable}
+                   : Stripe{};
+    }
 
     Stripe keep(std::uint64_t address, Stripe stripe) {
         if (stripe.bytes == nullptr) {
             return stripe;
         }
-        std::unique_ptr<Entry>& entry = entry_for(address);
+        std::unique_ptr<Entry>& entry = entries_[index_of(address)];
         if (entry == nullptr) {
             entry = std::make_unique<Entry>();
         }
         if (entry->page == no_page) {
-            used_.push_back(address / page_size % pages);
+            used_.push_back(index_of(address));
         }
         if (entry->page != address / page_size) {
             *entry = {address / page_size, stripe.is_writable};

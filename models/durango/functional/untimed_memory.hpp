@@ -23,6 +23,8 @@ public:
 
     /// The bytes must lie in one stripe. Returns false if its page is not mapped; it then reads as zeros.
     bool transfer(bool writes, std::uint64_t address, std::uint8_t* data, unsigned size);
+    /// A hint that a transfer will follow.
+    void prefetch(std::uint64_t address) const { stripes_.prefetch(address); }
 
     Stripe stripe_of(std::uint64_t address) {
         return stripes_.find(address, [this](std::uint64_t first) { return look_up(first); });

@@ -4,12 +4,17 @@
 
 namespace durango::detail {
 
-DURANGO_CLONED_FOR("avx2") LaneMask lanes_that_follow(const Lanes<std::uint64_t>& addresses, unsigned size) {
+DURANGO_CLONED_FOR("avx2")
+LaneMask lanes_that_follow(const Lanes<std::uint64_t>& addresses, LaneMask lanes, unsigned size) {
+    const LaneMask neighbours = lanes & lanes << 1;
+    if (neighbours == 0) {
+        return 0;
+    }
     LaneMask following = 0;
     for (std::uint64_t lane = 1; lane < wave_size; ++lane) {
         following |= static_cast<LaneMask>(addresses[lane] == addresses[lane - 1] + size) << lane;
     }
-    return following;
+    return following & neighbours;
 }
 
 } // namespace durango::detail

@@ -151,11 +151,8 @@ private:
             return;
         }
         event.index = addresses_.size();
-        for_consecutive_lanes(access.address, event.active, access.size,
-                              [&](unsigned first, unsigned /*count*/) {
-                                  event.first_lanes |= LaneMask{1} << first;
-                                  addresses_.push_back(access.address[first]);
-                              });
+        event.first_lanes = event.active & ~lanes_that_follow(access.address, event.active, access.size);
+        for_each_lane(event.first_lanes, [&](unsigned lane) { addresses_.push_back(access.address[lane]); });
     }
 
     void replay(const Event& event) {

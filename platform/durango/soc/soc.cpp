@@ -1,9 +1,9 @@
 #include <durango/soc/soc.hpp>
 
 #include <durango/functional/untimed_shaders.hpp>
-#include <durango/render/untimed_backends.hpp>
 #include <durango/host/host_interface.hpp>
 #include <durango/memory/crossbar.hpp>
+#include <durango/render/untimed_backends.hpp>
 #include <durango/soc/bulk_access.hpp>
 #include <durango/soc/host_memory.hpp>
 
@@ -194,7 +194,8 @@ void Soc::attach_gpu(Wiring& wiring, unsigned queues, detail::ShaderRunner runne
     for (unsigned index = 0; index < untimed.compute_units; ++index) {
         wiring.bind(gpu_->command_processor().to_cus[index], untimed_shaders_->from_cp[index]);
     }
-    detail::use_untimed_backends(gpu_->rasteriser(), untimed_backends(*gpu_, config_.gpu, untimed_shaders_->memory));
+    detail::use_untimed_backends(gpu_->rasteriser(),
+                                 untimed_backends(*gpu_, config_.gpu, untimed_shaders_->memory));
 }
 
 void Soc::attach_l2(Wiring& wiring) {
