@@ -2,47 +2,42 @@
 /// `limit_rules.cpp`, unless its role is back-pressure or `occupied`; a test checks that.
 #pragma once
 
-#include <durango/analysis/latency_path.hpp>
+#include <string_view>
+#include <vector>
 
 namespace durango::detail {
 
-/// The stages that work passes, in order. One that is held up holds up those before it.
-enum class Depth {
-    source,
-    stages,
-    quads,
-    rasteriser,
-    launch,
-    shader,
-    texture,
-    exports,
-    cache,
-    mcd,
-    bus,
-    mct,
-    dram
+/// The limits of one subsystem act on the same work, so the slowest sets its pace. How far different
+/// subsystems work at the same time depends on the workload.
+enum class Subsystem {
+    serial, ///< none: nothing overlaps it
+    memory,
+    caches,
+    commands,
+    occupancy,
+    vector_alu,
+    scalar_alu,
+    lds,
+    scalar_cache,
+    raster,
 };
 
 struct LimitRule {
     enum class Kind {
-        rate,    ///< a resource that serves one thing at a time
-        window,  ///< a limit on what is in flight, which also fills when a later stage is slow
-        latency, ///< a wait for a round trip, which `path` divides among its parameters
-        none,    ///< other causes say the same in more detail
+        rate,  ///< a resource serves one thing at a time, so the counted time is what it needs
+        wait,  ///< something is full, which also happens when a later stage is slow
+        other, ///< a formula in one of the `*_limits.cpp` covers it, or other causes say the same
     };
 
-    std::string block; ///< a group of statistics; `generator` stands for every agent's
-    std::string cause;
-    Kind kind;
-    Depth depth;
-    std::vector<std::string> parameters = {}; ///< each relieves it; the verdict takes the first that can
-    LatencyPath path = LatencyPath::none;     ///< for a window, this applies if it is never full
+    std::string_view cause; ///< as `Counters` names it
+    Kind kind = Kind::other;
+    Subsystem subsystem = Subsystem::memory;
+    std::vector<std::string_view> parameters = {}; ///< each halves it
+    std::string_view instances = {};               ///< the parameter that gives the block more instances
 };
 
 const std::vector<LimitRule>& limit_rules();
 /// Null if there is none.
-const LimitRule* find_limit_rule(const std::string& group, const std::string& cause);
-/// Its row, or for a cause that has none, one that follows from its role and names no parameter.
-LimitRule limit_rule_for(const std::string& group, const Cause& cause);
+const LimitRule* find_limit_rule(std::string_view cause);
 
 } // namespace durango::detail

@@ -1,23 +1,24 @@
-/// Lists everything that may limit a run or a step: each cause that a block has counted, and the waits that
-/// follow from the waves' lifetimes and the requests' latencies. `verdict.hpp` chooses among them.
+/// Lists everything that may limit one agent, each with the time that it would take if nothing else did. The
+/// times are `Estimate`s in GPU clocks. `forecast.hpp` combines them.
 #pragma once
 
 #include <durango/analysis/limit_rules.hpp>
+#include <durango/analysis/machine_estimates.hpp>
 
 namespace durango::detail {
 
+/// The exponent with which the limits of one subsystem overlap: the slowest counts, and others if they are
+/// close.
+constexpr double subsystem_exponent = 10;
+
 struct Limit {
-    Bottleneck what;
-    LimitRule::Kind kind;
-    Depth depth;
-    /// The share of the time for which it holds work up. For a rate, that includes the resource's own stalls.
-    double load;
-    /// The parameters that can relieve it here, best first, and the share of its time that each governs.
-    std::vector<std::pair<std::string, double>> parameters = {};
+    Bottleneck what; ///< its share is zero for a window that never filled
+    Subsystem subsystem;
+    Estimate time;
+    bool is_wait; ///< its time may be long only because a later stage is slow
 };
 
-/// `measured` has the metrics of the same `samples`.
-std::vector<Limit> find_limits(const std::vector<Sample>& samples, const Measurement& measured,
-                               const Reliefs& machine);
+/// `spans` is how often the work started anew: the times that a step ran.
+std::vector<Limit> find_limits(const Counters& counters, const Reliefs& machine, double spans);
 
 } // namespace durango::detail

@@ -5,6 +5,8 @@
 #include <durango/analysis/shader_notes.hpp>
 #include <durango/analysis/verdict.hpp>
 
+#include <set>
+
 namespace durango::detail {
 namespace {
 
@@ -55,6 +57,10 @@ std::vector<LatencyHistogram> latency_histograms(const StatisticsList& blocks,
 
 bool contains(const std::vector<std::string>& names, const std::string& name) {
     return std::find(names.begin(), names.end(), name) != names.end();
+}
+
+auto sources_of(const NamedStep& step) {
+    return [&step](const auto& source) { return contains(step.agents, source.agent.name); };
 }
 
 } // namespace
@@ -113,21 +119,46 @@ void MetricCollector::add_traffic(const Agent& agent, Time elapsed, Selection se
     metrics.insert(metrics.end(), own.begin(), own.end());
 }
 
-void MetricCollector::explain(const StatisticsList& blocks, Time elapsed, const Selection& selection,
+template <class Filter>
+void MetricCollector::explain(Filter includes, Time elapsed, const Selection& selection, std::size_t spans,
                               Measurement& measured) const {
-    if (elapsed > Time{}) {
-        const std::vector<Sample> samples = sample_groups(blocks, elapsed, selection);
-        measured.loads = find_loads(samples);
-        add_verdict(find_limits(samples, measured, machine_), machine_, measured);
-        measured.shader_notes = notes_on_shaders(measured);
+    if (elapsed == Time{}) {
+        return;
     }
+    const StatisticsList blocks = blocks_and_sources(includes);
+    const std::vector<Sample> samples = sample_groups(blocks, elapsed, selection);
+    measured.loads = find_loads(samples);
+    measured.shader_notes = notes_on_shaders(measured);
+
+    const double clocks = MachineEstimates(machine_).clocks_in(nanoseconds(elapsed));
+    const Counters everyone(samples, measured.metrics, clocks);
+    std::set<AgentId> included;
+    std::set<AgentId> left_out; // they have work in the background
+    for (const Source& source : sources_) {
+        if (source.agent.kind != AgentKind::display) { // which sets its own pace
+            (includes(source) ? included : left_out).insert(source.agent.id);
+        }
+    }
+    const bool is_alone = included.size() == 1 && (selection.steps || agents().size() == 1);
+    std::vector<Counters> each;
+    for (const AgentId agent : is_alone ? std::set<AgentId>{} : included) {
+        const Selection own{agent, selection.steps};
+        Counters counters(sample_groups(blocks, elapsed, own), measure(blocks, elapsed, own), clocks);
+        if (left_out.count(agent) == 0 || counters["generator.requests"] > 0) {
+            each.push_back(std::move(counters));
+        }
+    }
+    if (each.empty()) {
+        each.push_back(everyone);
+    }
+    add_verdict(forecast(std::move(each), everyone, machine_, static_cast<double>(spans)), everyone, machine_,
+                measured);
 }
 
 Measurements MetricCollector::read(Time now) const {
     Measurements all;
     all.overall.metrics = time_and_metrics(blocks_and_sources([](const Source&) { return true; }), now, {});
-    explain(blocks_and_sources([](const Source& source) { return !source.background; }), now, {},
-            all.overall);
+    explain([](const Source& source) { return !source.background; }, now, {}, 1, all.overall);
     all.latencies = latency_histograms(blocks_and_sources([](const Source&) { return true; }));
     for (const auto& [heading, read_gauge] : gauges_) {
         all.overall.metrics.emplace_back(heading).value = static_cast<double>(read_gauge());
@@ -144,7 +175,7 @@ Measurements MetricCollector::read(Time now) const {
 }
 
 StatisticsList MetricCollector::blocks_of(const NamedStep& step) const {
-    return blocks_and_sources([&](const Source& source) { return contains(step.agents, source.agent.name); });
+    return blocks_and_sources(sources_of(step));
 }
 
 std::vector<LatencyHistogram> MetricCollector::latencies_of(const NamedStep& step) const {
@@ -152,7 +183,6 @@ std::vector<LatencyHistogram> MetricCollector::latencies_of(const NamedStep& ste
 }
 
 StepResult MetricCollector::read_step(const NamedStep& step, Time now) const {
-    const StatisticsList blocks = blocks_of(step);
     const Selection selection{std::nullopt, step.accounts};
     StepResult result;
     result.name = step.name;
@@ -160,8 +190,8 @@ StepResult MetricCollector::read_step(const NamedStep& step, Time now) const {
     if (const std::optional<Time> start = step.first_start()) {
         result.start_ns = nanoseconds(*start);
     }
-    result.metrics = time_and_metrics(blocks, step.elapsed(now), selection);
-    explain(blocks, step.elapsed(now), selection, result);
+    result.metrics = time_and_metrics(blocks_of(step), step.elapsed(now), selection);
+    explain(sources_of(step), step.elapsed(now), selection, step.spans().size(), result);
     for (const auto& [begin, end] : step.spans()) {
         result.spans_ns.emplace_back(nanoseconds(begin), nanoseconds(std::min(end, now)));
     }

@@ -22,8 +22,8 @@ public:
     void add_source(const Agent& agent, const Statistics& statistics, bool background);
 
     /// An agent without a generator: its traffic is what a group of blocks counts for it.
-    void add_agent(const Agent& agent, const std::string& group) {
-        sources_.push_back({agent, nullptr, false});
+    void add_agent(const Agent& agent, const std::string& group, bool background) {
+        sources_.push_back({agent, nullptr, background});
         groups_[agent.id] = group;
     }
     /// A metric of the whole run that no block counts.
@@ -51,7 +51,9 @@ private:
     std::vector<Agent> agents() const;
     void add_traffic(const Agent& agent, Time elapsed, Selection selection,
                      std::vector<Reading>& metrics) const;
-    void explain(const StatisticsList& blocks, Time elapsed, const Selection& selection,
+    /// `spans` is how often the work started anew.
+    template <class Filter>
+    void explain(Filter includes, Time elapsed, const Selection& selection, std::size_t spans,
                  Measurement& measured) const;
 
     Reliefs machine_;

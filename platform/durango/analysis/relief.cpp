@@ -32,6 +32,10 @@ bool Reliefs::engines_follow_backends() const {
     return config_->gpu.shader_engines == 0;
 }
 
+bool Reliefs::slices_follow_channels() const {
+    return config_->gpu.tcc_slices == 0;
+}
+
 double Reliefs::value_of(const std::string& parameter) const {
     const auto found = values_.find(parameter);
     return found != values_.end() ? found->second : 0;

@@ -22,6 +22,7 @@ public:
     /// parameter, or would be invalid.
     const std::optional<std::string>& relieved(const std::string& parameter) const;
     bool engines_follow_backends() const;
+    bool slices_follow_channels() const;
 
 private:
     std::shared_ptr<const SocConfig> config_;

@@ -5,166 +5,162 @@
 namespace durango::detail {
 namespace {
 
-using LimitKind = LimitRule::Kind;
-
-/// A later stage explains a wait if it is loaded for this much of the wait's time. Two limits are close from
-/// the same ratio on.
+/// Two limits are close from this ratio on. A wait gives way to a resource that is close to it.
 constexpr double nearly = 0.85;
-/// The same for the rasteriser's buffers. They empty in order, so whichever instance of a later stage is
-/// slowest at the moment fills them, and no one instance is loaded for all of that time.
-constexpr double mostly = 0.6;
 /// A parameter is named if relieving it is expected to save this much of the time.
 constexpr double least_saving = 0.04;
 /// A limit dominates from this share of the time on.
 constexpr double dominant = 0.5;
+constexpr double least_share_listed = 0.02;
 
-/// A limit that no later stage explains.
-struct RootCause : Limit {
-    double weight; // the share of the time that would go if it took none
-    std::string parameter = {};
-    double saving = 0; // expected, with that parameter relieved by a factor of two
-    double score = 0;
+/// All limits of one name.
+struct NamedLimit {
+    Bottleneck what;
+    Estimate time; // as a share
+    bool is_wait;
+    bool is_serial;
 
-    double share_of(const std::string& name) const {
-        const auto found = std::find_if(parameters.begin(), parameters.end(),
-                                        [&](const auto& one) { return one.first == name; });
-        return found != parameters.end() ? found->second : 0;
-    }
-    std::string name() const { return what.block + " " + what.cause; }
+    double load() const { return std::min(time.now(), 1.0); }
+    double rank() const { return is_wait ? nearly * load() : load(); }
+    double relief_by(std::string_view parameter) const { return time.now() - time.with(parameter); }
 };
 
-/// Goes from memory back to the sources, and gives each wait's time to the later stage that explains it.
-std::vector<RootCause> root_causes_of(std::vector<Limit> limits) {
-    std::stable_sort(limits.begin(), limits.end(),
-                     [](const Limit& one, const Limit& other) { return one.depth > other.depth; });
-    std::vector<RootCause> roots;
-    for (const Limit& limit : limits) {
-        const double enough = limit.what.block == "raster" && limit.depth <= Depth::quads ? mostly : nearly;
-        RootCause* cause = nullptr;
-        for (RootCause& later : roots) {
-            const bool explains = limit.kind != LimitKind::rate && later.kind != LimitKind::latency &&
-                                  later.depth > limit.depth && later.load >= enough * limit.load;
-            cause = explains && (cause == nullptr || later.load > cause->load) ? &later : cause;
-        }
-        if (cause != nullptr) {
-            cause->weight = std::max(cause->weight, limit.load);
-        } else {
-            // Work overlaps a resource that has time to spare: it delays only what finds it busy.
-            roots.push_back({limit, limit.kind == LimitKind::rate ? limit.load * limit.load : limit.load});
+/// What no limit explains, named after the wait for other agents that takes most of it.
+NamedLimit idle_time(double share, const Counters& counters, const Reliefs& machine) {
+    for (const char* cause : {"cp.fence", "driver.map", "driver.swap"}) {
+        if (counters.peak(cause) > share / 2 * counters.elapsed()) {
+            return {counters.causes().at(cause).what, share, false, true};
         }
     }
-    return roots;
-}
-
-/// Relieving a parameter halves the time that it governs, but no resource that it leaves alone can be loaded
-/// for more than all the time. A full window holds the rates up in the same way, but not the latencies.
-void choose_parameter(RootCause& root, const std::vector<RootCause>& roots) {
-    for (const auto& [parameter, share] : root.parameters) {
-        double governed = root.weight * share;
-        double room = 1;
-        for (const RootCause& other : roots) {
-            if (&other == &root) {
-                continue;
-            }
-            if (root.kind == LimitKind::latency && other.kind == LimitKind::latency) {
-                governed += other.weight * other.share_of(parameter);
-            }
-            const bool stays = other.kind == LimitKind::rate ||
-                               (other.kind == LimitKind::window && root.kind == LimitKind::rate);
-            room = stays && other.share_of(parameter) == 0 ? std::min(room, 1 - other.load) : room;
-        }
-        const double saving = std::min(governed / 2, room);
-        // Where all have little room, the largest limit is still the best to relieve.
-        const double score = saving + (governed + root.weight * share / 10) / 10;
-        // A later parameter of a rate or a window is a larger change, so it has to do clearly better.
-        if (root.parameter.empty() ||
-            (root.kind == LimitKind::latency ? score > root.score
-                                             : root.saving < 0.15 && saving > root.saving + 0.05)) {
-            root.parameter = parameter;
-            root.saving = saving;
-        }
-        root.score = std::max(root.score, score);
-    }
-}
-
-/// The time for which no block has anything to do.
-RootCause idle_time(const std::vector<RootCause>& roots, const Measurement& measured,
-                    const Reliefs& machine) {
-    const double seconds = *measured["time_ns"] / 1e9;
-    double active = measured["cp.busy_cycles.active"].value_or(0) / machine.value_of("gpu.clock") / seconds;
-    double sum = 0;
-    for (const RootCause& root : roots) {
-        sum += root.load;
-    }
-    const double share = std::max(0.0, 1 - std::max(active, sum));
     const double scanning =
-        measured["display.frames"].value_or(0) / machine.value_of("display.refresh_rate") / seconds;
-    if (scanning > share / 2 && machine.relieved("display.refresh_rate")) {
-        return {{{"display", "scan_out", "The display scans out at its own pace", share},
-                 LimitKind::latency,
-                 Depth::source,
-                 share,
-                 {{"display.refresh_rate", 1}}},
-                share};
+        counters["display.frames"] * MachineEstimates(machine).period("display.refresh_rate").now();
+    if (scanning > share / 2 * counters.elapsed()) {
+        return {{"display", "scan_out", "The display scans out at its own pace", share},
+                share * halved_by("display.refresh_rate"),
+                false,
+                true};
     }
-    return {
-        {{"none", "waiting", "No block works for it: it waits for a delay, a signal or other work", share},
-         LimitKind::latency,
-         Depth::source,
-         share},
-        share};
+    return {{"none", "waiting", "No block works for it: it waits for a delay, a signal or other work", share},
+            share,
+            false,
+            true};
 }
 
-std::string message_for(const RootCause& chosen, const std::vector<RootCause>& roots,
+/// The largest first. A limit's serial part adds to its other part; several agents may meet the same limit.
+std::vector<NamedLimit> named_limits(const std::vector<Limit>& limits, const NamedLimit& idle) {
+    std::vector<NamedLimit> named{idle};
+    for (const Limit& limit : limits) {
+        const auto same = std::find_if(named.begin(), named.end(), [&](const NamedLimit& one) {
+            return one.what.block == limit.what.block && one.what.cause == limit.what.cause;
+        });
+        const bool is_serial = limit.subsystem == Subsystem::serial;
+        if (same != named.end()) {
+            same->what.share = std::max(same->what.share, limit.what.share);
+            same->time =
+                same->is_serial != is_serial ? same->time + limit.time : larger(same->time, limit.time);
+            same->is_serial = same->is_serial && is_serial;
+        } else if (limit.what.share >= least_share_listed) {
+            named.push_back({limit.what, limit.time, limit.is_wait, is_serial});
+        }
+    }
+    std::stable_sort(named.begin(), named.end(), [](const NamedLimit& one, const NamedLimit& other) {
+        return one.rank() > other.rank();
+    });
+    return named;
+}
+
+/// A parameter of one block is a smaller change than a clock or more instances. The largest is DRAM's clock,
+/// which halves its timings too.
+std::size_t size_of_change(std::string_view parameter) {
+    static const std::vector<std::string_view> growing{
+        "cpu.clock",         "mct.clock",          "esram.clock",    "onion.channels",
+        "esram.channels",    "gpu.shader_engines", "gpu.tcc.slices", "gpu.render_backends",
+        "gpu.compute_units", "dram.channels",      "dram.data_rate", "dram.clock"};
+    const auto found = std::find(growing.begin(), growing.end(), parameter);
+    return found == growing.end() ? 0 : static_cast<std::size_t>(found - growing.begin()) + 1;
+}
+
+/// The one that saves the most, or a smaller change that does as well, or nearly so and still saves much.
+/// Empty if none saves enough.
+std::string_view best_parameter(const Estimate& time, const Reliefs& machine) {
+    constexpr double as_well = 0.98;
+    constexpr double nearly_as_well = 0.8;
+    constexpr double much = 0.25;
+    std::vector<Estimate::Relief> reliefs = time.reliefs();
+    std::stable_sort(reliefs.begin(), reliefs.end(),
+                     [](const auto& one, const auto& other) { return one.second < other.second; });
+    std::string_view best;
+    double enough = least_saving;
+    for (const auto& [parameter, left] : reliefs) {
+        const double saving = time.now() - left;
+        if (saving > enough && (best.empty() || size_of_change(parameter) < size_of_change(best)) &&
+            machine.relieved(std::string(parameter))) {
+            best = parameter;
+            enough = std::max(enough, std::min(as_well * saving, std::max(nearly_as_well * saving, much)));
+        }
+    }
+    return best;
+}
+
+/// The limit through which a parameter saves the most. One that larger ones overlap counts for little.
+std::vector<NamedLimit>::iterator limit_relieved_by(std::string_view parameter,
+                                                    std::vector<NamedLimit>& limits) {
+    double largest = 0;
+    for (const NamedLimit& limit : limits) {
+        largest = limit.is_serial ? largest : std::max(largest, limit.rank());
+    }
+    const auto saving = [&](const NamedLimit& limit) {
+        return limit.relief_by(parameter) *
+               (limit.is_serial || largest == 0 ? 1 : std::pow(limit.rank() / largest, 4));
+    };
+    return std::max_element(
+        limits.begin(), limits.end(),
+        [&](const NamedLimit& one, const NamedLimit& other) { return saving(one) < saving(other); });
+}
+
+/// The chosen limit is the first.
+std::string message_for(const std::vector<NamedLimit>& limits, const std::string& parameter,
                         const Reliefs& machine) {
     const auto percent = [](double share) { return fmt::format("{:.0f}%", 100 * share); };
+    const NamedLimit& chosen = limits.front();
     std::string text = fmt::format(
-        "{}{} ({} of the time{}).", chosen.load < dominant ? "No limit dominates. " : "",
-        chosen.what.description, percent(chosen.what.share),
-        chosen.load > chosen.what.share + 0.05 ? "; the block is taken for " + percent(chosen.load) : "");
-    const RootCause* rival = nullptr;
-    for (const RootCause& other : roots) {
-        const bool is_close =
-            &other != &chosen && other.load >= nearly * chosen.load && other.share_of(chosen.parameter) == 0;
-        rival = is_close && (rival == nullptr || other.load > rival->load) ? &other : rival;
+        "{} ({} of the time{}).", chosen.what.description, percent(chosen.what.share),
+        chosen.load() > chosen.what.share + 0.05 ? "; it accounts for about " + percent(chosen.load()) : "");
+    const auto rival = std::find_if(limits.begin() + 1, limits.end(), [&](const NamedLimit& other) {
+        return other.rank() >= nearly * chosen.rank() && other.relief_by(parameter) <= 0;
+    });
+    if (rival != limits.end()) {
+        text += fmt::format(rival->what.share > std::max(chosen.load(), chosen.what.share) + 0.1
+                                ? " More goes to {} {} ({}), but there is less to gain there."
+                                : " Another limit is close: {} {} ({}).",
+                            rival->what.block, rival->what.cause, percent(rival->what.share));
     }
-    if (rival != nullptr) {
-        text += fmt::format(rival->load > chosen.load + 0.1
-                                ? " More goes to {} ({}), but there is less to gain there."
-                                : " Another limit is close: {} ({}).",
-                            rival->name(), percent(rival->load));
-    }
-    return text + (chosen.parameter.empty() ? " No parameter of the block would help."
-                                            : fmt::format(" Try --set {}={}.", chosen.parameter,
-                                                          *machine.relieved(chosen.parameter)));
+    return text + (parameter.empty()
+                       ? " No one parameter would help much."
+                       : fmt::format(" Try --set {}={}.", parameter, *machine.relieved(parameter)));
 }
 
 } // namespace
 
-void add_verdict(std::vector<Limit> limits, const Reliefs& machine, Measurement& measured) {
-    constexpr double least_share_listed = 0.02;
+void add_verdict(const Forecast& forecast, const Counters& counters, const Reliefs& machine,
+                 Measurement& measured) {
     constexpr std::size_t most_listed = 5;
-    std::vector<RootCause> roots = root_causes_of(std::move(limits));
-    roots.push_back(idle_time(roots, measured, machine));
-    for (RootCause& root : roots) {
-        choose_parameter(root, roots);
+    const NamedLimit idle = idle_time(1 - forecast.explained.now(), counters, machine);
+    std::vector<NamedLimit> limits = named_limits(forecast.limits, idle);
+    const std::string parameter(best_parameter(forecast.explained + idle.time, machine));
+    const bool is_dominated = limits.front().load() >= dominant;
+    if (!parameter.empty()) {
+        const auto chosen = limit_relieved_by(parameter, limits);
+        std::rotate(limits.begin(), chosen, chosen + 1);
     }
-    std::stable_sort(roots.begin(), roots.end(),
-                     [](const RootCause& one, const RootCause& other) { return one.load > other.load; });
-    auto chosen =
-        std::max_element(roots.begin(), roots.end(), [](const RootCause& one, const RootCause& other) {
-            return one.score < other.score;
-        });
-    if (chosen->saving < least_saving && roots.front().parameter.empty()) {
-        chosen = roots.begin();
-    }
-    measured.verdict = {chosen->what.block, chosen->what.cause, chosen->parameter,
-                        message_for(*chosen, roots, machine)};
-    std::rotate(roots.begin(), chosen, chosen + 1);
-    for (const RootCause& root : roots) {
-        if (root.what.share >= least_share_listed && root.what.block != "none" &&
+    const Bottleneck& what = limits.front().what;
+    measured.verdict = {what.block, what.cause, parameter,
+                        (is_dominated ? "" : "No limit dominates. ") +
+                            message_for(limits, parameter, machine)};
+    for (const NamedLimit& limit : limits) {
+        if (limit.what.share >= least_share_listed && limit.what.block != "none" &&
             measured.bottlenecks.size() < most_listed) {
-            measured.bottlenecks.push_back(root.what);
+            measured.bottlenecks.push_back(limit.what);
         }
     }
 }

@@ -72,7 +72,7 @@ void DeviceWorkload::add_agents() {
     for (std::size_t index = 0; index < driver().layout.queues.size(); ++index) {
         const DeviceLayout::QueueDesc& queue = driver().layout.queues[index];
         if (const auto group = block_groups.find(queue.agent.kind); group != block_groups.end()) {
-            collector().add_agent(queue.agent, group->second);
+            collector().add_agent(queue.agent, group->second, queue.is_background);
         }
         for (const auto& [entry, generator] : driver().generators_of(index)) {
             add_generator(queue.agent, *generator, queue.is_background);

@@ -29,7 +29,7 @@ streams: {graphics: [dispatch: {kernel: k, groups: 120}]})",
      "resources: {data: {size: 1 MiB, memory: cached_coherent}}\nstreams: {gen0: [traffic: {resource: "
      "data}]}",
      "onion bandwidth",
-     {"onion.channel_read_bandwidth", "ONION bandwidth"}},
+     {"onion.channel_read_bandwidth", "onion.channels", "ONION bandwidth"}},
     {"Hub",
      "resources: {data: {size: 1 MiB}}\nstreams: {gen0: [traffic: {resource: data, via: hub}]}",
      "hub read_path",

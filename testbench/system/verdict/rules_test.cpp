@@ -1,6 +1,7 @@
-/// The table that gives each cause its parameters.
+/// The table that gives each cause its parameters, and the arithmetic of reliefs.
 
 #include <durango/analysis/limit_rules.hpp>
+#include <durango/analysis/machine_estimates.hpp>
 #include <durango/device/driver.hpp>
 
 #include <gtest/gtest.h>
@@ -18,7 +19,9 @@ TEST(LimitRules, EveryCauseThatCanLimitHasARow) {
         for (const Metric* metric : sample.metrics()) {
             const auto* cause = dynamic_cast<const Cause*>(metric);
             if (cause != nullptr && cause->role() < Cause::Role::backpressure) {
-                EXPECT_NE(detail::find_limit_rule(sample.group(), cause->name()), nullptr)
+                const std::string block =
+                    sample.group().rfind("agents.", 0) == 0 ? "generator" : sample.group();
+                EXPECT_NE(detail::find_limit_rule(block + "." + cause->name()), nullptr)
                     << cause->full_name() << " needs a row in analysis/limit_rules.cpp";
             }
         }
@@ -28,9 +31,11 @@ TEST(LimitRules, EveryCauseThatCanLimitHasARow) {
 TEST(LimitRules, EveryParameterInThemExists) {
     const detail::Reliefs machine{SocConfig{}};
     for (const detail::LimitRule& rule : detail::limit_rules()) {
-        for (const std::string& parameter : rule.parameters) {
-            EXPECT_GT(machine.value_of(parameter), 0) << parameter;
+        for (const std::string_view parameter : rule.parameters) {
+            EXPECT_GT(machine.value_of(std::string(parameter)), 0) << parameter;
         }
+        EXPECT_TRUE(rule.instances.empty() || machine.value_of(std::string(rule.instances)) > 0)
+            << rule.cause;
     }
 }
 
@@ -42,6 +47,28 @@ TEST(LimitRules, AReliefHalvesATimeDoublesTheRestAndStaysValid) {
     EXPECT_EQ(machine.relieved("gpu.lds.size"), "128KiB");
     EXPECT_EQ(machine.relieved("gpu.shader_engines"), "4"); // 0 stands for 2
     EXPECT_EQ(machine.relieved("hub.width"), std::nullopt);
+}
+
+TEST(Estimates, OneFormulaAnswersForEachParameter) {
+    const detail::Reliefs reliefs{SocConfig{}};
+    const detail::MachineEstimates machine(reliefs);
+    // 9,600 misses of 2 * 90 + 20 clocks, in 4 slices that each track 48.
+    const detail::Estimate time = 9600 *
+                                  (2 * machine.delay("garlic.latency") + machine.delay("mcd.latency")) /
+                                  machine.amount("gpu.tcc.slices") / machine.amount("gpu.tcc.miss_limit");
+    EXPECT_DOUBLE_EQ(time.now(), 10000);
+    EXPECT_DOUBLE_EQ(time.with("garlic.latency"), 5500);
+    EXPECT_DOUBLE_EQ(time.with("mcd.latency"), 9500);
+    EXPECT_DOUBLE_EQ(time.with("gpu.tcc.miss_limit"), 5000);
+    EXPECT_DOUBLE_EQ(time.with("dram.channels"), 5000); // the slices follow them
+    EXPECT_DOUBLE_EQ(time.with("hub.width"), 10000);
+}
+
+TEST(Estimates, OverlapGoesFromTheSumToTheLongest) {
+    const std::vector<detail::Estimate> times{8 * detail::halved_by("hub.width"), 3};
+    EXPECT_DOUBLE_EQ(detail::overlapped(times, 1).now(), 11);
+    EXPECT_DOUBLE_EQ(detail::overlapped(times, 2).with("hub.width"), 5);
+    EXPECT_NEAR(detail::overlapped(times, 60).now(), 8, 1e-6);
 }
 
 } // namespace

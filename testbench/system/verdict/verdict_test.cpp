@@ -60,7 +60,18 @@ streams: {graphics: [draw: {name: s, target: color, pixel_kernel: shade}]})",
      "cb quad_rate", "gpu.render_backends=8"},
     {"AStepsOwnWindow",
      source + "\nstreams: {gen0: [traffic: {name: s, resource: source, bytes: 64 KiB, outstanding: 4}]}",
-     "gen0 outstanding", "garlic.latency=45"}};
+     "gen0 outstanding", "garlic.latency=45"},
+    // Two groups fill a CU's registers and its LDS alike, so more of either alone changes nothing.
+    {"TwoLimitersOfOccupancy",
+     dispatching("{vgprs: 128, lds: 32 KiB, code: [loop: {var: i, count: 8, code: [lds: {op: load, offset: "
+                 "lane * 4}, wait: all]}]}",
+                 "dispatch: {name: s, kernel: k, groups: 480, threads: 256}"),
+     "shader occupancy", "gpu.lds.latency=32"},
+    // 48 credits for a round trip of about 350 clocks leave ONION a third of its bandwidth unused.
+    {"AWindowThatIsSeldomSeenFull", R"(resources: {shared: {size: 512 KiB, memory: cached_coherent}}
+streams: {gen0: [traffic: {name: s, resource: shared}]}
+platform: {set: {onion.credits: 48}})",
+     "onion credits", "onion.credits=96"}};
 
 class Limited : public Program, public testing::WithParamInterface<std::size_t> {};
 
@@ -97,6 +108,40 @@ streams:
          {std::pair{"poll", "cp fence"}, {"sleep", "none waiting"}, {"flush", "tcc flush"}}) {
         EXPECT_EQ(result.bottleneck(step), limit);
         EXPECT_TRUE(result.json["steps"][step]["verdict"]["parameter"].is_null()) << step;
+    }
+}
+
+TEST_F(Verdict, IsThatOfTheAgentThatEndsLast) {
+    // The generator saturates ESRAM, but ends long before the chain of loads does.
+    const std::string scenario = R"(resources: {fast: {size: 1 MiB, memory: esram}, word: {size: 256}}
+kernels: {k: {code: [loop: {var: i, count: 100, code: [load: {from: word, offset: lane * 4}, wait: loads]}]}}
+streams: {gen0: [traffic: {resource: fast}], compute0: [dispatch: {kernel: k, groups: 1}]})";
+    const Report before = run(scenario);
+    EXPECT_EQ(before.json["verdict"]["parameter"], "gpu.td.latency");
+    EXPECT_LT(run(scenario, "--set gpu.td.latency=50")["time_ns"], 0.9 * before["time_ns"]);
+}
+
+TEST_F(Verdict, NamesNoParameterWhereTwoLimitsAreEqual) {
+    // The DMA engines' path is as wide as the hub behind it.
+    const std::string scenario = R"(resources: {a: {size: 512 KiB}}
+streams: {dma1: [fill: {resource: a, value: 1}]})";
+    const Report before = run(scenario);
+    EXPECT_TRUE(before.json["verdict"]["parameter"].is_null());
+    EXPECT_THAT(before.json["verdict"]["message"],
+                AllOf(HasSubstr("is close"), HasSubstr("No one parameter")));
+    EXPECT_GT(run(scenario, "--set dma.width=64B")["time_ns"], 0.96 * before["time_ns"]);
+}
+
+TEST_F(Verdict, ThoseOfADeferredFrameHoldWhenActedOn) {
+    const std::string frame = "run " + shipped("frame/deferred_1080p.yaml") +
+                              " --no-hazards --json - --set vars.width=320 --set vars.height=184";
+    const nlohmann::json steps = nlohmann::json::parse(durango(frame).out)["steps"];
+    for (const char* step : {"frame", "lighting"}) {
+        const std::string message = steps[step]["verdict"]["message"];
+        const std::string setting = message.substr(message.find("--set "));
+        const Report after{
+            nlohmann::json::parse(durango(frame + " " + setting.substr(0, setting.size() - 1)).out)};
+        EXPECT_LT(after.of(step, "time_ns"), 0.9 * steps[step]["metrics"]["time_ns"].get<double>()) << step;
     }
 }
 

@@ -35,7 +35,7 @@ function timeAnswer(part) {
 }
 
 // A verdict's message ends with the setting to try, which has an answer of its own here.
-const adviceInMessage = / Try (--set \S+)\.(?= |$)| No parameter of the block would help\./;
+const adviceInMessage = / Try (--set \S+)\.(?= |$)| No one parameter would help much\./;
 
 function limitAnswer({verdict}) {
   if (!verdict) return answer('limit', 'What limited it?', 'info', 'Nothing', paragraph('No time passed.'));
