@@ -27,6 +27,9 @@ void AccessHistory::check(const Access& access, const ByteSet::Pages& bytes) {
     bool has_data = false;
     for (const auto& [page, in_page] : bytes) {
         for (const Entry& entry : pages_[page]) {
+            if (!entry.bytes.may_overlap(in_page)) {
+                continue;
+            }
             const PageBytes common = entry.bytes.common_with(in_page);
             if (common.empty()) {
                 continue;

@@ -82,6 +82,9 @@ void AccessHistory::add_to_page(std::uint64_t page, Entry added) {
     Entries& entries = pages_[page];
     Entries stale_copies;
     for (Entry& entry : entries) {
+        if (!entry.bytes.may_overlap(added.bytes)) {
+            continue;
+        }
         const PageBytes common = entry.bytes.common_with(added.bytes);
         if (common.empty()) {
             continue;

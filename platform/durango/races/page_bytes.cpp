@@ -135,6 +135,7 @@ void PageBytes::add(unsigned first, unsigned end) {
     first_ = std::min(first_, first);
     end_ = std::max(end_, end);
     edges_ |= first | end;
+    blocks_ = all_blocks;
 }
 
 unsigned PageBytes::first_in(unsigned first, unsigned end) const {
@@ -205,11 +206,20 @@ void PageBytes::remove(const PageBytes& other) {
     shrink();
 }
 
-/// For a bitmap it also renews the bounds and `full_words_`, so it must follow the clearing of bits.
 void PageBytes::shrink() {
-    if (bits_.empty()) {
-        return;
+    if (!bits_.empty()) {
+        shrink_bits();
     }
+    if (bits_.empty()) {
+        constexpr unsigned block_size = page_size / word_bits;
+        blocks_ = 0;
+        for_each_run_in(first_, end_, [this](unsigned first, unsigned end) {
+            blocks_ |= first_bytes((end - 1) / block_size + 1) & ~first_bytes(first / block_size);
+        });
+    }
+}
+
+void PageBytes::shrink_bits() {
     std::size_t runs = 0;
     std::uint64_t carry = 0;
     full_words_ = 0;

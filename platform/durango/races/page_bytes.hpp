@@ -27,6 +27,9 @@ public:
     /// Has the host fetch what `add` or `first_in` will need for that byte.
     void prefetch(unsigned offset) const;
 
+    /// A quick test, which is sharpest if both have been shrunk. False means that they have no byte in
+    /// common.
+    bool may_overlap(const PageBytes& other) const { return (blocks_ & other.blocks_) != 0; }
     PageBytes common_with(const PageBytes& other) const;
     void remove(const PageBytes& other);
     /// Takes the smallest form.
@@ -43,6 +46,7 @@ private:
 
     /// `add` changes to a bitmap here, since a longer list is slow to insert into.
     static constexpr std::size_t most_runs = 32;
+    static constexpr std::uint64_t all_blocks = ~std::uint64_t{0};
 
     bool is_range() const { return runs_.empty() && bits_.empty(); }
     bool covers(const PageBytes& other) const;
@@ -61,13 +65,16 @@ private:
     /// Makes it a bitmap that is fine enough for runs with these edges too.
     void use_bits(unsigned edges);
     void set_bits(unsigned first, unsigned end);
+    /// Makes a bitmap a list if that is smaller, and otherwise renews its bounds and `full_words_`.
+    void shrink_bits();
 
     unsigned first_ = 0;
     unsigned end_ = 0;
-    unsigned edges_ = line_size;      // the OR of the offsets at which runs have started and ended
-    unsigned full_words_ = 0;         // of `bits_`
-    std::vector<std::uint64_t> bits_; // for the whole page, or empty
-    std::vector<Run> runs_;           // two or more, with gaps between them, or empty
+    unsigned edges_ = line_size;        // the OR of the offsets at which runs have started and ended
+    unsigned full_words_ = 0;           // of `bits_`
+    std::uint64_t blocks_ = all_blocks; // a bit for each KiB in which it may have bytes
+    std::vector<std::uint64_t> bits_;   // for the whole page, or empty
+    std::vector<Run> runs_;             // two or more, with gaps between them, or empty
 };
 
 } // namespace durango::detail

@@ -50,6 +50,9 @@ void expect_same(const PageBytes& bytes, const PageBits& expected) {
         EXPECT_EQ(bytes.first_in(end, (end + offset) / 2), (end + offset) / 2);
         bits.set(offset);
     }
+    PageBytes last_byte({end - std::min(end, 1U), end}, 0);
+    last_byte.shrink();
+    EXPECT_EQ(bytes.may_overlap(last_byte), expected.any());
     EXPECT_TRUE(bits == expected);
     EXPECT_EQ(bytes.empty(), expected.none());
     if (expected.any()) {
@@ -66,6 +69,7 @@ TEST(PageBytes, AgreesWithAnArrayOfBits) {
         const PageAndBits other = random_page(random);
         expect_same(bytes, bits);
         expect_same(bytes.common_with(other.bytes), bits & other.bits);
+        EXPECT_TRUE(bytes.may_overlap(other.bytes) || (bits & other.bits).none());
         bytes.remove(other.bytes);
         expect_same(bytes, bits & ~other.bits);
         bytes.add(100, 101);
