@@ -19,11 +19,12 @@ def dram(programs: Programs) -> Iterator[Row]:
     for title, trace in (("sequential reads", sequential), ("random reads", Trace(is_random=True)),
                          ("random, a third writes", Trace(is_random=True, write_share=1 / 3))):
         row = partial(Row, f"One DCT, {title}", replay(programs.durango, trace))
-        yield row("0.1.0", programs.release and replay(programs.release, trace), (speed(),))
+        yield row("0.1.0", replay(programs.release, trace) if programs.release else None, (speed(),))
         peers = Peers(programs.durango, trace)
-        others = {"DRAMSys": programs.dramsys and peers.dramsys(programs.dramsys),
-                  "DRAMsim3": programs.dramsim3 and peers.dramsim3(programs.dramsim3),
-                  "Ramulator": programs.ramulator and peers.ramulator(programs.ramulator)}
+        others = {name: job(path) if path else None
+                  for name, job, path in (("DRAMSys", peers.dramsys, programs.dramsys),
+                                          ("DRAMsim3", peers.dramsim3, programs.dramsim3),
+                                          ("Ramulator", peers.ramulator, programs.ramulator))}
         for name, other in others.items():
             yield row(name, other, (speed(8),))
         if trace == sequential:
@@ -33,14 +34,12 @@ def dram(programs: Programs) -> Iterator[Row]:
 
 
 def kernels(programs: Programs) -> Iterator[Row]:
-    for title, scenario, options, targets in (
-            ("A 32 MiB stream", "stream", [], {"full": 1.7, "sampled": 6}),
-            ("Scattered access", "scattered", ["--set=vars.groups=2048"], {}),
-            ("An ALU-bound kernel", "alu", [], {})):
-        release = programs.run_release(own(scenario), *options)
+    targets = {("stream", "full"): 1.7, ("stream", "sampled"): 6}
+    for title, name in (("A 32 MiB stream", "stream"), ("Scattered access", "scattered"),
+                        ("An ALU-bound kernel", "alu")):
         for timing in ("full", "sampled", "off"):
-            yield Row(f"{title}, `{timing}`", programs.run(own(scenario), *options, timing=timing), "0.1.0",
-                      release, (speed(targets.get(timing)),))
+            yield Row(f"{title}, `{timing}`", programs.run(own(name), timing=timing), "0.1.0",
+                      programs.run_release(own(name)), (speed(targets.get((name, timing))),))
 
 
 def against_full(title: str, job: Callable[[str], Optional[Job]]) -> Iterator[Row]:

@@ -33,8 +33,8 @@ class Programs:
                    *options)
         return Job(command, warm_up=(*command, "--dry-run"))
 
-    def run_release(self, scenario: Path, *options: str) -> Optional[Job]:
-        return Job((str(self.release), "run", str(scenario), *options)) if self.release else None
+    def run_release(self, scenario: Path) -> Optional[Job]:
+        return Job((str(self.release), "run", str(scenario))) if self.release else None
 
     def matrix_product(self, size: int, *options: str, timing: str, threads: int = 1) -> Job:
         job = self.run(MATRIX_PRODUCT, f"--set=vars.n={size}", *options, timing=timing, threads=threads)
