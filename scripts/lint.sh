@@ -12,8 +12,11 @@ find models platform testbench -name '*.[ch]pp' -exec clang-format --dry-run --W
 shellcheck --external-sources .ci/run scripts/*.sh testbench/system/*.sh platform/completion/durango.bash
 mapfile -t python_files < <(find platform/python/durango scenarios scripts testbench -name '*.py')
 /usr/bin/python3 -m flake8 "${python_files[@]}"
-mapfile -t typed_files < <(printf '%s\n' "${python_files[@]}" | grep -v '^testbench/python/')
-/usr/bin/python3 -m mypy "${typed_files[@]}"
+# Each folder is a program of its own, so two may have modules of the same name.
+for folder in $(printf '%s\n' "${python_files[@]}" | cut -d/ -f1,2 | sort -u | grep -vx testbench/python); do
+    mapfile -t typed_files < <(printf '%s\n' "${python_files[@]}" | grep "^$folder/")
+    MYPYPATH=platform/python /usr/bin/python3 -m mypy "${typed_files[@]}"
+done
 
 command -v npm >/dev/null || install_packages npm
 npm install --silent --prefix build/eslint eslint@9.30.0 @eslint/js@9.30.0 globals@16.3.0
