@@ -7,8 +7,8 @@ namespace {
 
 /// Scattered runs miss the host's caches. This lets the misses of a batch overlap.
 void prefetch_runs(const RunList::Batch& batch, const ByteSet& bytes) {
-    for (const auto* run = batch.begin(); run != batch.end(); ++run) {
-        bytes.prefetch(run->range().first);
+    for (const RunList::Run run : batch) {
+        bytes.prefetch(run.range().first);
     }
 }
 

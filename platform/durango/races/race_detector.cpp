@@ -35,7 +35,7 @@ void RaceDetector::commit(Footprint& footprint) {
     commit(footprint.later_targets, *footprint.task);
 }
 
-/// A queue's draws reach a target in order, but may end in any order. The history must get them in the first,
+/// A queue's draws may end in any order, but the history must get them in the order of submission,
 /// since each replaces the one before. So a use waits for the last earlier draw to its target that has not
 /// ended.
 void RaceDetector::commit(std::vector<TargetUse>& targets, const Task& holder) {
