@@ -11,9 +11,10 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
         libturbojpeg0-dev libpng-dev libelf-dev libdw-dev nettle-dev ocl-icd-opencl-dev opencl-clhpp-headers
         clang-15 llvm-15 lld-15 rocm-device-libs glslang-tools spirv-tools spirv-headers
         libtinygltf-dev libglm-dev libzstd-dev libjs-chart.js)
-    test_packages=(libgtest-dev libgmock-dev libsystemc-doc libxml2-utils chromium gtkwave slurmctld slurmd
+    test_packages=(libgtest-dev libgmock-dev libsystemc-doc libxml2-utils gtkwave slurmctld slurmd
         slurm-client iproute2 pocl-opencl-icd python3-opengl python3-numpy python3-yaml python3-pil libegl1
-        libopengl0 libgl1-mesa-dri spirv-cross oclgrind chromium-driver python3-selenium
+        libopengl0 libgl1-mesa-dri spirv-cross oclgrind
+        chromium-driver chromium-headless-shell python3-selenium
         python3-pandas python3-matplotlib python3-pytest python3-jsonschema bash-completion zsh fish)
     showcase_packages=(python3-numpy python3-pil)
     package_packages=(dpkg-dev file git python3-pandas python3-pip python3-setuptools python3-wheel)

@@ -49,8 +49,8 @@ def run(name: str, arguments: str, status: int = 0) -> Any:
 @functools.cache
 def chromium() -> Any:
     options = webdriver.ChromeOptions()
-    for option in ["--headless", "--disable-gpu", "--disable-dev-shm-usage", "--disable-component-update",
-                   "--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND"]:
+    options.binary_location = "/usr/bin/chromium-headless-shell"  # faster than the whole browser
+    for option in ["--disable-gpu", "--disable-dev-shm-usage", "--host-resolver-rules=MAP * ~NOTFOUND"]:
         options.add_argument(option)
     if os.geteuid() == 0:
         options.add_argument("--no-sandbox")
@@ -74,7 +74,6 @@ class PageTest(unittest.TestCase):
         self.assertNotRegex(self.text("body"), r"NaN|undefined|Infinity|\bnull\b|\[object")
 
     def emulate(self, width: int = 1280, scheme: str = "light") -> None:
-        self.browser.get("about:blank")
         screen = {"width": width, "height": 900, "deviceScaleFactor": 1, "mobile": False}
         self.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
         media = {"features": [{"name": "prefers-color-scheme", "value": scheme}]}

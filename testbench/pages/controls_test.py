@@ -74,6 +74,7 @@ class Views(PageTest):
         def press(*keys: str) -> None:
             ActionChains(self.browser).send_keys(*keys).perform()
 
+        self.browser.refresh()
         tab_to("Next step")
         press(Keys.ENTER, Keys.ENTER)
         self.assert_on(list(self.steps)[2])

@@ -232,7 +232,6 @@ class Names(PageTest):
         self.assertEqual([row["Step"] for row in self.rows("steps")], HOSTILE_STEPS)
         for name in HOSTILE_STEPS:
             self.click_row("steps", name)
-            self.browser.refresh()
             self.assertEqual(self.text("#time strong"), name)
             self.assert_shows(self.text("#time .headline"), results["steps"][name]["metrics"]["time_ns"])
         self.assertIsNone(self.script("return document.querySelector('img, td i:not([style]), td b')"))
