@@ -117,14 +117,15 @@ bool may_wait_in_map(const std::vector<Operation>& operations, std::size_t earli
     return (kind == Agent::Kind::queue || kind == Agent::Kind::dma) && follows_map(operations, earlier);
 }
 
-/// Whether the scenario may deadlock if `later` does not wait for the signal of `earlier`. Its stream could
-/// then submit work before a `map`, which waits for that work, while the work waits for a fence that is
-/// written only after the `map`.
-bool prevents_deadlock(const std::vector<Operation>& operations, const std::vector<Synchronisation>& before,
-                       std::size_t earlier, std::size_t later) {
+/// Whether the run may stop before its end if `later` does not wait for the signal of `earlier`, which
+/// follows a `map`. The stream of `later` could then map the resource a second time, which is an error. Or it
+/// could deadlock: the `map` waits for the stream's work, which waits for a fence that comes only after the
+/// `map`.
+bool is_needed_to_end(const std::vector<Operation>& operations, const std::vector<Synchronisation>& before,
+                      std::size_t earlier, std::size_t later) {
     for (std::size_t index = later; index < operations.size(); ++index) {
         if (operations[index].agent.stream() == operations[later].agent.stream() &&
-            !before[index].fences.empty()) {
+            (!before[index].fences.empty() || has_text(operations[index], "map: "))) {
             return follows_map(operations, earlier);
         }
     }
@@ -194,7 +195,7 @@ std::set<std::size_t> remove_needed_step(const std::vector<Operation>& operation
             waits.erase(std::find(waits.begin(), waits.end(), earlier));
         };
         for (const std::size_t earlier : before[index].signals) {
-            if (!prevents_deadlock(operations, before, earlier, index)) {
+            if (!is_needed_to_end(operations, before, earlier, index)) {
                 try_removal("wait", index, [&](Synchronisation& one) { erase(one.signals, earlier); });
             }
         }
