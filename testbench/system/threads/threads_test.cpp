@@ -112,7 +112,7 @@ const std::vector<Interaction> interactions{
         ((volatile global uint*)out)[id] *= 3;)"},
     {"scratch_memory", R"(
         volatile uint table[24];
-        for (uint index = 0; index < 24; ++index) if (index != group % 24) table[index] = x + index;
+        for (uint index = 0; index < 24; ++index) if (index != group - 150) table[index] = x + index;
         out[id] = table[x % 24];)"},
     {"waiting_for_later_groups", R"(
         if (lane == 0) while (shared[group % 64 == 40 ? group + 3 : 1000] != (group % 64 == 40)) {}
