@@ -222,7 +222,7 @@ StudyReport Comparison::compare_with_first(std::size_t run, std::size_t most_ste
 
 StudyReport Comparison::report() const {
     constexpr std::size_t most_steps_explained = 4;
-    StudyReport all;
+    StudyReport all{"", RunJson::object()};
     for (std::size_t run = 1; run < runs_.size(); ++run) {
         StudyReport one = compare_with_first(run, most_steps_explained);
         if (run == 1) {

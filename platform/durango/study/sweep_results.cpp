@@ -53,14 +53,10 @@ std::string SweepResults::csv() const {
 }
 
 SavedRun::Json SweepResults::page_data() const {
-    SavedRun::Json data{{"version", 1},
-                        {"scenario", scenario_},
-                        {"goal", goal_},
-                        {"axes", axis_names()},
-                        {"checked", checked_},
-{"timing_mode", timing_mode_},
-                        {"excused", excused_},
-                        {"metrics", SavedRun::Json::array()}};
+    SavedRun::Json data{{"version", 1},        {"scenario", scenario_},
+                        {"goal", goal_},       {"axes", axis_names()},
+                        {"checked", checked_}, {"timing_mode", timing_mode_},
+                        {"excused", excused_}, {"metrics", SavedRun::Json::array()}};
     std::vector<std::size_t> columns;
     for (std::size_t column = 0; column < metrics_.size(); ++column) {
         const std::string& name = metrics_[column];
