@@ -46,7 +46,7 @@ function limitAnswer({verdict}) {
 function adviceAnswer({verdict}) {
   const question = 'What should I change?';
   if (!verdict?.parameter) {
-    return answer('advice', question, 'info', 'No parameter', paragraph('No parameter of the machine would relieve this limit.'));
+    return answer('advice', question, 'info', 'No parameter', paragraph('No one parameter of the machine would help much.'));
   }
   const {unit, meaning} = aboutParameter(verdict.parameter);
   const setting = adviceInMessage.exec(verdict.message)?.[1];
