@@ -2,7 +2,7 @@
 
 #include <durango/core/cloned_for.hpp>
 #include <durango/links/target_blend.hpp>
-#include <durango/surface/halves.hpp>
+#include <durango/surface/channel_vectors.hpp>
 
 namespace durango::detail {
 namespace {
@@ -16,12 +16,14 @@ ColorVector all_channels_of(float value) {
 /// The colours that blend factors are made of.
 class BlendOperands {
 public:
-    BlendOperands(const TileWork& work, const TargetBlend& blend, PixelRange range, const TileColors& destination)
+    BlendOperands(const TileWork& work, const TargetBlend& blend, PixelRange range,
+                  const TileColors& destination)
         : range_(range), encoding_(work.surface().format().encoding), destination_(destination),
           constant_(clamped(work.tile->state->blend_constant)) {
         for (unsigned index = 0; index < (uses_second_source(blend) ? 2U : 1U); ++index) {
             for (std::size_t pixel = range.first; pixel < range.end; ++pixel) {
-                sources_[index][pixel] = clamped(work.tile->color_of(index == 0 ? work.index : 1, unsigned(pixel)));
+                sources_[index][pixel] =
+                    clamped(work.tile->color_of(index == 0 ? work.index : 1, unsigned(pixel)));
             }
         }
     }
@@ -107,7 +109,8 @@ ColorVector negated_under(BlendOperation operation, const TargetBlend& blend) {
     return ColorVector{of_color, of_color, of_color, blend.alpha.operation == operation ? -1.0F : 1.0F};
 }
 
-ColorVector with_extremes(const TargetBlend& blend, ColorVector source, ColorVector destination, ColorVector sums) {
+ColorVector with_extremes(const TargetBlend& blend, ColorVector source, ColorVector destination,
+                          ColorVector sums) {
     for (unsigned channel = 0; channel <= alpha_channel; ++channel) {
         const BlendOperation operation = (channel == alpha_channel ? blend.alpha : blend.color).operation;
         sums[channel] = operation == BlendOperation::min   ? std::fmin(source[channel], destination[channel])
@@ -120,7 +123,8 @@ ColorVector with_extremes(const TargetBlend& blend, ColorVector source, ColorVec
 } // namespace
 
 DURANGO_CLONED_FOR("avx2")
-[[gnu::flatten]] void blend_colors(const TileWork& work, const TargetBlend& blend, PixelRange range, TileColors& destination) {
+[[gnu::flatten]] void blend_colors(const TileWork& work, const TargetBlend& blend, PixelRange range,
+                                   TileColors& destination) {
     const BlendOperands operands(work, blend, range, destination);
     BlendOperands::Vectors of_source;
     BlendOperands::Vectors of_destination;
@@ -132,8 +136,9 @@ DURANGO_CLONED_FOR("avx2")
     for (std::size_t pixel = range.first; pixel < range.end; ++pixel) {
         const ColorVector source = operands.source(pixel);
         const ColorVector old = operands.destination(pixel);
-        const ColorVector sums = source * of_source[pixel] * source_signs + old * of_destination[pixel] * destination_signs;
-        destination[pixel] = bit_cast<Color>(has_extremes ? with_extremes(blend, source, old, sums) : sums);
+        const ColorVector sums =
+            source * of_source[pixel] * source_signs + old * of_destination[pixel] * destination_signs;
+        store_color(has_extremes ? with_extremes(blend, source, old, sums) : sums, destination[pixel]);
     }
 }
 

@@ -4,9 +4,11 @@
 #pragma once
 
 #include <durango/core/statistics.hpp>
+#include <durango/render/fragment.hpp>
 
 #include <algorithm>
 #include <functional>
+#include <utility>
 
 namespace durango::detail {
 
@@ -31,8 +33,23 @@ public:
         waiting_.insert(place, {ticket, who, now, std::move(resume)});
     }
 
-    void free(std::uint64_t bytes, Time now) {
-        freed_ += bytes;
+    /// Gives a fragment host memory for its colours, unless it has some. Few of the fragments in flight need
+    /// any, so that of the last to end is likely to be in the host's cache.
+    void lend_colors(Fragment& fragment) {
+        if (fragment.tile.colors.empty() && !fragment.has_lent_colors) {
+            fragment.has_lent_colors = true;
+            if (!spare_colors_.empty()) {
+                fragment.tile.colors = std::move(spare_colors_.back());
+                spare_colors_.pop_back();
+            }
+        }
+    }
+
+    void free(Fragment& fragment, Time now) {
+        if (std::exchange(fragment.has_lent_colors, false)) {
+            spare_colors_.push_back(std::exchange(fragment.tile.colors, {}));
+        }
+        freed_ += fragment.export_bytes;
         while (!waiting_.empty() && has_room_for(waiting_.back().ticket)) {
             const Waiter waiter = std::move(waiting_.back());
             waiting_.pop_back();
@@ -54,6 +71,7 @@ private:
     std::uint64_t reserved_ = 0;
     std::uint64_t freed_ = 0;
     std::vector<Waiter> waiting_; // the next is last
+    std::vector<decltype(Tile::colors)> spare_colors_;
 };
 
 } // namespace durango::detail

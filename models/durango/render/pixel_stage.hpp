@@ -12,7 +12,8 @@ namespace durango::detail {
 class PixelStage {
 public:
     struct Handlers {
-        std::function<void(Batch&, unsigned)> on_quads_started; ///< their attributes have been copied to the LDS
+        std::function<void(Batch&, unsigned)>
+            on_quads_started; ///< their attributes have been copied to the LDS
         std::function<void()> on_shaded;
     };
 
@@ -24,8 +25,8 @@ public:
     /// Launches the engine's partly filled wave, if it has quads of this fragment.
     void launch_wave_of(unsigned engine, const Fragment& fragment);
     /// The render back end has finished with the fragment.
-    void free_exports(unsigned engine, const Fragment& fragment, Time now) {
-        engines_[engine].exports.free(fragment.export_bytes, now);
+    void free_exports(unsigned engine, Fragment& fragment, Time now) {
+        engines_[engine].exports.free(fragment, now);
     }
 
 private:

@@ -1,7 +1,7 @@
 #include <durango/render/pixel_wave.hpp>
 
 #include <durango/core/cloned_for.hpp>
-#include <durango/surface/halves.hpp>
+#include <durango/surface/channel_vectors.hpp>
 #include <durango/surface/hardware_format.hpp>
 
 #include <numeric>
@@ -11,7 +11,8 @@ namespace {
 
 void set_depth(Fragment& fragment, unsigned pixel, float depth) {
     Tile& tile = fragment.tile;
-    const auto [x, y] = fragment.sample ? sample_position(*fragment.sample, tile.samples) : sample_position(0, 1);
+    const auto [x, y] =
+        fragment.sample ? sample_position(*fragment.sample, tile.samples) : sample_position(0, 1);
     for (unsigned other = 0; !tile.has_own_depths && other < pixels_per_tile; ++other) {
         tile.depths[other] = tile.depth.at(static_cast<float>(x_in_tile(other)) + static_cast<float>(x) / 16,
                                            static_cast<float>(y_in_tile(other)) + static_cast<float>(y) / 16);
@@ -67,6 +68,7 @@ DURANGO_CLONED_FOR("avx2") [[gnu::flatten]] void PixelWave::take_color(const Exp
         if ((part.lanes() & data.lanes) == 0) {
             continue;
         }
+        export_buffer->lend_colors(*part.fragment);
         Color* const colors = part.fragment->tile.export_to(data.target).data();
         for (std::size_t lane = part.first; lane < part.end; lane += pixels_per_quad) {
             const auto of_quad = [&](unsigned channel) {
@@ -74,11 +76,12 @@ DURANGO_CLONED_FOR("avx2") [[gnu::flatten]] void PixelWave::take_color(const Exp
                 std::memcpy(&words, &(*channels[channel])[lane], sizeof(words));
                 return words;
             };
-            const std::array<WordVector, 4> given = transposed({of_quad(0), of_quad(1), of_quad(2), of_quad(3)});
+            const std::array<WordVector, 4> given =
+                transposed({of_quad(0), of_quad(1), of_quad(2), of_quad(3)});
             Color* const quad = colors + pixels_[lane];
             for (unsigned pixel = 0; pixel < pixels_per_quad; ++pixel) {
                 const WordVector changes = is_written & static_cast<std::int32_t>(is_active[lane + pixel]);
-                quad[pixel] = bit_cast<Color>(changes < 0 ? given[pixel] : bit_cast<WordVector>(quad[pixel]));
+                store_color(changes < 0 ? given[pixel] : bit_cast<WordVector>(quad[pixel]), quad[pixel]);
             }
         }
     }

@@ -39,13 +39,21 @@ RasterStages::RasterStages(Rasteriser& block, const Rasteriser::Config& config, 
       vertices_(block, config, statistics, [this] { alarm_.set(Time{}); }),
       scan_(config, statistics, vertices_),
       pixels_(block, statistics, config.engines, config.export_buffer, block.pixel_waves,
-              {[this](Batch& batch, unsigned quads) { vertices_.release(batch, quads); }, [this] { alarm_.set(Time{}); }}) {
+              {[this](Batch& batch, unsigned quads) { vertices_.release(batch, quads); },
+               [this] { alarm_.set(Time{}); }}) {
     for (unsigned backend = 0; backend < config.backends; ++backend) {
         block.to_depth[backend].on_response(
             [this](Transaction& message, Time time) { tested_.push(&message, time); });
         block.to_color[backend].on_response(
             [this](Transaction& message, Time time) { written_.push(&message, time); });
     }
+}
+
+/// There is no latency to hide, so it keeps only as many quads in flight as stay in the host's cache.
+void RasterStages::use(UntimedBackends backends) {
+    constexpr unsigned quads_in_flight = 512;
+    config_.quads_in_flight = std::min(config_.quads_in_flight, quads_in_flight);
+    untimed_.emplace(std::move(backends));
 }
 
 void RasterStages::advance() {
@@ -81,7 +89,8 @@ void RasterStages::scan(Time now) {
             fragment.scanned_at = now;
             const unsigned backend = fragment.backend;
             start_fragment(fragment);
-            output(backend, now); // without a shader it is done, so the next one reuses its place in the host's cache
+            output(backend,
+                   now); // without a shader it is done, so the next one reuses its place in the host's cache
         } else {
             start_fragment(fragment);
         }

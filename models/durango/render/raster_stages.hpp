@@ -14,7 +14,7 @@ public:
     /// `config.engines` is not 0.
     RasterStages(Rasteriser& block, const Rasteriser::Config& config, Statistics& statistics);
 
-    void use(UntimedBackends backends) { untimed_.emplace(std::move(backends)); }
+    void use(UntimedBackends backends);
 
 private:
     struct Backend {

@@ -8,8 +8,8 @@ namespace durango::detail {
 
 /// The kinds of format that have such code.
 enum class PixelKind {
-    unorm, ///< of up to four bytes, and up to 24 bits in a channel
-    srgb,  ///< with four channels
+    unorm,        ///< of up to four bytes, and up to 24 bits in a channel
+    srgb,         ///< with four channels
     small_floats, ///< of up to four bytes: halves, or floats of 11 and 10 bits
     four_halves,
     floats,
@@ -28,6 +28,13 @@ inline PixelKind pixel_kind_of(const Format& format) {
     return format.encoding == Format::Encoding::unorm && format.bytes <= 4 && format.channels[0].bits < 32
                ? PixelKind::unorm
                : PixelKind::other;
+}
+
+/// GCC makes one instruction of this, and five of a `bit_cast`.
+template <class Vector>
+void store_color(Vector channels, Color& to) {
+    static_assert(sizeof(channels) == sizeof(to));
+    std::memcpy(to.data(), &channels, sizeof(to));
 }
 
 struct ChannelVectors {

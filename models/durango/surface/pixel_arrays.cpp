@@ -38,15 +38,17 @@ void with_encoder(const Format& format, Use use) {
             const ColorVector limited = up_to_one(color, ColorVector{} + Srgb::least);
             const ChannelVectors::Unsigned codes{srgb.encode(limited[0]), srgb.encode(limited[1]),
                                                  srgb.encode(limited[2])};
-            channels.join(bit_cast<WordVector>(codes) | unorm_codes(color, WordVector{0, 0, 0, UINT8_MAX}), pixel);
+            channels.join(bit_cast<WordVector>(codes) | unorm_codes(color, WordVector{0, 0, 0, UINT8_MAX}),
+                          pixel);
         });
     case PixelKind::small_floats:
         if (format.channels[0].bits == 16) {
             return use(to_halves);
         }
-        return use([=, bits = channels.bits != 0 ? channels.bits : 10](ColorVector color, std::uint8_t* pixel) {
-            channels.join(encode_small_floats(color, bits), pixel);
-        });
+        return use(
+            [=, bits = channels.bits != 0 ? channels.bits : 10](ColorVector color, std::uint8_t* pixel) {
+                channels.join(encode_small_floats(color, bits), pixel);
+            });
     case PixelKind::four_halves:
         return use(to_halves);
     case PixelKind::floats:
@@ -64,7 +66,7 @@ DURANGO_CLONED_FOR("avx2")
                                     Color* colors) {
     with_decoder(format, false, [=, size = std::size_t{format.bytes}](auto decode) {
         for (unsigned index = 0; index < count; ++index) {
-            colors[index] = bit_cast<Color>(decode(pixels + index * size));
+            store_color(decode(pixels + index * size), colors[index]);
         }
     });
 }

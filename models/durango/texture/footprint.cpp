@@ -1,6 +1,7 @@
 #include <durango/texture/footprint.hpp>
 
 #include <durango/core/cloned_for.hpp>
+#include <durango/core/prefetch.hpp>
 #include <durango/texture/cube_footprint.hpp>
 
 namespace durango::detail {
@@ -21,8 +22,8 @@ unsigned clocks_of_pass(const ImageRequest& request) {
     return slices * std::max(request.view.surface->format().filtered_bits() / filter_bits_per_clock, 1U);
 }
 
-/// Calls `add_lane(lane, taps)` for each lane. That adds at most `taps_of_lane`, and returns the passes through
-/// the filter that the lane needs.
+/// Calls `add_lane(lane, taps)` for each lane. That adds at most `taps_of_lane`, and returns the passes
+/// through the filter that the lane needs.
 template <class AddLane>
 void add_beats(const ImageRequest& request, LaneMask lanes, unsigned taps_of_lane, Pieces& pieces,
                AddLane add_lane) {
@@ -82,7 +83,8 @@ DURANGO_CLONED_FOR("avx2")
     });
 }
 
-/// Of a line or a plane. The probes have equal weights, and lie evenly on both sides of the lane's coordinates.
+/// Of a line or a plane. The probes have equal weights, and lie evenly on both sides of the lane's
+/// coordinates.
 DURANGO_CLONED_FOR("avx2")
 [[gnu::flatten]] void probe_footprint(const ImageRequest& request, LaneMask lanes, const LaneMips& choice,
                                       Pieces& pieces) {
@@ -121,7 +123,8 @@ DURANGO_CLONED_FOR("avx2")
                     }
                     for (unsigned probe = 0; probe <= request.more_probes[lane]; ++probe) {
                         const auto& [x, y] = spans[which][probe];
-                        add_in_layer(x[lane], y[lane], choice.is_linear[lane] != 0, choice.weights[which][lane], taps);
+                        add_in_layer(x[lane], y[lane], choice.is_linear[lane] != 0,
+                                     choice.weights[which][lane], taps);
                     }
                 });
 }
@@ -138,8 +141,8 @@ void volume_footprint(const ImageRequest& request, LaneMask lanes, const LaneMip
         const bool is_linear = choice.is_linear[lane] != 0;
         const auto add_slice = [&](int slice, float share) {
             taps.use_layer(static_cast<unsigned>(std::max(slice, 0)));
-            add_in_layer(slice < 0 ? TexelSpan{-1, -1} : spans[which][0][lane], spans[which][1][lane], is_linear,
-                         choice.weights[which][lane] * share, taps);
+            add_in_layer(slice < 0 ? TexelSpan{-1, -1} : spans[which][0][lane], spans[which][1][lane],
+                         is_linear, choice.weights[which][lane] * share, taps);
         };
         const TexelSpan z = spans[which][2][lane];
         add_slice(z.first, is_linear ? 1 - z.weight : 1);
@@ -166,6 +169,13 @@ void find_footprint(const ImageRequest& request, LaneMask lanes, Pieces& pieces)
     if (request.operation == ImageOperation::fetch) {
         fetch_footprint(request, lanes, pieces);
         return;
+    }
+    // In a timed run, so many fetches are in flight that the taps have left the host's cache since their last
+    // use.
+    constexpr std::size_t usual_taps = std::size_t{8} * wave_size;
+    for (std::size_t tap = 0; tap < std::min(pieces.taps.size(), usual_taps);
+         tap += host_line_size / sizeof(Tap)) {
+        prefetch(pieces.taps[tap]);
     }
     LaneMips choice;
     choose_mips(request, choice);

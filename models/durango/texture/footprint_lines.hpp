@@ -29,7 +29,7 @@ public:
         const std::uint64_t line = line_of(address);
         const auto slot = static_cast<unsigned>(line * 0x9E3779B97F4A7C15 >> hash_shift_);
         unsigned index = slots_[slot];
-        if (__builtin_expect(pieces_.all[index].address != line ? 1 : 0, 0) != 0) {
+        if (__builtin_expect(static_cast<long>(pieces_.all[index].address != line), 0) != 0) {
             index = find_or_add(line, slot);
         }
         pieces_.all[index].bytes |= element_ << offset_in_line(address);
@@ -40,28 +40,32 @@ public:
     /// Counts each beat's lookups, and makes room for the texels.
     void finish() {
         drop_placeholder();
-        static constexpr std::array<std::uint16_t, 16> beat_bits{1,   2,   4,    8,    16,   32,   64,    128,
-                                                                 256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
+        static constexpr std::array<std::uint16_t, 16> beat_bits{
+            1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
         std::array<std::array<std::uint16_t, beat_bits.size()>, tag_banks> in_bank{};
         for (const Piece& piece : pieces_.all) {
             auto& lines = in_bank[piece.address / line_size % tag_banks];
             const std::uint16_t used_in = beats_[piece.data_offset];
 #pragma GCC unroll 1
             for (unsigned beat = 0; beat < lines.size(); ++beat) {
-                lines[beat] = static_cast<std::uint16_t>(lines[beat] + ((used_in & beat_bits[beat]) != 0 ? 1 : 0));
+                lines[beat] =
+                    static_cast<std::uint16_t>(lines[beat] + ((used_in & beat_bits[beat]) != 0 ? 1 : 0));
             }
         }
         for (unsigned beat = 0; beat < beat_bits.size(); ++beat) {
-            pieces_.lookups[beat] =
-                std::max(std::max(in_bank[0][beat], in_bank[1][beat]), std::max(in_bank[2][beat], in_bank[3][beat]));
+            pieces_.lookups[beat] = std::max(std::max(in_bank[0][beat], in_bank[1][beat]),
+                                             std::max(in_bank[2][beat], in_bank[3][beat]));
         }
-        pieces_.texels.resize(std::max(pieces_.texels.size(), pieces_.all.size() * line_size + Format::largest));
+        pieces_.texels.resize(
+            std::max(pieces_.texels.size(), pieces_.all.size() * line_size + Format::largest));
     }
 
 private:
     static constexpr std::uint64_t no_line = ~std::uint64_t{0};
 
-    unsigned slot_count() const { return 1U << (64 - hash_shift_); }
+    unsigned slot_count() const {
+        return 1U << (64 - hash_shift_);
+    }
 
     void drop_placeholder() {
         if (pieces_.all.front().address == no_line) {
@@ -77,7 +81,8 @@ private:
             drop_placeholder();
             slots_[slot] = static_cast<std::uint16_t>(pieces_.all.size());
             beats_[slots_[slot]] = 0;
-            pieces_.all.push_back({line, slots_[slot], line_size, static_cast<std::uint8_t>(lowest_bit(beat_))});
+            pieces_.all.push_back(
+                {line, slots_[slot], line_size, static_cast<std::uint8_t>(lowest_bit(beat_))});
         }
         return slots_[slot];
     }
