@@ -9,6 +9,10 @@
 
 namespace durango {
 
+namespace detail {
+class TimingSampler;
+}
+
 class Parameters;
 
 class CommandProcessor : public Block<CommandProcessor> {
@@ -56,9 +60,7 @@ public:
         shared_.draws.erase(handle);
     }
 
-    /// For sampled timing. `resume` makes the queues and the dispatcher ask the hooks again.
     void set_sampling(detail::SamplingHooks& hooks) { dispatcher_.set_sampling(hooks); }
-    void resume();
 
     std::uint64_t groups_launched() const { return dispatcher_.launched(); }
     std::uint64_t groups_in_flight() const { return dispatcher_.in_flight(); }
@@ -66,6 +68,11 @@ public:
     const Statistics& statistics() const { return statistics_; }
 
 private:
+    friend class detail::TimingSampler;
+
+    /// Makes the queues and the dispatcher ask the sampling hooks again.
+    void resume();
+
     detail::CommandStatistics statistics_;
     detail::Dispatcher dispatcher_;
     std::array<detail::WaveSource, 2> graphics_waves_;

@@ -91,9 +91,12 @@ public:
     }
     void on_response(Transaction& response, Time time);
     void on_draw_taken() { wake(); }
-    void wake() { alarm_.set(Time{}); }
 
 private:
+    friend class CommandProcessor;
+
+    void wake() { alarm_.set(Time{}); }
+
     struct Job {
         std::uint64_t number;
         Packet packet;

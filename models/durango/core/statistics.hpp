@@ -82,6 +82,8 @@ private:
 
 namespace detail {
 
+class ScaledCounters;
+
 /// Counts what never happens in a correct platform. It is published only when it is not zero.
 class ErrorCounter : public Counter {
 public:
@@ -114,10 +116,6 @@ public:
         }
     }
 
-    /// Adds time that was estimated and has no interval: to one account, or to the total over all accounts.
-    void extend(const Attributes& who, Time span) { spans_[who].total += span; }
-    void extend(Time span) { overall_.total += span; }
-
     const std::string& name() const { return name_; }
     Role role() const { return role_; }
     Time total(const Selection& selection = {}) const;
@@ -129,6 +127,8 @@ public:
     }
 
 private:
+    friend class detail::ScaledCounters;
+
     struct Coverage {
         Time total;
         Time end;
@@ -140,6 +140,10 @@ private:
             }
         }
     };
+
+    /// Adds time that was estimated and has no interval: to one account, or to the total over all accounts.
+    void extend(const Attributes& who, Time span) { spans_[who].total += span; }
+    void extend(Time span) { overall_.total += span; }
 
     std::string name_;
     Role role_;

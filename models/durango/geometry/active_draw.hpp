@@ -8,8 +8,8 @@
 namespace durango::detail {
 
 /// What a quad takes of the export buffer. GCN exports a colour of four narrow channels as four values of 16
-/// bits. That a colour of fewer channels takes no less is assumed. A depth takes a word, and so does a pixel that
-/// exports nothing.
+/// bits. That a colour of fewer channels takes no less is assumed. A depth takes a word, and so does a pixel
+/// that exports nothing.
 inline std::uint64_t export_size_of_quad(const DrawCall& call) {
     constexpr unsigned least_color_size = 8;
     std::uint64_t bytes = call.tests_depth_late || call.state.colors.empty() ? word_size : 0;

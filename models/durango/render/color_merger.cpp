@@ -27,7 +27,8 @@ void convert_colors(const TileWork& work, const TargetBlend& blend, PixelRange r
     std::uint8_t* const first = &elements[range.first * format.bytes];
     if (is_exported && has_integers(format)) {
         for (std::size_t pixel = range.first; pixel < range.end; ++pixel) {
-            encode_words(format, bit_cast<ChannelWords>(tile.colors[work.index][pixel]), &elements[pixel * format.bytes]);
+            encode_words(format, bit_cast<ChannelWords>(tile.colors[work.index][pixel]),
+                         &elements[pixel * format.bytes]);
         }
     } else if (is_blending(blend)) {
         TileColors colors;
@@ -48,7 +49,8 @@ void merge_colors(const TileWork& work, const TargetBlend& blend, PixelMask pixe
     if (pixels == 0) {
         return;
     }
-    const PixelRange range{lowest_bit(pixels), pixels_per_tile - static_cast<unsigned>(__builtin_clzll(pixels))};
+    const PixelRange range{lowest_bit(pixels),
+                           pixels_per_tile - static_cast<unsigned>(__builtin_clzll(pixels))};
     if (blend.write_mask == RenderState::all_channels) {
         convert_colors(work, blend, range, elements);
         return;

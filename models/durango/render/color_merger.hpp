@@ -6,8 +6,8 @@
 
 namespace durango::detail {
 
-/// Updates the elements of `pixels`, and may overwrite the others. Their old values matter only under blending
-/// or a write mask.
+/// Updates the elements of `pixels`, and may overwrite the others. Their old values matter only under
+/// blending or a write mask.
 void merge_colors(const TileWork& work, const TargetBlend& blend, PixelMask pixels, TileBytes& elements);
 
 } // namespace durango::detail

@@ -38,7 +38,8 @@ void for_each_stored_part(const Surface& surface, unsigned planes, Visitor visit
 
 } // namespace
 
-DURANGO_CLONED_FOR("avx2") TileFloats evaluate_plane(const Gradient& plane, unsigned sample, unsigned samples) {
+DURANGO_CLONED_FOR("avx2")
+TileFloats evaluate_plane(const Gradient& plane, unsigned sample, unsigned samples) {
     const Gradient own = plane; // the result cannot overlap a copy, so the loop is vectorised
     const float x = static_cast<float>(sample_position(sample, samples)[0]) / 16;
     const float y = static_cast<float>(sample_position(sample, samples)[1]) / 16;
@@ -60,7 +61,8 @@ std::uint32_t DepthQuantiser::operator()(float depth) const {
     return top_ == 0 ? bit_cast<std::uint32_t>(clamped(depth)) : nearest_code(clamped(depth));
 }
 
-DURANGO_CLONED_FOR("avx2") [[gnu::flatten]] Depths DepthQuantiser::operator()(const TileFloats& depths) const {
+DURANGO_CLONED_FOR("avx2")
+[[gnu::flatten]] Depths DepthQuantiser::operator()(const TileFloats& depths) const {
     Depths codes;
     for (unsigned pixel = 0; pixel < pixels_per_tile; ++pixel) {
         codes[pixel] = bit_cast<std::uint32_t>(clamped(depths[pixel]));
@@ -160,7 +162,8 @@ void DepthTile::read_planes() {
         Depths floats{}; // in case memory has been overwritten with a number that no plane has
         for (unsigned index = 0; index < count_; ++index) {
             const Plane& plane = planes_[index];
-            copy_lanes(bit_cast<Depths>(evaluate_plane(plane.equation, sample, samples_)), plane.owned[sample], floats);
+            copy_lanes(bit_cast<Depths>(evaluate_plane(plane.equation, sample, samples_)),
+                       plane.owned[sample], floats);
         }
         depths_[sample] = DepthQuantiser(surface.format())(bit_cast<TileFloats>(floats));
     }

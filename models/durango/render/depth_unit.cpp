@@ -60,18 +60,24 @@ PixelMask coverage_of(const Tile& tile, unsigned sample, unsigned samples) {
 Depths incoming_depths(const TileWork& work, unsigned sample) {
     const Tile& tile = *work.tile;
     const DepthQuantiser quantise(work.surface().format(), tile.depth_limits);
-    return tile.has_own_depths ? quantise(tile.depths)
-                               : quantise(evaluate_plane(tile.depth, sample, work.surface().description().samples));
+    return tile.has_own_depths
+               ? quantise(tile.depths)
+               : quantise(evaluate_plane(tile.depth, sample, work.surface().description().samples));
 }
 
-DURANGO_CLONED_FOR("avx2") PixelMask passing_pixels(Comparison test, const Depths& incoming, const Depths& stored) {
-    const auto outcome = [=](std::uint32_t a, std::uint32_t b) { return passes(passing_orders(test), a, b) ? ~0U : 0; };
+DURANGO_CLONED_FOR("avx2")
+PixelMask passing_pixels(Comparison test, const Depths& incoming, const Depths& stored) {
+    const auto outcome = [=](std::uint32_t a, std::uint32_t b) {
+        return passes(passing_orders(test), a, b) ? ~0U : 0;
+    };
     const std::uint32_t if_less = outcome(0, 1);
     const std::uint32_t if_equal = outcome(0, 0);
     const std::uint32_t if_greater = outcome(1, 0);
     LaneWords flags;
     for (unsigned pixel = 0; pixel < pixels_per_tile; ++pixel) {
-        flags[pixel] = incoming[pixel] < stored[pixel] ? if_less : incoming[pixel] == stored[pixel] ? if_equal : if_greater;
+        flags[pixel] = incoming[pixel] < stored[pixel]    ? if_less
+                       : incoming[pixel] == stored[pixel] ? if_equal
+                                                          : if_greater;
     }
     return pack_mask(flags);
 }

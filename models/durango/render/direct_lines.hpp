@@ -12,7 +12,8 @@ class DirectLines {
 public:
     /// Both take virtual addresses.
     struct Memory {
-        /// The bytes of the stripe that holds an address, or null unless they may be read and written in place.
+        /// The bytes of the stripe that holds an address, or null unless they may be read and written in
+        /// place.
         std::function<std::uint8_t*(std::uint64_t)> stripe_of;
         std::function<void(bool writes, std::uint64_t line, LineData& data)> transfer;
     };

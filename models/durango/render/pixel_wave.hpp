@@ -61,7 +61,8 @@ private:
     template <class Visitor>
     void for_each_pixel(LaneMask lanes, Visitor visit) const {
         for (const Part& part : parts_) {
-            for_each_lane(lanes & part.lanes(), [&](unsigned lane) { visit(*part.fragment, pixels_[lane], lane); });
+            for_each_lane(lanes & part.lanes(),
+                          [&](unsigned lane) { visit(*part.fragment, pixels_[lane], lane); });
         }
     }
 

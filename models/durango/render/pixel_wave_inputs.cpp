@@ -57,7 +57,9 @@ std::uint32_t system_value(unsigned input, const Fragment& fragment, unsigned pi
 float plane_term(const Fragment& fragment, unsigned channel, unsigned corner) {
     const Batch& batch = *fragment.batch;
     const float first = batch.real(channel, fragment.corners[0]);
-    return corner == 0 ? first : corner < batch.primitive_size ? batch.real(channel, fragment.corners[corner]) - first : 0;
+    return corner == 0                     ? first
+           : corner < batch.primitive_size ? batch.real(channel, fragment.corners[corner]) - first
+                                           : 0;
 }
 
 } // namespace
@@ -108,15 +110,18 @@ DURANGO_CLONED_FOR("avx2") [[gnu::flatten]] Lanes<float> PixelWave::position(uns
             };
         });
     default:
-        return evaluate(places, on_screen([](const Interpolator& of, auto where) { return 1 / of.inverse_w(where); }));
+        return evaluate(
+            places, on_screen([](const Interpolator& of, auto where) { return 1 / of.inverse_w(where); }));
     }
 }
 
-DURANGO_CLONED_FOR("avx2") [[gnu::flatten]] void PixelWave::fill_weights(unsigned input, LaneWords* vgprs) const {
+DURANGO_CLONED_FOR("avx2")
+[[gnu::flatten]] void PixelWave::fill_weights(unsigned input, LaneWords* vgprs) const {
     const bool is_over_w = input == pixel_register::weights_over_w;
     const auto asked = is_over_w ? pixel_register::at_centre
                                  : pixel_register::Place(input % pixel_register::linear_weights % 3);
-    const Places places = places_at(draw().pipeline.interpolates_at_samples ? pixel_register::at_sample : asked);
+    const Places places =
+        places_at(draw().pipeline.interpolates_at_samples ? pixel_register::at_sample : asked);
     const auto fill = [&](unsigned index, auto function) {
         vgprs[index] = bit_cast<LaneWords>(evaluate(places, on_screen(function)));
     };
@@ -126,7 +131,8 @@ DURANGO_CLONED_FOR("avx2") [[gnu::flatten]] void PixelWave::fill_weights(unsigne
         } else if (is_over_w) {
             fill(index, [=](const Interpolator& of, auto where) { return of.weight_over_w(index, where); });
         } else {
-            fill(index, [=](const Interpolator& of, auto where) { return of.perspective_weight(index, where); });
+            fill(index,
+                 [=](const Interpolator& of, auto where) { return of.perspective_weight(index, where); });
         }
     }
     if (is_over_w) {
@@ -135,19 +141,20 @@ DURANGO_CLONED_FOR("avx2") [[gnu::flatten]] void PixelWave::fill_weights(unsigne
 }
 
 LaneMask PixelWave::start_wave(unsigned /*wave*/, FirstRegisters& registers) const {
-    for_each_lane(draw().pipeline.pixel_registers & first_lanes(pixel_register::input_count), [&](unsigned input) {
-        LaneWords* const vgprs = registers.vgprs;
-        if (input < pixel_register::line_stipple) {
-            fill_weights(input, vgprs);
-        } else if (input >= pixel_register::front_face) {
-            for_each_pixel(lanes(), [&](const Fragment& fragment, unsigned pixel, unsigned lane) {
-                (*vgprs)[lane] = system_value(input, fragment, pixel);
-            });
-        } else if (input >= pixel_register::position_x) {
-            *vgprs = bit_cast<LaneWords>(position(input - pixel_register::position_x));
-        }
-        registers.vgprs += pixel_register::registers_of(input);
-    });
+    for_each_lane(
+        draw().pipeline.pixel_registers & first_lanes(pixel_register::input_count), [&](unsigned input) {
+            LaneWords* const vgprs = registers.vgprs;
+            if (input < pixel_register::line_stipple) {
+                fill_weights(input, vgprs);
+            } else if (input >= pixel_register::front_face) {
+                for_each_pixel(lanes(), [&](const Fragment& fragment, unsigned pixel, unsigned lane) {
+                    (*vgprs)[lane] = system_value(input, fragment, pixel);
+                });
+            } else if (input >= pixel_register::position_x) {
+                *vgprs = bit_cast<LaneWords>(position(input - pixel_register::position_x));
+            }
+            registers.vgprs += pixel_register::registers_of(input);
+        });
     ++registers.sgprs;
     return covered();
 }
@@ -173,8 +180,10 @@ void PixelWave::read_plane(unsigned attribute, unsigned channel, Parameter param
 }
 
 /// The inputs of the scenario language that are real numbers.
-DURANGO_CLONED_FOR("avx2") [[gnu::flatten]] Lanes<float> PixelWave::real_input(Input input, unsigned index) const {
-    const Places places = places_at(input == Input::z ? pixel_register::at_sample : pixel_register::at_centre);
+DURANGO_CLONED_FOR("avx2")
+[[gnu::flatten]] Lanes<float> PixelWave::real_input(Input input, unsigned index) const {
+    const Places places =
+        places_at(input == Input::z ? pixel_register::at_sample : pixel_register::at_centre);
     const double width = draw().call.state.surface().width();
     const double height = draw().call.state.surface().height();
     switch (input) {
@@ -188,7 +197,8 @@ DURANGO_CLONED_FOR("avx2") [[gnu::flatten]] Lanes<float> PixelWave::real_input(I
         });
     default:
         return evaluate(places, [channel = Batch::first_parameter + index](const Fragment& fragment) {
-            const std::array<double, 3> terms{plane_term(fragment, channel, 0), plane_term(fragment, channel, 1),
+            const std::array<double, 3> terms{plane_term(fragment, channel, 0),
+                                              plane_term(fragment, channel, 1),
                                               plane_term(fragment, channel, 2)};
             return on_screen([terms](const Interpolator& of, auto where) {
                 return terms[0] + of.perspective_weight(0, where) * terms[1] +
@@ -214,7 +224,9 @@ void PixelWave::read(Input input, unsigned index, Lanes<std::uint64_t>& values) 
         } else if (input == Input::y) {
             fill([top = fragment->tile.y](unsigned pixel) { return top + y_in_tile(pixel); });
         } else {
-            fill([id = fragment->batch->primitive_ids[fragment->primitive]](unsigned /*pixel*/) { return id; });
+            fill([id = fragment->batch->primitive_ids[fragment->primitive]](unsigned /*pixel*/) {
+                return id;
+            });
         }
     }
 }

@@ -51,7 +51,8 @@ template <class Integer>
 PixelMask not_negative(Integer first, Integer per_x, Integer per_y) {
     LaneWords flags;
     for (unsigned pixel = 0; pixel < pixels_per_tile; ++pixel) {
-        flags[pixel] = first + per_x * columns_in_tile<int>[pixel] + per_y * rows_in_tile<int>[pixel] >= 0 ? ~0U : 0;
+        flags[pixel] =
+            first + per_x * columns_in_tile<int>[pixel] + per_y * rows_in_tile<int>[pixel] >= 0 ? ~0U : 0;
     }
     return pack_mask(flags);
 }

@@ -1,5 +1,5 @@
-/// The column and the row of each pixel of a tile, as tables for loops that the compiler vectorises. A tile has
-/// as many pixels as a wave has lanes, so those loops also use the functions for lanes.
+/// The column and the row of each pixel of a tile, as tables for loops that the compiler vectorises. A tile
+/// has as many pixels as a wave has lanes, so those loops also use the functions for lanes.
 #pragma once
 
 #include <durango/links/lane_words.hpp>

@@ -57,8 +57,9 @@ TileWork& TileUnit::start_work(Tile& tile, unsigned index, const Attributes& who
     work.needs = std::move(needs);
     work.who.resource = target.resource;
     if (target.metadata) {
-        work.metadata_bit = *target.metadata * 8 + metadata_bit_of(tile.x, tile.y, target.surface->width(),
-                                                                   target.surface->metadata_bits(), shape_.pipes);
+        work.metadata_bit =
+            *target.metadata * 8 + metadata_bit_of(tile.x, tile.y, target.surface->width(),
+                                                   target.surface->metadata_bits(), shape_.pipes);
     }
     return work;
 }
@@ -83,7 +84,8 @@ bool TileUnit::accept(Time now) {
     }
     TileWork& work = start_work(*offered, next_target_, message->attributes());
     if (work.target->metadata) {
-        work.metadata_way = metadata_cache_.claim(line_of(work.metadata_bit / 8), whole_line, 0, work.who, now);
+        work.metadata_way =
+            metadata_cache_.claim(line_of(work.metadata_bit / 8), whole_line, 0, work.who, now);
         if (work.metadata_way == nullptr) {
             pool_.give(work);
             return false;

@@ -121,8 +121,9 @@ void TileWork::write(const Layout& layout, PixelMask pixels, unsigned plane, con
         run.need.written |= run.firsts * bytes << run.offset;
         const std::uint8_t* const from = static_cast<const std::uint8_t*>(elements) + run.element;
         const ByteMask chosen = run.firsts * bytes;
-        run.length == line_size && chosen != whole_line ? merge_into_line(run.need.data, from, chosen)
-                                                        : copy_masked(run.need.data + run.offset, from, chosen);
+        run.length == line_size&& chosen != whole_line
+            ? merge_into_line(run.need.data, from, chosen)
+            : copy_masked(run.need.data + run.offset, from, chosen);
     });
 }
 

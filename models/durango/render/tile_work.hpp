@@ -35,7 +35,7 @@ struct TileWork {
     unsigned after = 0;
     std::vector<Need> needs = {};
     std::size_t recent = 0;                    // the index of the need that was used last
-    std::size_t awaited = 0; // the index of the need whose line was last found missing
+    std::size_t awaited = 0;                   // the index of the need whose line was last found missing
     std::array<const Layout*, 2> compressed{}; // those whose pixels it has changed by way of the metadata
 
     const Surface& surface() const { return *target->surface; }

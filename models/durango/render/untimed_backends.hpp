@@ -1,5 +1,5 @@
-/// Under `--timing off`, the rasteriser calls the CBs and DBs directly. They work in place in memory, so a tile
-/// takes no event and no request.
+/// Under `--timing off`, the rasteriser calls the CBs and DBs directly. They work in place in memory, so a
+/// tile takes no event and no request.
 #pragma once
 
 #include <durango/render/direct_lines.hpp>

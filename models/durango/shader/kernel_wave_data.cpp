@@ -52,7 +52,8 @@ void KernelWave::set_buffer_addresses(const Kernel::Access& what, LaneAccess& ac
     access.active &= ~outside;
 }
 
-DURANGO_CLONED_FOR("avx2") [[gnu::flatten]] void KernelWave::pack(const Kernel::Access& what, LaneAccess& access) {
+DURANGO_CLONED_FOR("avx2")
+[[gnu::flatten]] void KernelWave::pack(const Kernel::Access& what, LaneAccess& access) {
     for (unsigned word = 0; !what.words.empty() && word * word_size < what.size; ++word) {
         const Lanes<std::uint64_t>& values =
             evaluate(what.words[std::min<std::size_t>(word, what.words.size() - 1)]).spread();
@@ -80,21 +81,25 @@ DURANGO_CLONED_FOR("avx2") [[gnu::flatten]] void KernelWave::unpack(const LaneAc
             return;
         }
         Lanes<std::uint64_t>& lanes = registers_[target].spread();
-        for_each_active_lane(access, [&](std::size_t lane, std::size_t offset) { lanes[lane] = value_of(lane, offset); });
+        for_each_active_lane(
+            access, [&](std::size_t lane, std::size_t offset) { lanes[lane] = value_of(lane, offset); });
         for_each_lane(access.out_of_range, [&](unsigned lane) { lanes[lane] = 0; });
     };
     // An image's words have a sign.
-    const std::uint64_t used_bits = what.image ? ~std::uint64_t{0} : first_bytes(8 * std::min(what.size, word_size));
+    const std::uint64_t used_bits =
+        what.image ? ~std::uint64_t{0} : first_bytes(8 * std::min(what.size, word_size));
     for (unsigned word = 0; what.result && word * word_size < what.size; ++word) {
-        assign(*what.result + word,
-               [used_bits, data = &access.data[std::size_t{word} * word_size]](std::size_t /*lane*/, std::size_t offset) {
+        assign(*what.result + word, [used_bits, data = &access.data[std::size_t{word} * word_size]](
+                                        std::size_t /*lane*/, std::size_t offset) {
             std::int32_t value = 0;
             std::memcpy(&value, data + offset, word_size);
             return static_cast<std::uint64_t>(std::int64_t{value}) & used_bits;
         });
     }
     if (what.mapped) {
-        assign(*what.mapped, [mapped = ~access.unmapped](std::size_t lane, std::size_t /*offset*/) { return mapped >> lane & 1; });
+        assign(*what.mapped, [mapped = ~access.unmapped](std::size_t lane, std::size_t /*offset*/) {
+            return mapped >> lane & 1;
+        });
     }
 }
 

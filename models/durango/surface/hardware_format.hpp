@@ -27,7 +27,7 @@ void encode_words(const Format& format, const ChannelWords& words, std::uint8_t*
 
 /// What a load gives for the channels in memory.
 inline ChannelWords apply_swizzle(const ChannelWords& stored, const std::array<ImageView::Source, 4>& swizzle,
-                           bool are_integers) {
+                                  bool are_integers) {
     const std::uint32_t one = are_integers ? 1 : bit_cast<std::uint32_t>(1.0F);
     const std::array<std::uint32_t, 8> by_source{0, one, 0, 0, stored[0], stored[1], stored[2], stored[3]};
     const auto channel = [&](unsigned index) { return by_source[static_cast<unsigned>(swizzle[index])]; };

@@ -8,7 +8,8 @@ namespace {
 
 float linear_value_of(double code) {
     const double encoded = code / 255;
-    return static_cast<float>(encoded <= 0.04045 ? encoded / 12.92 : std::pow((encoded + 0.055) / 1.055, 2.4));
+    return static_cast<float>(encoded <= 0.04045 ? encoded / 12.92
+                                                 : std::pow((encoded + 0.055) / 1.055, 2.4));
 }
 
 } // namespace
@@ -22,7 +23,9 @@ Srgb::Srgb() {
     for (unsigned code = 0; code < values_.size(); ++code) {
         values_[code] = linear_value_of(code);
     }
-    const auto start_of_next = [](unsigned code) { return bit_cast<std::uint32_t>(linear_value_of(code + 0.5)); };
+    const auto start_of_next = [](unsigned code) {
+        return bit_cast<std::uint32_t>(linear_value_of(code + 0.5));
+    };
     unsigned code = 0;
     for (std::uint32_t step = first_step; step <= last_step; ++step) {
         const std::uint32_t end = (step + 1) << step_bits;

@@ -32,7 +32,8 @@ public:
     }
 
 private:
-    // A step is the floats that differ only in their lowest bits. It is too short to hold more than two codes.
+    // A step is the floats that differ only in their lowest bits. It is too short to hold more than two
+    // codes.
     static constexpr unsigned step_bits = 16;
     static constexpr std::uint32_t first_step = bit_cast<std::uint32_t>(least) >> step_bits;
     static constexpr std::uint32_t last_step = bit_cast<std::uint32_t>(1.0F) >> step_bits;

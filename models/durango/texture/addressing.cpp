@@ -18,8 +18,9 @@ DURANGO_CLONED_FOR("avx2") void encode_texels(const ImageRequest& request, LaneA
                       [&](unsigned lane) { words[lane] = undo_swizzle(words[lane], request.view.swizzle); });
     }
     if (has_integers(format)) {
-        for_each_lane(access.active,
-                      [&](unsigned lane) { encode_words(format, words[lane], &access.data[lane * format.bytes]); });
+        for_each_lane(access.active, [&](unsigned lane) {
+            encode_words(format, words[lane], &access.data[lane * format.bytes]);
+        });
         return;
     }
     auto colors = bit_cast<Lanes<Color>>(words);
@@ -47,7 +48,8 @@ void convert_write(const ImageRequest& request, LaneAccess& access) {
 }
 
 /// The same access in floating point.
-DURANGO_CLONED_FOR("avx2") void convert_fixed_point(const LaneAccess& access, ImageRequest& __restrict request) {
+DURANGO_CLONED_FOR("avx2")
+void convert_fixed_point(const LaneAccess& access, ImageRequest& __restrict request) {
     using Filter = LaneAccess::Filter;
     using Operation = ImageRequest::Operation;
     const LaneAccess::Image& image = access.image;
@@ -66,7 +68,8 @@ DURANGO_CLONED_FOR("avx2") void convert_fixed_point(const LaneAccess& access, Im
         image.filter == Filter::trilinear ? Sampler::MipFilter::linear : Sampler::MipFilter::point;
     const double scale = is_fetch ? 1 : 1.0 / fixed_one;
     const auto last_mip = static_cast<std::int32_t>(request.view.mips - 1) * fixed_one;
-    const std::int32_t rounding = is_fetch && access.reads() ? fixed_one / 2 : 0; // a load takes the nearest mip
+    const std::int32_t rounding =
+        is_fetch && access.reads() ? fixed_one / 2 : 0; // a load takes the nearest mip
     for (unsigned lane = 0; lane < wave_size; ++lane) {
         request.coordinates[0][lane] = image.u[lane] * scale;
         request.coordinates[1][lane] = image.v[lane] * scale;

@@ -49,7 +49,8 @@ public:
         const bool only_decodes =
             !request_.compares &&
             std::find(address.begin(), address.end(), Sampler::Address::border) == address.end() &&
-            std::none_of(pieces_.all.begin(), pieces_.all.end(), [](const Piece& piece) { return piece.unmapped; });
+            std::none_of(pieces_.all.begin(), pieces_.all.end(),
+                         [](const Piece& piece) { return piece.unmapped; });
         const std::uint8_t* const texels = places_.texels(pieces_);
         with_decoder(texel_format_of(format_), has_integers_, [&](auto decode) {
             if (only_decodes) {
@@ -82,7 +83,8 @@ private:
                 const auto by_weight = [](Tap a, Tap b) { return a.weight < b.weight; };
                 words = swizzled(read(std::max_element(first, end, by_weight)->place, lane));
             } else {
-                words = swizzled(weighted_sum(first, end, [&](std::uint32_t place) { return read(place, lane); }));
+                words = swizzled(
+                    weighted_sum(first, end, [&](std::uint32_t place) { return read(place, lane); }));
             }
             std::memcpy(access_.data_of(lane), words.data(), sizeof(words));
         });

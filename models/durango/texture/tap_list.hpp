@@ -28,7 +28,8 @@ public:
     TapList(const ImageRequest& request, Pieces& pieces, FootprintLines& lines, unsigned taps_of_lane)
         : view_(request.view), lines_(lines), places_(view_.surface->format()),
           shift_(view_.surface->format().block_shift()), layer_address_(address_of_layer(view_, 0)) {
-        pieces.taps.resize(request.is_wanted ? std::max(pieces.taps.size(), std::size_t{wave_size} * taps_of_lane) : 0);
+        pieces.taps.resize(
+            request.is_wanted ? std::max(pieces.taps.size(), std::size_t{wave_size} * taps_of_lane) : 0);
         next_ = request.is_wanted ? pieces.taps.data() : nullptr;
     }
 
@@ -56,12 +57,14 @@ public:
         if ((x.first | x.second | y.first | y.second) < 0) {
 #pragma GCC unroll 1
             for (unsigned corner = 0; corner < 4; ++corner) {
-                add_texel(corner % 3 == 0 ? x.first : x.second, corner < 2 ? y.second : y.first, weights[corner]);
+                add_texel(corner % 3 == 0 ? x.first : x.second, corner < 2 ? y.second : y.first,
+                          weights[corner]);
             }
             return;
         }
-        const std::array<std::uint64_t, 4> addresses{address_of(x.first, y.second), address_of(x.second, y.second),
-                                                     address_of(x.second, y.first), address_of(x.first, y.first)};
+        const std::array<std::uint64_t, 4> addresses{
+            address_of(x.first, y.second), address_of(x.second, y.second), address_of(x.second, y.first),
+            address_of(x.first, y.first)};
         const std::array<std::uint32_t, 4> offsets{lines_.add(addresses[0]), lines_.add(addresses[1]),
                                                    lines_.add(addresses[2]), lines_.add(addresses[3])};
         if (next_ != nullptr) {

@@ -12,7 +12,8 @@ public:
     const Texels& find(const Format& format, const std::uint8_t* block) {
         std::array<std::uint64_t, 2> bits{};
         format.bytes == 8 ? std::memcpy(bits.data(), block, 8) : std::memcpy(bits.data(), block, 16);
-        Entry& entry = entries_[(bits[0] * 0x9E3779B97F4A7C15 + bits[1] * 0xC2B2AE3D27D4EB4F) >> (64 - index_bits)];
+        Entry& entry =
+            entries_[(bits[0] * 0x9E3779B97F4A7C15 + bits[1] * 0xC2B2AE3D27D4EB4F) >> (64 - index_bits)];
         if (entry.bits[0] != bits[0] || entry.bits[1] != bits[1] || entry.packing != format.packing ||
             entry.numbers != format.block_numbers) {
             entry.bits = bits;
@@ -44,7 +45,8 @@ const std::uint8_t* TexelPlaces::texels(const Pieces& pieces) const {
     }
     thread_local ExpandedBlocks known;
     thread_local std::vector<std::uint8_t> expanded;
-    expanded.resize(std::max(expanded.size(), (pieces.all.size() * line_size << growth_shift_) + Format::largest));
+    expanded.resize(
+        std::max(expanded.size(), (pieces.all.size() * line_size << growth_shift_) + Format::largest));
     const ByteMask first_bytes_of_blocks = whole_line / first_bytes(format_.bytes);
     const bool has_halves = format_.packing == Packing::bc6h;
     for (const Piece& piece : pieces.all) {
@@ -52,7 +54,8 @@ const std::uint8_t* TexelPlaces::texels(const Pieces& pieces) const {
             const std::size_t offset = std::size_t{piece.data_offset} * line_size + byte;
             const ExpandedBlocks::Texels& from = known.find(format_, &pieces.texels[offset]);
             std::uint8_t* const to = &expanded[offset << growth_shift_];
-            has_halves ? std::memcpy(to, from.data(), sizeof(from)) : std::memcpy(to, from.data(), sizeof(from) / 2);
+            has_halves ? std::memcpy(to, from.data(), sizeof(from))
+                       : std::memcpy(to, from.data(), sizeof(from) / 2);
         });
     }
     return expanded.data();

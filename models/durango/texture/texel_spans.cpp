@@ -31,7 +31,8 @@ int addressed(std::int64_t texel, std::int64_t size, Sampler::Address mode) {
                                          Sampler::Address mode) {
     const std::int64_t position = snapped(subtexels) - (is_linear ? fixed_one / 2 : 0);
     const std::int64_t texel = (position >> subtexel_bits) + offset;
-    return {addressed(texel, size, mode), addressed(texel + 1, size, mode), from_fixed(position & (fixed_one - 1))};
+    return {addressed(texel, size, mode), addressed(texel + 1, size, mode),
+            from_fixed(position & (fixed_one - 1))};
 }
 
 } // namespace
@@ -46,7 +47,8 @@ DURANGO_CLONED_FOR("avx2") void choose_mips(const ImageRequest& request, LaneMip
     const float least_weight = sampler.mip != Sampler::MipFilter::linear || gathers ? 1
                                : request.skips_unweighted_mip ? std::numeric_limits<float>::denorm_min()
                                                               : 0;
-    const int last_mip = sampler.mip == Sampler::MipFilter::none ? 0 : static_cast<int>(request.view.mips) - 1;
+    const int last_mip =
+        sampler.mip == Sampler::MipFilter::none ? 0 : static_cast<int>(request.view.mips) - 1;
     LaneWords has_second;
     for (unsigned lane = 0; lane < wave_size; ++lane) {
         const float wanted = limited_level(sampler, request.level[lane]);
@@ -73,7 +75,8 @@ void find_spans(const ImageRequest& request, unsigned axis, const Lanes<double>&
     constexpr int furthest = 1 << 30;
     const Sampler::Address mode = request.sampler.address[axis];
     const auto first_size = static_cast<int>(size_of(request.view, 0)[axis]);
-    const int unwrapped_bits = mode == Sampler::Address::wrap && is_power_of_two(unsigned(first_size)) ? 0 : -1;
+    const int unwrapped_bits =
+        mode == Sampler::Address::wrap && is_power_of_two(unsigned(first_size)) ? 0 : -1;
     const int greatest_scale = request.sampler.is_normalised ? INT32_MAX : 1;
     const LaneWords& mips = choice.mips[which];
     const Lanes<std::int8_t>& offsets = request.offsets[axis];

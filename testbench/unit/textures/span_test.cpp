@@ -1,4 +1,5 @@
-/// Where a sample lies between texels, for coordinates that the loop over all lanes handles and those it leaves.
+/// Where a sample lies between texels, for coordinates that the loop over all lanes handles and those it
+/// leaves.
 #include <durango/texture/texel_spans.hpp>
 
 #include <gtest/gtest.h>
@@ -22,7 +23,8 @@ int addressed_texel(double texel, double size, AddressMode mode) {
 
 void expect_spans(unsigned width, AddressMode mode) {
     const Surface surface({width, 1, &find_format("r8"), Tiling::thin_2d, 2});
-    detail::ImageRequest request{{&surface}, {{mode}, detail::Sampler::Filter::linear, detail::Sampler::Filter::linear}};
+    detail::ImageRequest request{{&surface},
+                                 {{mode}, detail::Sampler::Filter::linear, detail::Sampler::Filter::linear}};
     request.view.mips = 2;
     request.operation = detail::ImageRequest::Operation::sample;
     for (unsigned lane = 0; lane < wave_size; ++lane) {
