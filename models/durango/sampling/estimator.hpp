@@ -13,8 +13,8 @@ namespace durango::detail {
 /// Sampling keeps the error below this share of the time, by timing more where it has to.
 constexpr double target_error = 0.025;
 
-/// What untimed work has to be made up for with.
-struct Debt {
+/// The time and the counts that untimed work has yet to be given.
+struct PendingTime {
     double clocks = 0;    ///< by which simulated time has to advance
     double estimated = 0; ///< of the work's time, including any that has passed while it ran
     double error = 0;

@@ -48,7 +48,7 @@ void TimingSampler::on_group_end(const GroupLaunch& launch) {
         config_.processor.resume();
     }
     if (stage_ == Stage::closing) {
-        pay_if_drained();
+        catch_up_if_drained();
     }
 }
 
@@ -59,13 +59,14 @@ void TimingSampler::end_group(MeteredGroup& group, bool was_timed) {
     if (lone_) {
         lone_->sizes.add(group);
     }
+    metering_.probes.end_group(group.number);
     group.clocks = 0;
     groups_.give(group);
 }
 
 void TimingSampler::advance_segment() {
     constexpr double draw_interval = 256;
-    if (!segment_ || stage_ == Stage::paying) {
+    if (!segment_ || stage_ == Stage::catching_up) {
         return;
     }
     const Time quiet_until = config_.quiet_until();
@@ -74,18 +75,18 @@ void TimingSampler::advance_segment() {
     if (has_draws()) {
         meter_.read_fixed_function();
         draw_alarm_.set(time_of(now() + draw_interval));
-        state.deadline = quiet_until == never ? state.deadline : 0; // a debt waits for the draws to end
+        state.deadline = quiet_until == never ? state.deadline : 0; // catching up waits for the draws to end
     } else if (dispatch != nullptr) {
         state.groups_left = dispatch->groups_left;
         state.groups = dispatch->groups;
     }
-    if (const bool is_quiet = quiet_until > alarm_.now(); !is_quiet && !owes()) {
+    if (const bool is_quiet = quiet_until > alarm_.now(); !is_quiet && !has_pending_time()) {
         forget_lone_launch();
         segment_.emplace(metering_, counters_, accounts_, has_draws(), now());
     } else if (!is_quiet || segment_->is_due(state)) {
         segment_->end_skip(now());
         close(!is_quiet);
-    } else if (stage_ != Stage::lingering) {
+    } else if (stage_ != Stage::awaiting_more) {
         segment_->advance(state);
     }
     bypasses_memory_ = has_draws() && segment_->is_skipping();
@@ -114,10 +115,10 @@ void TimingSampler::start_lone_launch(const WorkKind& kind, std::uint64_t groups
 /// If it is not complete, the rest of the launch is sampled like any dispatch.
 void TimingSampler::end_skipped_launch(bool is_complete) {
     const Work work = meter_.total - lone_->work_before;
-    launch_debt_ =
+    launch_pending_ =
         lone_->history->add_skipped(meter_.demand_of(work, is_complete ? lone_->sizes.longest_wave : 0));
     if (is_complete) {
-        launch_debt_->clocks -= now() - lone_->start;
+        launch_pending_->clocks -= now() - lone_->start;
     }
     lone_->is_skipped = false;
     segment_.emplace(metering_, counters_, accounts_, false, now());

@@ -22,12 +22,12 @@ bool LaunchHistory::may_skip(std::uint64_t groups, double clocks_left) const {
     return skips_left_ > 0 && more - fewer <= fewer / 4 && 2 * estimator_.newest().clocks < clocks_left;
 }
 
-Debt LaunchHistory::add_skipped(const Demand& demand) {
+PendingTime LaunchHistory::add_skipped(const Demand& demand) {
     const Estimator::Estimate estimate = estimator_.estimate(demand);
     skips_left_ = estimate.relative_error <= target_error ? skips_left_ - 1 : 0;
-    Debt debt{estimate.clocks, estimate.clocks, estimate.clocks * estimate.relative_error};
-    estimator_.add_counts(demand, estimate.clocks, debt.counts);
-    return debt;
+    PendingTime pending{estimate.clocks, estimate.clocks, estimate.clocks * estimate.relative_error};
+    estimator_.add_counts(demand, estimate.clocks, pending.counts);
+    return pending;
 }
 
 } // namespace durango::detail

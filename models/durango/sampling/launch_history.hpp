@@ -17,7 +17,7 @@ public:
     bool may_skip(std::uint64_t groups, double clocks_left) const;
     /// For the groups of a launch that is skipped.
     double group_limit() const { return group_limit_; }
-    Debt add_skipped(const Demand& demand);
+    PendingTime add_skipped(const Demand& demand);
 
 private:
     bool is_warm_ = false;

@@ -13,11 +13,10 @@ void MeteredGroup::begin(Metering& shared, const GroupLaunch& launch, const Attr
     shader = launch.shader;
     occupancy = occupancy_of(shared.cu, needs(), launch.grid);
     share_of_gpu = 1.0 / (std::max(occupancy.waves, 1U) * shared.meter.machine().compute_units);
-    skips_before = shared.skips;
+    number = shared.probes.add_group();
     waves.resize(launch.grid.waves_per_group());
     longest_wave = 0;
     began_untimed = false;
-    shared.meter.total[Work::waves] += static_cast<double>(waves.size());
     shared.meter.total[Work::launch_clocks] += static_cast<double>(shared.wave_interval.value * waves.size());
 }
 
@@ -47,6 +46,8 @@ void MeteredWave::finish() {
         count_current();
         count_ended(in_flight_.size());
         probe_lines();
+        ++group_->metering->meter.total[Work::waves];
+        group_->metering->meter.total[Work::lifetimes] += clocks_;
         group_->longest_wave = std::max(group_->longest_wave, clocks_);
         group_->metering->slots.give(slot_);
         group_->shader->finish(*std::exchange(program_, nullptr));
@@ -131,7 +132,6 @@ void MeteredWave::count_current() {
                                                         : simds_per_cu);
     }
     group_->clocks += clocks_ - before;
-    total[Work::lifetimes] += clocks_ - before;
     total[Work::wave_clocks] += (clocks_ - before) * group_->share_of_gpu;
 }
 
@@ -203,7 +203,7 @@ void MeteredWave::count_ended(std::size_t accesses) {
 }
 
 void MeteredWave::probe_lines() {
-    group_->metering->meter.probe(lines_, group_->skips_before == group_->metering->skips);
+    group_->metering->probes.add_lines(group_->number, lines_);
     lines_.clear();
 }
 

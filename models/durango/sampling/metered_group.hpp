@@ -3,8 +3,8 @@
 #pragma once
 
 #include <durango/links/group_launch.hpp>
+#include <durango/sampling/probe_queue.hpp>
 #include <durango/sampling/wave_slots.hpp>
-#include <durango/sampling/work_meter.hpp>
 #include <durango/shader/compute_unit_config.hpp>
 #include <durango/texture/pieces.hpp>
 
@@ -18,8 +18,7 @@ struct Metering {
     ComputeUnitConfig cu;
     Cycles wave_interval;
     WaveSlots slots;
-    /// Counts the skips. The lines of a wave that has lived through one say nothing about the L2.
-    std::uint64_t skips = 0;
+    ProbeQueue probes{meter};
     std::uint64_t lds_accesses = 0;
     Pieces pieces = {}; // of the newest access to memory
     LaneAccess copy = {};
@@ -92,8 +91,8 @@ public:
     Shader* shader = nullptr;
     AgentId agent = 0;
     Occupancy occupancy{};
-    double share_of_gpu = 0; // that one wave takes
-    std::uint64_t skips_before = 0;
+    double share_of_gpu = 0;  // that one wave takes
+    std::uint64_t number = 0; // in the `ProbeQueue`
     std::vector<MeteredWave> waves;
     double clocks = 0;       // the sum over its waves
     double longest_wave = 0; // of those that have ended

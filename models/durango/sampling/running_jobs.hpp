@@ -49,7 +49,7 @@ public:
     bool has_work_of(AgentId agent) const;
     /// Whether any draw or dispatch is not done.
     bool is_working() const;
-    /// Whether the queue has a fence or a wait, across which no time may be owed.
+    /// Whether the queue has a fence or a wait, across which no time may be pending.
     bool synchronises(AgentId agent) const;
     /// The kind of each queue's work. It is empty if there is none, or if the mix cannot be sampled.
     std::vector<WorkKind> mix() const;

@@ -7,13 +7,17 @@
 namespace durango::detail {
 namespace {
 
-// A phase lasts for some clocks, and until some fills of groups have started. A fill is what the CUs hold.
+// A phase lasts for some clocks, and until some rounds of groups have started. A round is as many as the CUs
+// hold.
 constexpr double first_warm_up_clocks = 12'000; // a stream replaces the whole L2 in that time
-constexpr double first_warm_up_fills = 1.25;
+constexpr double first_warm_up_rounds = 1.25;
 constexpr double warm_up_clocks = 5'000;
-constexpr double warm_up_fills = 0.5;
+constexpr double warm_up_rounds = 0.5;
+/// Where the waves of draws live longer, deep queues have formed, which would not form again soon after a
+/// skip.
+constexpr double longest_refill_clocks = 32'000;
 constexpr double slice_clocks = 4'000;
-constexpr double slice_fills = 0.25;
+constexpr double slice_rounds = 0.25;
 
 /// A window has this many equal parts. It grows by a slice in each, until its error is small enough.
 constexpr std::size_t parts = 4;
@@ -41,14 +45,14 @@ Segment::Segment(Metering& metering, const ScaledCounters& counters, std::vector
       started_(now), mark_(mark_at(now)), last_untimed_(mark_) {}
 
 void Segment::advance(const State& state) {
-    fill_ = std::max<std::uint64_t>(fill_, state.resident.in_use());
+    round_size_ = std::max<std::uint64_t>(round_size_, state.resident.in_use());
     if (phase_ == Phase::warm_up) {
-        if (has_skipped_ ? has_lasted(state, warm_up_clocks, warm_up_fills)
-                         : has_lasted(state, first_warm_up_clocks, first_warm_up_fills)) {
+        if (has_skipped_ ? has_lasted(state, has_draws_ ? refill_clocks_ : warm_up_clocks, warm_up_rounds)
+                         : has_lasted(state, first_warm_up_clocks, first_warm_up_rounds)) {
             start_window(state.now);
         }
     } else if (phase_ == Phase::window) {
-        if (has_lasted(state, slice_clocks, slice_fills)) {
+        if (has_lasted(state, slice_clocks, slice_rounds)) {
             end_slice(state);
         }
     } else if (!has_draws_ && chunks_.empty() && launches_ == mark_.launches) {
@@ -59,10 +63,10 @@ void Segment::advance(const State& state) {
 }
 
 /// Draws may have few waves or none, so only their time counts.
-bool Segment::has_lasted(const State& state, double clocks, double fills) const {
+bool Segment::has_lasted(const State& state, double clocks, double rounds) const {
     return state.now - mark_.time >= clocks &&
            (has_draws_ ||
-            static_cast<double>(launches_ - mark_.launches) >= fills * static_cast<double>(fill_));
+            static_cast<double>(launches_ - mark_.launches) >= rounds * static_cast<double>(round_size_));
 }
 
 /// Filling a pipeline that only the skip has drained is no part of the work's time, so it is estimated too.
@@ -93,6 +97,9 @@ void Segment::end_slice(const State& state) {
     const Mark& first = slices_.front();
     const double clocks = state.now - first.time;
     clocks_per_group_ = clocks / static_cast<double>(std::max<std::uint64_t>(launches_ - first.launches, 1));
+    const double lifetime =
+        clocks_per_group_ * static_cast<double>(state.resident.in_use()); // by Little's law
+    refill_clocks_ = std::max(1.5 * lifetime, warm_up_clocks);
     estimator_.add({metering_.meter.demand_of(mark_.work - first.work), clocks,
                     std::hypot(error, hidden_error_of_window()),
                     counters_.read_since(counts_before_, accounts_)});
@@ -128,7 +135,7 @@ double Segment::error_of_window() const {
 double Segment::hidden_error_of_window() const {
     constexpr double blocking_per_variance = 3; // for a CU that holds one group
     constexpr double most_blocking = 0.2;
-    constexpr double fills_to_block = 4;
+    constexpr double rounds_to_block = 4;
     constexpr double lost_hits = 0.04;
     constexpr double short_phases = 0.04;
     const Demand::Machine& machine = metering_.meter.machine();
@@ -143,11 +150,12 @@ double Segment::hidden_error_of_window() const {
     if (has_draws_) {
         return std::hypot(drift, short_phases);
     }
-    const auto fill = static_cast<double>(fill_);
-    const double fills = static_cast<double>(slices_.back().launches - slices_.front().launches) / fill;
+    const auto round_size = static_cast<double>(round_size_);
+    const double rounds =
+        static_cast<double>(slices_.back().launches - slices_.front().launches) / round_size;
     const double blocking = std::min(
-        blocking_per_variance * sizes_.local_variance() * machine.compute_units / fill, most_blocking);
-    return std::hypot(drift, blocking * demand.share_in_cus() * std::sqrt(fills_to_block / fills));
+        blocking_per_variance * sizes_.local_variance() * machine.compute_units / round_size, most_blocking);
+    return std::hypot(drift, blocking * demand.share_in_cus() * std::sqrt(rounds_to_block / rounds));
 }
 
 /// A straggler takes its own time, which depends on the load around it and not on the others' throughput. And
@@ -159,23 +167,25 @@ bool Segment::is_safe_to_skip(const State& state, const Work& window) {
         groups.begin(), groups.end(), [this](const auto& group) { return group->clocks > sizes_.limit(); });
     const bool must_wait = windows_to_wait_ > 0;
     windows_to_wait_ -= must_wait ? 1 : 0;
-    return !has_straggler && !must_wait && (has_draws_ || window[Work::private_lines] <= window[Work::lines]);
+    return !has_straggler && !must_wait &&
+           (has_draws_ ? refill_clocks_ <= longest_refill_clocks
+                       : window[Work::private_lines] <= window[Work::lines]);
 }
 
 bool Segment::has_time(const State& state, double windows) const {
-    return state.now + owed() + windows * estimator_.newest().clocks < state.deadline;
+    return state.now + pending_clocks() + windows * estimator_.newest().clocks < state.deadline;
 }
 
 /// Whether to skip one more chunk.
 bool Segment::may_skip(const State& state) const {
     const Estimator::Window& window = estimator_.newest();
-    const auto fill = static_cast<double>(fill_);
+    const auto round_size = static_cast<double>(round_size_);
     const auto left = static_cast<double>(state.groups_left);
-    const bool is_large = state.groups > 4 * fill_ && !has_draws_;
-    // Uneven groups leave a tail that only timing finds. Even ones that wait for memory run in rounds of one
-    // fill, and only whole rounds may be skipped.
-    const double tail = !sizes_.are_even() ? 2 * fill + sizes_.longest_wave / clocks_per_group_
-                        : window.demand.is_bound_by_latency() ? fill
+    const bool is_large = state.groups > 4 * round_size_ && !has_draws_;
+    // Uneven groups leave a tail that only timing finds. Even ones that wait for memory run in
+    // rounds, and only whole rounds may be skipped.
+    const double tail = !sizes_.are_even() ? 2 * round_size + sizes_.longest_wave / clocks_per_group_
+                        : window.demand.is_bound_by_latency() ? round_size
                                                               : 0;
     if ((is_large && left < tail) || !has_time(state, 2)) {
         return false;
@@ -189,13 +199,14 @@ bool Segment::may_skip(const State& state) const {
     const double longest =
         window.clocks * (estimator_.windows() > 1 ? skip_per_later_window : skip_per_window);
     return (clocks_of_chunks_ < longest || is_near_end) &&
-           std::hypot(debt_.error, error_of_chunks_) <= target_error * (state.now - started_ + owed());
+           std::hypot(pending_.error, error_of_chunks_) <=
+               target_error * (state.now - started_ + pending_clocks());
 }
 
 void Segment::start_skip(double now) {
     phase_ = Phase::skip;
     has_skipped_ = true;
-    ++metering_.skips;
+    metering_.probes.forget_running();
     last_untimed_ = mark_ = mark_at(now);
 }
 
@@ -206,7 +217,7 @@ bool Segment::is_chunk_complete() const {
     }
     constexpr std::uint64_t fewest_for_each = 4;
     const std::uint64_t units = metering_.meter.machine().compute_units;
-    const std::uint64_t for_each = std::max<std::uint64_t>((fill_ + units / 2) / units, 1);
+    const std::uint64_t for_each = std::max<std::uint64_t>((round_size_ + units / 2) / units, 1);
     return launches_ - mark_.launches >= units * for_each * divide_up(fewest_for_each, for_each);
 }
 
@@ -217,7 +228,7 @@ bool Segment::end_chunk(const Mark& end) {
     const Estimator::Estimate estimate = estimator_.estimate(metering_.meter.demand_of(chunk.work));
     mark_ = end;
     has_drained_ = has_drained_ || elapsed > 0;
-    owed_for_chunks_ += estimate.clocks - elapsed;
+    pending_for_chunks_ += estimate.clocks - elapsed;
     clocks_of_chunks_ += estimate.clocks;
     error_of_chunks_ += estimate.clocks * estimate.relative_error;
     // If it differs from the window just before it, groups behave differently when untimed, or change too
@@ -242,14 +253,14 @@ void Segment::estimate_chunks() {
     for (const Chunk& chunk : chunks_) {
         const Demand demand = metering_.meter.demand_of(chunk.work);
         const Estimator::Estimate estimate = estimator_.estimate(demand);
-        debt_.clocks += estimate.clocks - chunk.elapsed;
-        debt_.estimated += estimate.clocks - chunk.timed;
+        pending_.clocks += estimate.clocks - chunk.elapsed;
+        pending_.estimated += estimate.clocks - chunk.timed;
         error += estimate.clocks * estimate.relative_error;
-        estimator_.add_counts(demand, estimate.clocks - chunk.timed, debt_.counts);
+        estimator_.add_counts(demand, estimate.clocks - chunk.timed, pending_.counts);
     }
-    debt_.error = std::hypot(debt_.error, error);
+    pending_.error = std::hypot(pending_.error, error);
     chunks_.clear();
-    owed_for_chunks_ = clocks_of_chunks_ = error_of_chunks_ = 0;
+    pending_for_chunks_ = clocks_of_chunks_ = error_of_chunks_ = 0;
 }
 
 void Segment::on_group_end(const MeteredGroup& group, bool was_timed, double now) {
@@ -266,22 +277,22 @@ void Segment::on_pause(double now) {
 
 /// The groups that were resident through the last skip stand for the last of the dispatch, so their time
 /// counts as it has passed. If other work was waiting, it would have used the units that they left idle.
-Debt Segment::settle(double now) {
+PendingTime Segment::conclude(double now) {
     if (is_skipping()) {
         end_chunk(has_draws_                                ? mark_at(now)
                   : last_untimed_.launches > mark_.launches ? last_untimed_
                                                             : mark_);
     }
     estimate_chunks();
-    Debt debt = std::move(debt_);
+    PendingTime pending = std::move(pending_);
     if (paused_) {
         const Demand drained = metering_.meter.demand_of(metering_.meter.total - paused_->work);
         const double idle = std::max(now - paused_->time - estimator_.estimate(drained).clocks, 0.0);
-        debt.clocks -= idle;
-        debt.error += idle;
+        pending.clocks -= idle;
+        pending.error += idle;
     }
-    debt.clocks = std::max(debt.clocks, 0.0);
-    return debt;
+    pending.clocks = std::max(pending.clocks, 0.0);
+    return pending;
 }
 
 } // namespace durango::detail

@@ -33,7 +33,7 @@ public:
     /// What the segment has to know of the GPU.
     struct State {
         double now;
-        double deadline; ///< by which all debt has to be paid
+        double deadline; ///< by which the GPU has to have caught up
         const Pool<MeteredGroup>&
             resident;                  ///< the timed groups that have not ended; the others have no clocks
         std::uint64_t groups_left = 0; ///< of the dispatch that will end first, with the next; 0 for draws
@@ -52,14 +52,14 @@ public:
     /// No more groups will start, although some are waiting.
     void on_pause(double now);
     /// Call it once, when the GPU has drained.
-    Debt settle(double now);
+    PendingTime conclude(double now);
 
     bool is_skipping() const { return phase_ == Phase::skip; }
     bool has_skipped() const { return has_skipped_; }
-    /// Whether the debt has to be paid now, if it is to be paid before the deadline.
+    /// Whether the GPU has to catch up now, if it is to do so before the deadline.
     bool is_due(const State& state) const { return has_skipped_ && !has_time(state, 1); }
     /// So far. It changes a little when the next window has been timed.
-    double owed() const { return debt_.clocks + owed_for_chunks_; }
+    double pending_clocks() const { return pending_.clocks + pending_for_chunks_; }
     const GroupSizes& sizes() const { return sizes_; }
 
 private:
@@ -79,7 +79,7 @@ private:
     };
 
     Mark mark_at(double now) const { return {metering_.meter.total, now, launches_}; }
-    bool has_lasted(const State& state, double clocks, double fills) const;
+    bool has_lasted(const State& state, double clocks, double rounds) const;
     void start_window(double now);
     void end_slice(const State& state);
     double error_of_window() const;
@@ -100,13 +100,14 @@ private:
     Phase phase_ = Phase::warm_up;
     Mark mark_; // the start of the warm-up, the slice or the chunk
     std::uint64_t launches_ = 0;
-    std::uint64_t fill_ = 0; // the most groups that have been resident
+    std::uint64_t round_size_ = 0; // the most groups that have been resident
     GroupSizes sizes_;
 
     std::vector<Mark> slices_; // where each begins
     ScaledCounters::Values counts_before_;
     Estimator estimator_;
     double clocks_per_group_ = 0; // in the newest window
+    double refill_clocks_ = 0;    // that the pipeline of draws needs to become steady after a skip
 
     unsigned windows_to_wait_ = 0;
     unsigned back_off_ = 1;
@@ -115,10 +116,10 @@ private:
     bool has_drained_ = false; // in the newest skip, since time passed in it
     Mark last_untimed_;
     std::vector<Chunk> chunks_; // since the newest window
-    double owed_for_chunks_ = 0;
+    double pending_for_chunks_ = 0;
     double clocks_of_chunks_ = 0;
     double error_of_chunks_ = 0;
-    Debt debt_; // for the chunks before those
+    PendingTime pending_; // for the chunks before those
 
     std::optional<Mark> paused_;
 };

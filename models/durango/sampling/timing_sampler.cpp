@@ -8,10 +8,11 @@ namespace {
 /// The share of estimated time that is added to the error, for what no window can show: mainly that a skip
 /// disturbs the caches and the DRAM's rows for the groups that are resident.
 constexpr double unseen_error = 0.02;
-/// The share of a debt that counts as error if other work came while it was owed.
-constexpr double surprise_error = 0.5;
+constexpr double unseen_error_of_draws = 0.06; // whose skips also drain the pipeline
+/// The share of estimated time that counts as error if other work came while it was pending.
+constexpr double interruption_error = 0.5;
 /// Longer than the command processor takes from one packet to the next.
-constexpr double linger_clocks = 256;
+constexpr double awaiting_clocks = 256;
 /// Resident groups that have not ended by then are taken to be waiting for the work that is held back.
 constexpr double longest_drain_clocks = 1e6;
 
@@ -39,7 +40,7 @@ Duration TimingSampler::error() const {
 }
 
 bool TimingSampler::may_start(const Job& job) {
-    if (!owes() && stage_ == Stage::running) {
+    if (!has_pending_time() && stage_ == Stage::running) {
         return true;
     }
     const std::optional<WorkKind> kind = WorkKind::of(job);
@@ -48,12 +49,12 @@ bool TimingSampler::may_start(const Job& job) {
         return true; // a fence is written only when the work before it has ended
     }
     const bool continues = kind && mix_ == std::vector{*kind} && !jobs_.synchronises(job.who.agent) &&
-                           !skips_launch() && !launch_debt_;
-    if (continues && (stage_ == Stage::running || stage_ == Stage::lingering)) {
+                           !skips_launch() && !launch_pending_;
+    if (continues && (stage_ == Stage::running || stage_ == Stage::awaiting_more)) {
         return true;
     }
     // A launch is skipped only where the earlier ones had the GPU to themselves.
-    close(!is_own_queue || skips_launch() || launch_debt_);
+    close(!is_own_queue || skips_launch() || launch_pending_);
     return false;
 }
 
@@ -64,7 +65,7 @@ void TimingSampler::on_start(const void* id, const Job& job) {
         forget_lone_launch();
     }
     jobs_.add(id, job);
-    if (kind && stage_ == Stage::lingering) {
+    if (kind && stage_ == Stage::awaiting_more) {
         stage_ = Stage::running;
         alarm_.cancel();
         jobs_.end_held();
@@ -87,24 +88,24 @@ void TimingSampler::on_done(const void* id, std::function<void()> end) {
     if (skips_launch()) {
         end_skipped_launch(true);
     }
-    if (!owes() && stage_ == Stage::running) {
+    if (!has_pending_time() && stage_ == Stage::running) {
         end_lone_launch();
         jobs_.end_held();
         follow_mix();
     } else if (stage_ == Stage::running && jobs_.is_working()) {
-        jobs_.end_held(); // a later job of the same kind carries the debt
+        jobs_.end_held(); // a later job of the same kind takes over the pending time
     } else {
-        pay_if_drained();
+        catch_up_if_drained();
     }
 }
 
-/// Starts a new segment if the mix has changed, or else prepares to end the one that owes time.
+/// Starts a new segment if the mix has changed, or else prepares to end the one that has time pending.
 void TimingSampler::follow_mix() {
     std::vector<WorkKind> mix = jobs_.mix();
     if (stage_ != Stage::running || (mix == mix_ && (segment_ || mix.empty()))) {
         return;
     }
-    if (owes()) {
+    if (has_pending_time()) {
         close(false);
         return;
     }
@@ -122,9 +123,9 @@ void TimingSampler::follow_mix() {
     }
 }
 
-void TimingSampler::close(bool is_surprise) {
-    was_surprised_ = was_surprised_ || is_surprise;
-    if (is_surprise) {
+void TimingSampler::close(bool is_interruption) {
+    was_interrupted_ = was_interrupted_ || is_interruption;
+    if (is_interruption) {
         forget_lone_launch();
     }
     if (stage_ != Stage::running) {
@@ -133,67 +134,70 @@ void TimingSampler::close(bool is_surprise) {
     stage_ = Stage::closing;
     if (!has_draws()) { // a draw cannot be paused, so it runs to its end
         segment_->on_pause(now());
-        alarm_.set(time_of(now() + segment_->owed() + longest_drain_clocks));
+        alarm_.set(time_of(now() + segment_->pending_clocks() + longest_drain_clocks));
     }
-    pay_if_drained();
+    catch_up_if_drained();
 }
 
-void TimingSampler::pay_if_drained() {
+void TimingSampler::catch_up_if_drained() {
     const bool is_paused = stage_ == Stage::closing && !has_draws() && groups_.in_use() == 0;
-    if (stage_ == Stage::paying || stage_ == Stage::lingering || (jobs_.is_working() && !is_paused)) {
+    if (stage_ == Stage::catching_up || stage_ == Stage::awaiting_more ||
+        (jobs_.is_working() && !is_paused)) {
         return;
     }
     if (stage_ == Stage::running && segment_->is_skipping()) {
-        stage_ = Stage::lingering;
+        stage_ = Stage::awaiting_more;
         drained_at_ = now();
-        alarm_.set(time_of(drained_at_ + linger_clocks));
+        alarm_.set(time_of(drained_at_ + awaiting_clocks));
     } else {
-        start_paying(now());
+        start_catching_up(now());
     }
 }
 
-void TimingSampler::start_paying(double drained_at) {
-    stage_ = Stage::paying;
+void TimingSampler::start_catching_up(double drained_at) {
+    stage_ = Stage::catching_up;
     bypasses_memory_ = false;
     if (has_draws()) {
         meter_.read_fixed_function();
     }
-    payment_ = segment_->has_skipped() ? segment_->settle(drained_at) : Debt{};
-    if (launch_debt_) {
-        payment_.clocks += launch_debt_->clocks;
-        payment_.estimated += launch_debt_->estimated;
-        payment_.error += launch_debt_->error;
+    catch_up_ = segment_->has_skipped() ? segment_->conclude(drained_at) : PendingTime{};
+    if (launch_pending_) {
+        catch_up_.clocks += launch_pending_->clocks;
+        catch_up_.estimated += launch_pending_->estimated;
+        catch_up_.error += launch_pending_->error;
     }
     alarm_.cancel();
-    alarm_.set(time_of(drained_at + payment_.clocks));
+    alarm_.set(time_of(drained_at + catch_up_.clocks));
 }
 
 void TimingSampler::on_alarm() {
-    if (stage_ == Stage::paying) {
-        end_paying();
-    } else if (stage_ == Stage::lingering) {
-        start_paying(drained_at_);
+    if (stage_ == Stage::catching_up) {
+        end_catching_up();
+    } else if (stage_ == Stage::awaiting_more) {
+        start_catching_up(drained_at_);
     } else {
-        start_paying(now());
-        payment_.error += payment_.estimated + longest_drain_clocks;
+        start_catching_up(now());
+        catch_up_.error += catch_up_.estimated + longest_drain_clocks;
         alarm_.cancel();
-        end_paying();
+        end_catching_up();
     }
 }
 
-void TimingSampler::end_paying() {
-    for (const Debt* debt : {&payment_, launch_debt_ ? &*launch_debt_ : nullptr}) {
-        if (debt != nullptr && !debt->counts.empty()) {
-            counters_.add(debt->counts, accounts_);
+void TimingSampler::end_catching_up() {
+    for (const PendingTime* pending : {&catch_up_, launch_pending_ ? &*launch_pending_ : nullptr}) {
+        if (pending != nullptr && !pending->counts.empty()) {
+            counters_.add(pending->counts, accounts_);
         }
     }
-    const bool was_surprised = std::exchange(was_surprised_, false) || config_.quiet_until() < alarm_.now();
-    estimated_ += payment_.estimated;
-    error_ += payment_.error + payment_.estimated * (was_surprised ? surprise_error : unseen_error);
-    launch_debt_.reset();
+    const bool was_interrupted =
+        std::exchange(was_interrupted_, false) || config_.quiet_until() < alarm_.now();
+    estimated_ += catch_up_.estimated;
+    const double unseen = has_draws() ? unseen_error_of_draws : unseen_error;
+    error_ += catch_up_.error + catch_up_.estimated * (was_interrupted ? interruption_error : unseen);
+    launch_pending_.reset();
     segment_.reset();
     stage_ = Stage::running;
-    was_surprised || jobs_.is_working() ? forget_lone_launch() : end_lone_launch();
+    was_interrupted || jobs_.is_working() ? forget_lone_launch() : end_lone_launch();
     jobs_.end_held();
     follow_mix();
     config_.processor.resume();

@@ -41,9 +41,9 @@ public:
 private:
     enum class Stage {
         running,
-        closing,   // no further work may start
-        lingering, // all work is done, but more of the same may be about to start
-        paying,
+        closing,       // no further work may start
+        awaiting_more, // all work is done, but more of the same may be about to start
+        catching_up,
     };
 
     /// A dispatch that has had the GPU to itself so far.
@@ -58,15 +58,15 @@ private:
         GroupSizes sizes = {};
     };
 
-    // timing_sampler.cpp: jobs, and the debt.
+    // timing_sampler.cpp: jobs, and catching up.
     bool may_start(const Job& job) override;
     void on_start(const void* id, const Job& job) override;
     void on_done(const void* id, std::function<void()> end) override;
     void follow_mix();
-    void close(bool is_surprise);
-    void pay_if_drained();
-    void start_paying(double drained_at);
-    void end_paying();
+    void close(bool is_interruption);
+    void catch_up_if_drained();
+    void start_catching_up(double drained_at);
+    void end_catching_up();
     void on_alarm();
 
     // group_routing.cpp: groups, and launches that are skipped as a whole.
@@ -85,7 +85,9 @@ private:
     Time time_of(double clocks) const { return Time{static_cast<std::uint64_t>(clocks * ticks_per_clock_)}; }
     bool skips_groups() const { return skips_launch() || (segment_ && segment_->is_skipping()); }
     bool skips_launch() const { return lone_ && lone_->is_skipped; }
-    bool owes() const { return skips_launch() || launch_debt_ || (segment_ && segment_->has_skipped()); }
+    bool has_pending_time() const {
+        return skips_launch() || launch_pending_ || (segment_ && segment_->has_skipped());
+    }
     bool has_draws() const { return !mix_.empty() && mix_.front().is_draw(); }
 
     Config config_;
@@ -111,9 +113,9 @@ private:
 
     Stage stage_ = Stage::running;
     double drained_at_ = 0;
-    bool was_surprised_ = false; // other work came earlier, relative to the GPU's, than it should have
-    std::optional<Debt> launch_debt_;
-    Debt payment_;
+    bool was_interrupted_ = false; // other work came earlier, relative to the GPU's, than it should have
+    std::optional<PendingTime> launch_pending_;
+    PendingTime catch_up_;
     double estimated_ = 0;
     double error_ = 0;
     Alarm alarm_;

@@ -1,4 +1,6 @@
-/// Runs a group for its data, in no simulated time, unless it turns out to need a CU.
+/// Runs a group for its data, in no simulated time, unless it turns out to need a CU. Unlike a `TurnRunner`,
+/// it steps through `next` as a CU does, so that the work is counted alike and can move there at any
+/// instruction.
 #pragma once
 
 #include <durango/sampling/metered_group.hpp>

@@ -10,8 +10,8 @@ namespace durango::detail {
 class Work {
 public:
     enum Item : std::size_t {
-        waves,
-        lifetimes, ///< the clocks that the waves would live if each were alone and hit in the L2
+        waves,     ///< that have ended
+        lifetimes, ///< the clocks that those would have lived, alone and with hits in the L2
         launch_clocks,
         vector_clocks,
         scalar_clocks,

@@ -38,7 +38,7 @@ std::size_t WorkMeter::memory_of(std::uint64_t address) const {
 }
 
 /// The first read of a line stands for its fetch, and the first write for its write-back.
-void WorkMeter::probe(const std::vector<std::uint64_t>& lines, bool counts) {
+void WorkMeter::probe(const std::vector<std::uint64_t>& lines) {
     constexpr std::uint64_t read = 2;
     constexpr std::uint64_t nearby = 1024;
     std::array<std::uint64_t, 3> misses{};
@@ -61,13 +61,11 @@ void WorkMeter::probe(const std::vector<std::uint64_t>& lines, bool counts) {
             ++misses[memory];
         }
     }
-    if (counts) {
-        total[Work::probed_lines] += static_cast<double>(lines.size());
-        total[Work::dram_misses] += static_cast<double>(misses[0]);
-        total[Work::esram_misses] += static_cast<double>(misses[1]);
-        total[Work::coherent_misses] += static_cast<double>(misses[2]);
-        total[Work::distant_misses] += static_cast<double>(distant);
-    }
+    total[Work::probed_lines] += static_cast<double>(lines.size());
+    total[Work::dram_misses] += static_cast<double>(misses[0]);
+    total[Work::esram_misses] += static_cast<double>(misses[1]);
+    total[Work::coherent_misses] += static_cast<double>(misses[2]);
+    total[Work::distant_misses] += static_cast<double>(distant);
 }
 
 void WorkMeter::add_backend_request(std::uint64_t address) {

@@ -26,8 +26,8 @@ public:
 
     /// Counts which of a wave's lines need memory, by a direct-mapped model of the L2's tags. The real L2
     /// would not do: it sees the accesses of timed waves interleaved, and those of untimed waves one wave
-    /// after the other. Unless `counts`, it only updates the tags.
-    void probe(const std::vector<std::uint64_t>& lines, bool counts);
+    /// after the other.
+    void probe(const std::vector<std::uint64_t>& lines);
     void add_backend_request(std::uint64_t address);
     /// Brings the clocks of the fixed-function stages up to date.
     void read_fixed_function();
