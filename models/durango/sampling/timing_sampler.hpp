@@ -1,7 +1,7 @@
 /// Sampled timing: it decides which of the GPU's work is timed, runs the rest for its data, and makes up for
-/// it. Skipped work takes little or no simulated time, so it leaves a debt. The debt is paid by letting the
-/// GPU idle before anything outside the work can notice: before its packets end, or other packets start. The
-/// estimated counts are added then. docs/timing.md has the method.
+/// it. Skipped work takes little or no simulated time, so that time is pending. The GPU catches up by idling
+/// before anything outside the work can notice: before its packets end, or other packets start. The estimated
+/// counts are added then. docs/timing.md has the method.
 #pragma once
 
 #include <durango/command/command_processor.hpp>
