@@ -52,15 +52,15 @@ inline WordVector encode_small_floats(ColorVector values, WordVector bits) {
     const WordVector fraction_bits = bits - 5;
     const WordVector infinity = 31 << fraction_bits;
     const auto given = bit_cast<WordVector>(values);
-    const WordVector normal = ((given & INT32_MAX) - (112 << 23)) >> (23 - fraction_bits);
-    const auto denormal =
+    const WordVector size = given & INT32_MAX;
+    const WordVector normal = (size - (112 << 23)) >> (23 - fraction_bits);
+    const WordVector denormal =
         __builtin_convertvector((values > 0 && values < least_normal ? values : 0) *
                                     __builtin_convertvector(0x4000 << fraction_bits, ColorVector),
                                 WordVector);
     const WordVector finite = values < least_normal ? denormal : normal < infinity ? normal : infinity - 1;
-    return (given & INT32_MAX) > float_infinity ? infinity | 1 << (fraction_bits - 1)
-           : given == float_infinity            ? infinity
-                                                : finite;
+    const WordVector not_a_number = infinity | 1 << (fraction_bits - 1);
+    return size > float_infinity ? not_a_number : given == float_infinity ? infinity : finite;
 }
 
 } // namespace durango::detail
