@@ -194,8 +194,8 @@ bool CommandQueue::has_group() const {
 
 void* CommandQueue::take_group(GroupLaunch& launch) {
     Job& job = jobs_.back();
+    launch = {}; // it is pooled, and may have launched a pixel wave before
     launch.shader = job.shader;
-    launch.io = nullptr;
     launch.grid = {job.packet.count, job.packet.threads};
     launch.group = job.issued++;
     ++job.outstanding;

@@ -25,6 +25,10 @@ bool UntimedGroups::run(MeteredGroup& group, const GroupLaunch& launch, const At
             is_at_barrier = is_at_barrier || !group.waves[index].has_ended();
         }
         if (!is_at_barrier) {
+            // Only now, since a CU that takes a group over counts the ends of all its waves.
+            for (unsigned index = 0; index < group.waves.size(); ++index) {
+                count(group.waves[index].current(), group.needs_of_wave(index).profile);
+            }
             statistics_.count_group(who, launch.grid, group.occupancy);
             return true;
         }
@@ -47,11 +51,11 @@ bool UntimedGroups::run_to_barrier(MeteredGroup& group, unsigned index, double l
         if (instruction.kind == Kind::gds || group.clocks > limit) {
             return false;
         }
-        count(instruction, profile);
         if (instruction.kind == Kind::end) {
             wave.finish();
             break;
         }
+        count(instruction, profile);
         if (instruction.has_access()) {
             perform(group, wave);
         }

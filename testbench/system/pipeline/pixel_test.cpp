@@ -182,5 +182,28 @@ TEST_F(PixelShaders, OneThatNeverEndsIsStoppedWithItsLine) {
                 HasSubstr("test.hlsl:3: no wave has ended"));
 }
 
+/// Two of these groups fill a CU's LDS exactly, so 24 take the time of one, at four clocks an instruction.
+TEST_F(PixelShaders, LeaveNoLdsReservedForTheDispatchesAfterThem) {
+    write("test.hlsl", std::string(covering_triangle) + R"(
+        struct V { float4 position : SV_Position; float2 place : PLACE; };
+        V vertex_main(uint id : SV_VertexID) { V v = {float4(corner(id), 0.5, 1), corner(id)}; return v; }
+        float4 pixel_main(V v) : SV_Target { return v.place.xyxy; })");
+    const Report report = run(R"(
+resources: {out: {width: 128, height: 128}}
+kernels:
+  v: {source: test.hlsl, entry: vertex_main}
+  p: {source: test.hlsl, entry: pixel_main}
+  half: {lds: 32 KiB, code: [alu: 1000]}
+streams:
+  graphics:
+    - dispatch: {kernel: half, groups: 24}
+    - draw: {target: out, vertex_kernel: v, pixel_kernel: p}
+    - barrier
+    - dispatch: {name: after, kernel: half, groups: 24}
+)");
+    const double one_group_ns = 1000 * 4 / 0.853;
+    EXPECT_NEAR(report.of("after", "time_ns"), one_group_ns, 0.05 * one_group_ns);
+}
+
 } // namespace
 } // namespace durango::test
