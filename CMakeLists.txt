@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Durango VERSION 0.1.0 DESCRIPTION "A SystemC/TLM-2.0 model of the Xbox One SoC" LANGUAGES CXX)
+project(Durango VERSION 0.2.0 DESCRIPTION "A SystemC/TLM-2.0 model of the Xbox One SoC" LANGUAGES CXX)
 
 option(DURANGO_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(DURANGO_WERROR "Treat compiler warnings as errors; the presets turn this on" OFF)
