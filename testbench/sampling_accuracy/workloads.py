@@ -151,7 +151,7 @@ def draws() -> Data:
 
 def unseen() -> Data:
     """These played no part in choosing the method's constants."""
-    textured = {"pixel_kernel": "k", "depth": "depth"}
+    textured: Data = {"pixel_kernel": "k", "depth": "depth"}
     layers = [{**textured, "geometry": {"size": size, "overdraw": 1, "seed": size}} for size in (8, 24, 100)]
     strided = [loop(4, load("thread * 64 + i * 16", 16)), store()]
     bands = [either("group / 5000 % 2 == 0", [{"alu": 250}], COPY)]
