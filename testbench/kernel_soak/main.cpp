@@ -1,5 +1,6 @@
 /// The kernel soak: runs random OpenCL kernels on PoCL and in the `durango` program, at -O0 and -O3, and
 /// compares every byte. Start with random_kernel.hpp; a `Batch` joins many, and `run_trial` runs it.
+#include "../support/workers.hpp"
 #include "reference.hpp"
 #include "trial.hpp"
 
@@ -9,8 +10,8 @@
 
 #include <atomic>
 #include <fstream>
-#include <future>
 #include <iostream>
+#include <mutex>
 #include <thread>
 
 namespace durango::soak {
@@ -34,7 +35,7 @@ std::uint64_t run_soak(const SoakOptions& options) {
     std::uint64_t failed = 0;
     std::mutex mutex;
     std::atomic<std::uint64_t> next = 0;
-    const auto work = [&] {
+    const auto work = [&](unsigned /*job*/) {
         for (std::uint64_t done = 0; (done = next.fetch_add(kernels_in_batch)) < options.kernels;) {
             const std::uint64_t seed = options.first_seed + done;
             const auto folder =
@@ -53,13 +54,7 @@ std::uint64_t run_soak(const SoakOptions& options) {
             }
         }
     };
-    std::vector<std::future<void>> workers(std::max(options.jobs, 1U));
-    for (std::future<void>& worker : workers) {
-        worker = std::async(std::launch::async, work);
-    }
-    for (std::future<void>& worker : workers) {
-        worker.get();
-    }
+    test::run_workers(options.jobs, work);
     return failed;
 }
 

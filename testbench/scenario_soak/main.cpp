@@ -1,6 +1,7 @@
 /// The scenario soak: runs random legal scenarios in the `durango` program, and compares the bytes that they
 /// end with to a reference model. Odd seeds use the default machine, and even seeds a random one.
 /// Start with plan.hpp; then `Planner` makes a plan, `make_scenario` synchronises it, and `Trial` runs it.
+#include "../support/workers.hpp"
 #include "trial.hpp"
 
 #include <boost/program_options.hpp>
@@ -8,8 +9,8 @@
 #include <unistd.h>
 
 #include <atomic>
-#include <future>
 #include <iostream>
+#include <mutex>
 #include <thread>
 
 namespace durango::soak {
@@ -74,14 +75,7 @@ std::map<std::string, unsigned> run_soak(const SoakOptions& options) {
             }
         }
     };
-    std::vector<std::future<void>> workers;
-    workers.reserve(options.jobs);
-    for (unsigned job = 0; job < std::max(options.jobs, 1U); ++job) {
-        workers.push_back(std::async(std::launch::async, work, job));
-    }
-    for (std::future<void>& worker : workers) {
-        worker.get();
-    }
+    test::run_workers(options.jobs, work);
     return failures;
 }
 
