@@ -7,13 +7,16 @@ namespace {
 
 using Role = Cause::Role;
 
-detail::Peak peak_of(const Esram::Config& config) {
-    const double reads = config.clock.hertz * static_cast<double>(config.width.value);
-    const double dead_share = config.write_period == 0 ? 0 : 1.0 / config.write_period;
-    return {{reads}, {reads * (1 - dead_share)}, false};
+} // namespace
+
+Bandwidth Esram::Config::read_peak() const {
+    return {clock.hertz * static_cast<double>(width.value)};
 }
 
-} // namespace
+Bandwidth Esram::Config::write_peak() const {
+    const double dead_share = write_period == 0 ? 0 : 1.0 / write_period;
+    return {read_peak().bytes_per_second * (1 - dead_share)};
+}
 
 void Esram::Config::declare(Parameters& parameters) {
     parameters.add("esram.size", size, {Bytes{0}, gibibytes(4)}, Provenance::vendor, "Capacity");
@@ -41,7 +44,7 @@ void Esram::Config::validate() const {
 
 Esram::Channel::Channel(const Config& config, const Clock& clock)
     : timing(config.modules, config.write_period), queue(config.queue_depth), statistics("esram", clock),
-      traffic(statistics, peak_of(config)),
+      traffic(statistics, detail::Peak{config.read_peak(), config.write_peak(), false}),
       read_path(statistics, "read_path", Role::busy, "An ESRAM channel moves read data"),
       write_path(statistics, "write_path", Role::busy,
                  "An ESRAM channel moves write data, or is in a dead cycle"),

@@ -32,6 +32,10 @@ public:
 
         unsigned inputs = 1;
 
+        /// Of one channel, which reads and writes at the same time.
+        Bandwidth read_peak() const;
+        Bandwidth write_peak() const;
+
         void declare(Parameters& parameters);
 
         /// Throws `InputError` for a `write_period` of 1.
