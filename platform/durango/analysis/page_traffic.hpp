@@ -36,15 +36,26 @@ public:
         for (const StepId account : accounts) {
             for (auto entry = by_step_.lower_bound({account, 0});
                  entry != by_step_.end() && entry->first.first == account; ++entry) {
-                MemoryTraffic& sum = sums[entry->first.second];
-                std::transform(sum.begin(), sum.end(), entry->second.begin(), sum.begin(), std::plus<>());
+                add(sums[entry->first.second], entry->second);
             }
+        }
+        return sums;
+    }
+
+    std::map<ResourceId, MemoryTraffic> of_all_steps() const {
+        std::map<ResourceId, MemoryTraffic> sums;
+        for (const auto& [step_and_resource, traffic] : by_step_) {
+            add(sums[step_and_resource.second], traffic);
         }
         return sums;
     }
 
 private:
     static constexpr Duration load_window{5e-6};
+
+    static void add(MemoryTraffic& sum, const MemoryTraffic& more) {
+        std::transform(sum.begin(), sum.end(), more.begin(), sum.begin(), std::plus<>());
+    }
 
     void count(const MemoryEvent& event) {
         const bool is_dram = event.place.holder == Holder::dram;

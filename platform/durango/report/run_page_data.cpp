@@ -76,6 +76,7 @@ public:
         data.update({{"latencies", latencies_json(results.latencies)},
                      {"series", series_json(recording.series)},
                      {"resources", resources_json(recording.resources)},
+                     {"traffic", recording.traffic},
                      {"pictures", PageData::array()},
                      {"peaks",
                       {{"vector_operations", recording.peaks.vector_operations},

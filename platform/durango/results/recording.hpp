@@ -82,6 +82,8 @@ struct LoggedRequest {
 struct Recording {
     TimeSeries series;
     std::vector<ResourceUse> resources;
+    std::map<ResourceId, MemoryTraffic>
+        traffic;                      // with that of their compression metadata, which `pages` lack
     std::vector<StepRecording> steps; // in the order of the results' steps
     std::vector<TargetPicture> pictures;
     Peaks peaks;

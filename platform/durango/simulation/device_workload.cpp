@@ -111,7 +111,10 @@ void DeviceWorkload::add_to(RunResults& results) {
     Recording& recording = results.recording;
     recording.step_names = driver().steps.account_names();
     recording.resource_names = driver().resources.names();
-    recording.resources = page_traffic_ ? resource_uses() : std::vector<ResourceUse>{};
+    if (page_traffic_) {
+        recording.resources = resource_uses();
+        recording.traffic = page_traffic_->of_all_steps();
+    }
     recording.steps = setup().samples_counters ? step_recordings() : std::vector<StepRecording>{};
     results.checks.hazards = setup().detects_hazards();
     results.checks.races = driver().races != nullptr;

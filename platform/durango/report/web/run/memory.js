@@ -3,7 +3,8 @@
 function busTable(part) {
   const of = name => ([group]) => metricsOf(part)[`${group}.${name}`];
   const rows = buses.filter(bus => of('read_bytes')(bus) != null);
-  return rows.length > 0 && table({id: 'buses', title: 'Memories and buses', rows, about: scopeText(part), columns: [
+  const about = `${scopeText(part)} A partial write counts with the bytes that it skips.`;
+  return rows.length > 0 && table({id: 'buses', title: 'Memories and buses', rows, about, columns: [
     {title: 'Name', value: ([, name]) => name},
     {title: 'Read', unit: 'B', value: of('read_bytes')},
     {title: 'Written', unit: 'B', value: of('write_bytes')},
@@ -12,12 +13,10 @@ function busTable(part) {
     {title: 'What it is', value: ([group]) => blockOf(group).name, style: 'prose'}]});
 }
 
-// A step's traffic is by the number of the resource, which counts from 1.
+// The traffic is by the number of the resource, which counts from 1.
 function resourceTraffic(part) {
-  const ofStep = new Map(part.traffic);
-  const ways = [0, 1, 2, 3];
-  return data.resources.map((resource, index) => ({...resource,
-    traffic: isWholeRun(part) ? ways.map(way => sum(resource.pages.map(page => page[way]))) : ofStep.get(index + 1) ?? ways.map(() => 0)}));
+  const byNumber = new Map(part.traffic);
+  return data.resources.map((resource, index) => ({...resource, traffic: byNumber.get(index + 1) ?? [0, 0, 0, 0]}));
 }
 
 function resourceTable(part) {
@@ -25,14 +24,13 @@ function resourceTable(part) {
   const named = resourceTraffic(part);
   const rest = ['dram.read_bytes', 'dram.write_bytes', 'esram.read_bytes', 'esram.write_bytes']
     .map((metric, way) => Math.max(0, metricsOf(part)[metric] - sum(named.map(row => row.traffic[way]))));
-  const attributes = listed(nodesOf([isEstimated && 'all that was not timed', isWholeRun(part) && 'compression metadata',
-    'the driver\'s commands and code', 'bytes that partial writes skip']));
+  const attributes = listed(nodesOf([isEstimated && 'all that was not timed', 'the driver\'s commands and code', 'bytes that partial writes skip']));
   const unnamed = named.length > 0 && sum(rest) > 0 ? [{name: '(other)', attributes, traffic: rest}] : [];
   const rows = [...named, ...unnamed].filter(row => isWholeRun(part) || sum(row.traffic) > 0)
     .sort((one, other) => inDram(other) - inDram(one) || sum(other.traffic) - sum(one.traffic));
   return rows.length > 0 && table({
     id: 'resources', title: 'Resources', rows, limit: 8,
-    about: `${scopeText(part)} This is the traffic that gets past the caches, with the heaviest user of DRAM first.`,
+    about: `${scopeText(part)} This is the traffic that gets past the caches, compression metadata included, with the heaviest user of DRAM first.`,
     columns: [
       {title: 'Resource', value: row => row.name, style: 'name'},
       {title: 'Size', unit: 'B', value: row => row.size},
