@@ -14,6 +14,26 @@ def limit_of(part: dict[str, dict[str, str]]) -> str:
 
 
 class Summary(PageTest):
+    def test_a_verdict_says_which_assumed_parameter_it_rests_on(self) -> None:
+        steps = [{"repeat": {"name": "barriers", "count": 200, "steps": ["barrier"]}},
+                 {"delay": "1 us", "name": "pause"}]
+        file = write_scenario("barriers", streams={"compute0": steps})
+        name = "gpu.cp.cache_command_latency"
+        note = f"This rests on {name}, which is assumed: no source gives it."
+        run("barriers", file)
+        self.open("barriers.html")
+        self.assertEqual(self.text("#advice .rests-on"), note)
+        self.assertEqual({row["Step"] for row in self.rows("steps") if row["Fitted or assumed"] == name},
+                         {"barriers"})
+        self.choose("step", "pause")
+        self.assertNotIn("rests on", self.text("#advice"))
+
+        run("own", f"{file} --set {name}=80")
+        durango("compare barriers.json own.json --html rests.html")
+        self.open("rests.html")
+        self.assertEqual(self.text("#run-A .rests-on"), note)
+        self.assertNotIn("rests on", self.text("#run-B"))
+
     def test_hazards_that_were_not_looked_for_are_not_called_absent(self) -> None:
         results = run("nohazards", "sharing/missing_flush --no-hazards")
         self.assertEqual(results["checked"], {"hazards": False, "races": False})
@@ -128,6 +148,15 @@ class Frame(PageTest):
             explanation = self.text("#limit-and-load")
             self.assertIn(limit, explanation)
             self.assertEqual("has the highest load" in explanation, max(loads.values()) > loads[block] + 0.02)
+
+    def test_the_whole_run_counts_compression_metadata_for_its_resource(self) -> None:
+        file = write_scenario("metadata", resources={"color": {"width": 256, "height": 256}},
+                              streams={"graphics": [{"clear": {"target": "color"}}, "flush_gpu_caches"]})
+        written = run("metadata", file)["metrics"]["dram.write_bytes"]
+        self.assertTrue(0 < written < 256 * 256)  # no pixel is written
+        self.open("metadata.html")
+        rows = {row["Resource"]: row for row in self.saved_rows("resources.csv")}
+        self.assertEqual(int(rows["color"]["DRAM written (B)"]), written)
 
     def test_resources_and_latencies_cover_the_chosen_step(self) -> None:
         self.open("frame.html", "step=lighting")

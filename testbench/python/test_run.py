@@ -29,9 +29,27 @@ def test_gives_what_the_command_line_gives():
     assert results.steps["scan"].metrics["agents.gen0.read_bytes"] == 8192
     assert results.steps["scan"].start_ns == expected["steps"]["scan"]["start_ns"]
     assert results.verdict.parameter == expected["verdict"]["parameter"]
-    assert str(results.verdict) == expected["verdict"]["message"]
+    assert results.verdict.message == expected["verdict"]["message"]
     assert repr(results) == (f"<Results of 'read' on ps4: passed, {results.metrics['time_ns']:,.0f} ns, "
                              f"limited by {results.verdict.block} {results.verdict.cause}>")
+
+
+def test_a_verdict_says_what_it_rests_on():
+    Path("barriers.yaml").write_text(
+        "{version: 1, streams: {compute0: [repeat: {name: s, count: 200, steps: [barrier]}]}}")
+    name = "gpu.cp.cache_command_latency"
+    results = durango.run("barriers.yaml")
+    assert results.verdict.rests_on == {name: "assumed"}
+    assert str(results.verdict).endswith(f"=25. This rests on {name}, which is assumed: no source gives it.")
+    assert results.table("steps").loc["s", "rests_on"] == name
+
+    own = durango.run("barriers.yaml", set={name: 80}).verdict
+    assert (own.parameter, own.rests_on, own.note, str(own)) == (name, {}, None, own.message)
+
+    for key in ("rests_on", "note"):
+        del results.json["verdict"][key]
+    Path("without.json").write_text(json.dumps(results.json))
+    assert durango.load("without.json").verdict.note is None
 
 
 def test_tables_have_a_row_for_each_step_line_and_finding():

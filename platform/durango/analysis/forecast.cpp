@@ -1,5 +1,7 @@
 #include <durango/analysis/forecast.hpp>
 
+#include <cmath>
+
 namespace durango::detail {
 namespace {
 

@@ -2,6 +2,8 @@
 
 #include <durango/core/line.hpp>
 
+#include <cmath>
+
 namespace durango::detail {
 namespace {
 
@@ -20,6 +22,22 @@ double count_flushes(const Counters& counters, const MachineEstimates& machine) 
                             (machine.fixed("gpu.cp.cache_command_latency") + 1);
     const double invalidations = counters.peak("scalar_cache.flush") - count_barriers(counters, machine);
     return std::round(std::max(std::min(commands / 2, invalidations), 0.0));
+}
+
+std::vector<std::string_view> parameters_behind(const std::vector<std::string>& causes,
+                                                const Counters& counters) {
+    double total = 0;
+    for (const std::string& cause : causes) {
+        total += counters.load(cause);
+    }
+    std::vector<std::string_view> parameters;
+    for (const std::string& cause : causes) {
+        if (const auto row = parameters_behind_causes().find(cause);
+            row != parameters_behind_causes().end() && counters.load(cause) > least_share_relied_on * total) {
+            parameters.insert(parameters.end(), row->second.begin(), row->second.end());
+        }
+    }
+    return parameters;
 }
 
 } // namespace
@@ -41,8 +59,8 @@ void LimitList::add(const std::vector<std::string>& causes, Subsystem subsystem,
             return counters.peak(one) < counters.peak(other);
         });
     const auto found = counters.causes().find(largest);
-    limits.push_back(
-        {found != counters.causes().end() ? found->second.what : Bottleneck{}, subsystem, time, false});
+    limits.push_back({found != counters.causes().end() ? found->second.what : Bottleneck{}, subsystem, time,
+                      false, parameters_behind(causes, counters)});
 }
 
 void LimitList::add_derived(const std::string& block, const std::string& cause,

@@ -95,6 +95,21 @@ const std::vector<LimitRule>& limit_rules() {
     return all;
 }
 
+const std::map<std::string_view, std::vector<std::string_view>>& parameters_behind_causes() {
+    static const std::map<std::string_view, std::vector<std::string_view>> all{
+        {"dram.row_miss", {"dram.bank_interleave", "dram.bank_hash", "dram.page_policy", "dram.queue_depth"}},
+        {"dram.turnaround", {"dram.write_policy", "dram.high_watermark", "dram.low_watermark"}},
+        {"dram.refresh", {"dram.trfc", "dram.trefi"}},
+        {"esram.write_path", {"esram.write_period"}},
+        {"esram.module_conflict", {"esram.modules", "esram.module_interleave", "esram.queue_depth"}},
+        {"mcd.tlb_miss", {"mcd.tlb_entries"}},
+        {"tcc.set_full", {"gpu.tcc.hashed"}},
+        {"cb.memory", {"gpu.rb.color_cache", "gpu.rb.queue_depth", "gpu.rb.write_back_limit"}},
+        {"db.memory", {"gpu.rb.depth_cache", "gpu.rb.queue_depth", "gpu.rb.write_back_limit"}},
+    };
+    return all;
+}
+
 const LimitRule* find_limit_rule(std::string_view cause) {
     const auto found = std::find_if(limit_rules().begin(), limit_rules().end(),
                                     [&](const LimitRule& rule) { return rule.cause == cause; });

@@ -2,6 +2,7 @@
 /// `limit_rules.cpp`, unless its role is back-pressure or `occupied`; a test checks that.
 #pragma once
 
+#include <map>
 #include <string_view>
 #include <vector>
 
@@ -39,5 +40,9 @@ struct LimitRule {
 const std::vector<LimitRule>& limit_rules();
 /// Null if there is none.
 const LimitRule* find_limit_rule(std::string_view cause);
+
+/// For some causes, the parameters that set how often they occur, in ways that the counters cannot forecast.
+/// A verdict rests on them, as it does on those in its limit's `Estimate`.
+const std::map<std::string_view, std::vector<std::string_view>>& parameters_behind_causes();
 
 } // namespace durango::detail

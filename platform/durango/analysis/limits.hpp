@@ -11,11 +11,15 @@ namespace durango::detail {
 /// close.
 constexpr double subsystem_exponent = 10;
 
+/// A verdict rests on the causes and the parameters that account for this share of its limit's time.
+constexpr double least_share_relied_on = 0.1;
+
 struct Limit {
     Bottleneck what; ///< its share is zero for a window that never filled
     Subsystem subsystem;
     Estimate time;
-    bool is_wait; ///< its time may be long only because a later stage is slow
+    bool is_wait;                              ///< its time may be long only because a later stage is slow
+    std::vector<std::string_view> set_by = {}; ///< from `parameters_behind_causes()`
 };
 
 /// `spans` is how often the work started anew: the times that a step ran.

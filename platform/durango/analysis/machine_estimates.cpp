@@ -2,6 +2,8 @@
 
 #include <durango/core/line.hpp>
 
+#include <cmath>
+
 namespace durango::detail {
 
 Estimate MachineEstimates::amount(std::string_view parameter) const {

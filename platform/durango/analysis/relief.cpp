@@ -1,5 +1,6 @@
 #include <durango/analysis/relief.hpp>
 
+#include <durango/analysis/shipped_values.hpp>
 #include <durango/soc/soc_config.hpp>
 
 #include <fmt/format.h>
@@ -8,7 +9,8 @@
 
 namespace durango::detail {
 
-Reliefs::Reliefs(const SocConfig& config) : config_(std::make_shared<SocConfig>(config)) {
+Reliefs::Reliefs(const SocConfig& config)
+    : config_(std::make_shared<SocConfig>(config)), provenances_(shipped_values(config)) {
     SocConfig copy = config.resolved();
     Parameters parameters;
     copy.declare(parameters);
@@ -39,6 +41,11 @@ bool Reliefs::slices_follow_channels() const {
 double Reliefs::value_of(const std::string& parameter) const {
     const auto found = values_.find(parameter);
     return found != values_.end() ? found->second : 0;
+}
+
+std::optional<Provenance> Reliefs::provenance_of(std::string_view parameter) const {
+    const auto found = provenances_.find(parameter);
+    return found != provenances_.end() ? std::optional(found->second) : std::nullopt;
 }
 
 const std::optional<std::string>& Reliefs::relieved(const std::string& parameter) const {

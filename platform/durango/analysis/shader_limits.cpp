@@ -2,6 +2,8 @@
 /// other waves need of the busiest resource.
 #include <durango/analysis/limit_list.hpp>
 
+#include <cmath>
+
 namespace durango::detail {
 namespace {
 

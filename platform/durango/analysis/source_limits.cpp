@@ -3,6 +3,8 @@
 
 #include <durango/core/line.hpp>
 
+#include <cmath>
+
 namespace durango::detail {
 namespace {
 

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 namespace durango::detail {
 namespace {
 
@@ -19,6 +21,7 @@ struct NamedLimit {
     Estimate time; // as a share
     bool is_wait;
     bool is_serial;
+    std::vector<std::string_view> set_by = {};
 
     double load() const { return std::min(time.now(), 1.0); }
     double rank() const { return is_wait ? nearly * load() : load(); }
@@ -59,8 +62,9 @@ std::vector<NamedLimit> named_limits(const std::vector<Limit>& limits, const Nam
             same->time =
                 same->is_serial != is_serial ? same->time + limit.time : larger(same->time, limit.time);
             same->is_serial = same->is_serial && is_serial;
+            same->set_by.insert(same->set_by.end(), limit.set_by.begin(), limit.set_by.end());
         } else if (limit.what.share >= least_share_listed) {
-            named.push_back({limit.what, limit.time, limit.is_wait, is_serial});
+            named.push_back({limit.what, limit.time, limit.is_wait, is_serial, limit.set_by});
         }
     }
     std::stable_sort(named.begin(), named.end(), [](const NamedLimit& one, const NamedLimit& other) {
@@ -118,6 +122,47 @@ std::vector<NamedLimit>::iterator limit_relieved_by(std::string_view parameter,
         [&](const NamedLimit& one, const NamedLimit& other) { return saving(one) < saving(other); });
 }
 
+/// A limit that is close to the first, and that `parameter` does not relieve; or null.
+const NamedLimit* rival_in(const std::vector<NamedLimit>& limits, std::string_view parameter) {
+    const auto found = std::find_if(limits.begin() + 1, limits.end(), [&](const NamedLimit& other) {
+        return other.rank() >= nearly * limits.front().rank() && other.relief_by(parameter) <= 0;
+    });
+    return found != limits.end() ? &*found : nullptr;
+}
+
+/// The parameters that set a limit. Relieving one takes away half of the time that it accounts for.
+std::vector<std::string_view> parameters_setting(const NamedLimit& limit) {
+    std::vector<std::string_view> parameters = limit.set_by;
+    for (const auto& [parameter, left] : limit.time.reliefs()) {
+        if (2 * (limit.time.now() - left) > least_share_relied_on * limit.time.now()) {
+            parameters.push_back(parameter);
+        }
+    }
+    return parameters;
+}
+
+/// The fitted and assumed ones among the verdict's parameter and those that set its limit. If no parameter
+/// would help, that finding rests on the rival limit too.
+std::vector<std::pair<std::string, Provenance>>
+rests_on(const std::vector<NamedLimit>& limits, const std::string& parameter, const Reliefs& machine) {
+    std::vector<std::string_view> names = parameters_setting(limits.front());
+    if (!parameter.empty()) {
+        names.insert(names.begin(), parameter);
+    } else if (const NamedLimit* rival = rival_in(limits, parameter)) {
+        const std::vector<std::string_view> more = parameters_setting(*rival);
+        names.insert(names.end(), more.begin(), more.end());
+    }
+    std::vector<std::pair<std::string, Provenance>> found;
+    for (auto name = names.begin(); name != names.end(); ++name) {
+        const std::optional<Provenance> provenance = machine.provenance_of(*name);
+        if ((provenance == Provenance::fitted || provenance == Provenance::assumed) &&
+            std::find(names.begin(), name, *name) == name) {
+            found.emplace_back(*name, *provenance);
+        }
+    }
+    return found;
+}
+
 /// The chosen limit is the first.
 std::string message_for(const std::vector<NamedLimit>& limits, const std::string& parameter,
                         const Reliefs& machine) {
@@ -126,10 +171,7 @@ std::string message_for(const std::vector<NamedLimit>& limits, const std::string
     std::string text = fmt::format(
         "{} ({} of the time{}).", chosen.what.description, percent(chosen.what.share),
         chosen.load() > chosen.what.share + 0.05 ? "; it accounts for about " + percent(chosen.load()) : "");
-    const auto rival = std::find_if(limits.begin() + 1, limits.end(), [&](const NamedLimit& other) {
-        return other.rank() >= nearly * chosen.rank() && other.relief_by(parameter) <= 0;
-    });
-    if (rival != limits.end()) {
+    if (const NamedLimit* rival = rival_in(limits, parameter)) {
         text += fmt::format(rival->what.share > std::max(chosen.load(), chosen.what.share) + 0.1
                                 ? " More goes to {} {} ({}), but there is less to gain there."
                                 : " Another limit is close: {} {} ({}).",
@@ -156,7 +198,8 @@ void add_verdict(const Forecast& forecast, const Counters& counters, const Relie
     const Bottleneck& what = limits.front().what;
     measured.verdict = {what.block, what.cause, parameter,
                         (is_dominated ? "" : "No limit dominates. ") +
-                            message_for(limits, parameter, machine)};
+                            message_for(limits, parameter, machine),
+                        rests_on(limits, parameter, machine)};
     for (const NamedLimit& limit : limits) {
         if (limit.what.share >= least_share_listed && limit.what.block != "none" &&
             measured.bottlenecks.size() < most_listed) {

@@ -59,6 +59,18 @@ Json text_or_null(const std::string& text) {
     return text.empty() ? Json() : Json(text);
 }
 
+Json verdict_json(const Verdict& verdict) {
+    return {{"block", verdict.block},
+            {"cause", verdict.cause},
+            {"parameter", text_or_null(verdict.parameter)},
+            {"message", verdict.message},
+            {"rests_on", object_of(verdict.rests_on,
+                                   [](const auto& one) {
+                                       return std::pair{one.first, Json(to_text(one.second))};
+                                   })},
+            {"note", text_or_null(verdict.note())}};
+}
+
 void add_measurement(const Measurement& measurement, Json& json) {
     json["metrics"] = object_of(measurement.metrics, [](const Reading& reading) {
         return std::pair{reading.name, number(reading.value)};
@@ -73,14 +85,9 @@ void add_measurement(const Measurement& measurement, Json& json) {
         }
     }
     json["cause_shares"] = std::move(shares);
-    const auto& [block, cause, parameter, message] = measurement.verdict;
-    json["verdict"] = block.empty() ? Json()
-                                    : Json{{"block", block},
-                                           {"cause", cause},
-                                           {"parameter", text_or_null(parameter)},
-                                           {"message", message}};
+    json["verdict"] = measurement.verdict.block.empty() ? Json() : verdict_json(measurement.verdict);
     if (measurement.shader_notes) {
-        json["diagnosis"] = message + *measurement.shader_notes;
+        json["diagnosis"] = measurement.verdict.message + *measurement.shader_notes;
     }
 }
 

@@ -150,11 +150,12 @@ std::string shaders(const RunResults& results) {
 /// Of the subject, and of the longest of the other steps that the table of steps shows.
 std::string verdicts(const RunResults& results, const Subject& subject) {
     const auto paragraph = [](const std::string& name, const Measurement& part) {
+        const std::string note = part.verdict.note();
         return part.verdict.block.empty()
                    ? ""
-                   : wrapped(fmt::format("The limit of {} is {}. {}{}", printable(name),
+                   : wrapped(fmt::format("The limit of {} is {}. {}{}{}", printable(name),
                                          limit_of(part.verdict), part.verdict.message,
-                                         part.shader_notes.value_or("")));
+                                         note.empty() ? "" : " " + note, part.shader_notes.value_or("")));
     };
     std::multimap<double, std::string, std::greater<>> by_time;
     for (std::size_t index = 0; index < std::min(results.steps.size(), most_steps); ++index) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <durango/core/measure.hpp>
+#include <durango/core/parameters.hpp>
 
 namespace durango::detail {
 
@@ -18,6 +19,11 @@ struct Verdict {
     std::string cause;
     std::string parameter; // that would help; empty if none would
     std::string message;
+    /// The fitted and assumed parameters that set the limit. None has a value of the user's own.
+    std::vector<std::pair<std::string, Provenance>> rests_on = {};
+
+    /// `rests_on` as a sentence, or empty.
+    std::string note() const;
 };
 
 struct BlockLoad {

@@ -1,5 +1,6 @@
 #include <durango/study/comparison.hpp>
 
+#include <durango/report/format.hpp>
 #include <durango/report/page_tables.hpp>
 #include <durango/report/table.hpp>
 #include <durango/study/metric_catalogue.hpp>
@@ -98,6 +99,20 @@ RunJson cause_times(const RunJson& part, const RunJson& other) {
     return times;
 }
 
+/// The notes of the two verdicts on the run or a step. If they are the same, it stands once.
+std::string notes_on_limits(const std::string& step, const RunJson& before, const RunJson& after) {
+    const auto paragraph = [&](const char* when, const RunJson& part) {
+        const std::string note = note_of(verdict_in(part));
+        return note.empty()
+                   ? ""
+                   : wrapped(fmt::format("{}, the limit of {} is {}. {}", when,
+                                         step.empty() ? "the run" : printable(step), limit_in(part), note));
+    };
+    return paragraph("", before) == paragraph("", after)
+               ? paragraph("In both", before)
+               : paragraph("Before", before) + paragraph("After", after);
+}
+
 class RunComparison {
 public:
     RunComparison(const RunJson& before, const RunJson& after, std::size_t most_steps_explained) {
@@ -194,7 +209,8 @@ private:
         };
         add_largest(cause_times(before, after), cause_times(after, before), true);
         add_largest(before.at("metrics"), after.at("metrics"), false);
-        text += table.text().empty() ? "" : "\n" + table.text();
+        const std::string why = table.text() + notes_on_limits(step, before, after);
+        text += why.empty() ? "" : "\n" + why;
     }
 };
 

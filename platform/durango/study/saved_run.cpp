@@ -63,6 +63,11 @@ std::string limit_in(const SavedRun::Json& part) {
                : verdict.at("block").get<std::string>() + " " + verdict.at("cause").get<std::string>();
 }
 
+std::string note_of(const SavedRun::Json& verdict) {
+    const auto note = verdict.find("note");
+    return note != verdict.end() && note->is_string() ? note->get<std::string>() : "";
+}
+
 SavedRun::Json SavedRun::verdict() const {
     return verdict_in(*owner_of(json, goal_name()).first);
 }

@@ -34,6 +34,8 @@ struct SavedRun {
 SavedRun::Json verdict_in(const SavedRun::Json& part);
 /// Its block and its cause.
 std::string limit_in(const SavedRun::Json& part);
+/// On the fitted and assumed parameters that a verdict rests on. Empty if it has none, or is null.
+std::string note_of(const SavedRun::Json& verdict);
 
 struct FinishedTrial {
     std::optional<SavedRun> run; // none if it did not get to its end

@@ -223,14 +223,16 @@ StudyReport rank_improvements(RunRequest base, unsigned jobs) {
         json["changes"].push_back(entry);
     }
     const std::string message = baseline.verdict().is_null() ? "" : baseline.verdict().at("message");
-    return {wrapped(fmt::format("{} is {}, and the limit is {}. {}", goal, quantity_of(goal, baseline.goal()),
-                                baseline.limit(), message)) +
-                "\n" + table.text() +
-                wrapped(fmt::format(
-                    "The noise is {:.1f}%.{}", 100 * noise,
-                    unranked.empty() ? "" : " Within it, and so not ranked: " + joined(unranked) + ".")) +
-                joined(left_out, ""),
-            json};
+    const std::string note = note_of(baseline.verdict());
+    return {
+        wrapped(fmt::format("{} is {}, and the limit is {}. {}{}", goal, quantity_of(goal, baseline.goal()),
+                            baseline.limit(), message, note.empty() ? "" : " " + note)) +
+            "\n" + table.text() +
+            wrapped(fmt::format(
+                "The noise is {:.1f}%.{}", 100 * noise,
+                unranked.empty() ? "" : " Within it, and so not ranked: " + joined(unranked) + ".")) +
+            joined(left_out, ""),
+        json};
 }
 
 } // namespace durango::detail

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -20,15 +20,21 @@ FORMAT_VERSION = 1
 
 @dataclass(frozen=True)
 class Verdict:
-    """What limits a run or a step. `parameter` is the one that would help, or None."""
+    """What limits a run or a step. `parameter` is the one that would help, or None.
+
+    `rests_on` gives the provenance of each fitted or assumed parameter that sets the limit, and `note` says
+    so in a sentence, or is None.
+    """
 
     block: str
     cause: str
     parameter: str | None
     message: str
+    rests_on: dict[str, str] = field(default_factory=dict, hash=False)
+    note: str | None = None
 
     def __str__(self) -> str:
-        return self.message
+        return f"{self.message} {self.note}" if self.note else self.message
 
 
 class _Measured:
@@ -48,7 +54,8 @@ class _Measured:
         found = self._json.get("verdict")
         if not found:
             return None
-        return Verdict(found["block"], found["cause"], found.get("parameter"), found.get("message", ""))
+        return Verdict(found["block"], found["cause"], found.get("parameter"), found.get("message", ""),
+                       dict(found.get("rests_on", {})), found.get("note"))
 
     def _summary(self) -> list[str]:
         time, verdict = self._json["metrics"].get("time_ns"), self.verdict
@@ -126,7 +133,8 @@ class Results(_Measured):
 
 def _verdict_columns(verdict: Verdict | None) -> dict[str, Any]:
     return {"bottleneck": f"{verdict.block} {verdict.cause}" if verdict else None,
-            "parameter": verdict.parameter if verdict else None}
+            "parameter": verdict.parameter if verdict else None,
+            "rests_on": ", ".join(verdict.rests_on) if verdict else None}
 
 
 def load(file: FilePath) -> Results:

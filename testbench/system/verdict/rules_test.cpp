@@ -3,6 +3,7 @@
 #include <durango/analysis/limit_rules.hpp>
 #include <durango/analysis/machine_estimates.hpp>
 #include <durango/device/driver.hpp>
+#include <durango/soc/presets.hpp>
 
 #include <gtest/gtest.h>
 
@@ -37,6 +38,45 @@ TEST(LimitRules, EveryParameterInThemExists) {
         EXPECT_TRUE(rule.instances.empty() || machine.value_of(std::string(rule.instances)) > 0)
             << rule.cause;
     }
+}
+
+TEST(LimitRules, EveryCauseAndParameterThatAVerdictMayRestOnExists) {
+    const detail::Reliefs machine{SocConfig{}};
+    for (const auto& [cause, parameters] : detail::parameters_behind_causes()) {
+        EXPECT_NE(detail::find_limit_rule(cause), nullptr) << cause;
+        for (const std::string_view parameter : parameters) {
+            EXPECT_TRUE(machine.provenance_of(parameter)) << parameter;
+        }
+    }
+}
+
+TEST(LimitRules, OnlyAValueThatDiffersFromThePresetsIsTheUsers) {
+    for (const Preset& preset : presets()) {
+        SocConfig config = preset.config();
+        config.set("hub.latency", "77");
+        const detail::Reliefs machine(config);
+        Parameters parameters;
+        config.declare(parameters);
+        for (const Parameter& one : parameters.all()) {
+            EXPECT_EQ(machine.provenance_of(one.name),
+                      one.name == "hub.latency" ? std::nullopt : std::optional(one.provenance))
+                << preset.name << ": " << one.name;
+        }
+    }
+}
+
+TEST(LimitRules, TheNoteListsTheFittedAndThenTheAssumed) {
+    detail::Verdict verdict;
+    EXPECT_EQ(verdict.note(), "");
+    verdict.rests_on = {{"a", Provenance::fitted}};
+    EXPECT_EQ(verdict.note(), "This rests on a, which is fitted to a measurement.");
+    verdict.rests_on = {{"x", Provenance::assumed},
+                        {"a", Provenance::fitted},
+                        {"y", Provenance::assumed},
+                        {"b", Provenance::fitted},
+                        {"z", Provenance::assumed}};
+    EXPECT_EQ(verdict.note(), "This rests on a and b, which are fitted to measurements, and on x, y and z, "
+                              "which are assumed: no source gives them.");
 }
 
 TEST(LimitRules, AReliefHalvesATimeDoublesTheRestAndStaysValid) {

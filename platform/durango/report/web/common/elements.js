@@ -23,6 +23,8 @@ const breakable = name => (name.match(/[^./]{0,23}[./]|[^./]{1,24}/gu) ?? []).ma
 const dottedName = name => html('span', {class: 'term'}, breakable(name));
 const strong = (...content) => html('strong', {}, content);
 const note = (...content) => html('p', {class: 'note'}, content);
+// On the fitted and assumed parameters that a verdict rests on.
+const verdictNote = verdict => verdict?.note && html('p', {class: 'rests-on'}, verdict.note);
 const paragraph = (...content) => html('p', {}, content);
 
 // `key` names a control, so that it has the focus again after the page is redrawn.

@@ -7,7 +7,7 @@ function runAnswer(run, step) {
     timeIn(run, step) == null ? 'No time' : [duration(timeIn(run, step)), run !== firstRun && change != null && html('small', {}, ' ', changeCell(change, true))],
     paragraph(statusBadge(run.inputs.status), ` ${run.inputs.scenario} on ${run.inputs.preset}`),
     !partIn(run, step) && paragraph('It has no step of this name.'),
-    verdict && paragraph('Limited by ', code(limitName(verdict)))),
+    verdict && paragraph('Limited by ', code(limitName(verdict))), verdictNote(verdict)),
   {style: {'border-top-color': `var(--series${run.index})`}}, []);
 }
 

@@ -51,6 +51,7 @@ function stepsSection() {
         show: (time, step) => withBar(duration(time), time / (longest || 1), `var(--series${data.steps.indexOf(step) % seriesCount})`)},
       {title: 'Limit', value: step => limitName(step.verdict), style: 'term'},
       {title: 'Parameter to change', value: step => step.verdict?.parameter, style: 'term'},
+      {title: 'Fitted or assumed', value: step => Object.keys(step.verdict?.rests_on ?? {}).join(', ') || null},
       {title: 'Runs on', value: step => step.agents.join(', ')},
       {title: 'Start', unit: 'ns', value: step => step.start_ns, show: start => start == null ? 'never' : duration(start)},
       {title: 'DRAM traffic', unit: 'B', value: step => bytes(step, 'dram')},

@@ -46,14 +46,14 @@ function limitAnswer({verdict}) {
 function adviceAnswer({verdict}) {
   const question = 'What should I change?';
   if (!verdict?.parameter) {
-    return answer('advice', question, 'info', 'No parameter', paragraph('No one parameter of the machine would help much.'));
+    return answer('advice', question, 'info', 'No parameter', paragraph('No one parameter of the machine would help much.'), verdictNote(verdict));
   }
   const {unit, meaning} = aboutParameter(verdict.parameter);
   const setting = adviceInMessage.exec(verdict.message)?.[1];
   const now = data.config[verdict.parameter];
   return answer('advice', question, 'info', dottedName(verdict.parameter),
     paragraph(`${meaning}. It is ${quantity(now, now === 0 ? '' : unit)} now.`, setting && ' Try:'),
-    setting && html('pre', {}, setting));
+    setting && html('pre', {}, setting), verdictNote(verdict));
 }
 
 function summarySection() {

@@ -66,5 +66,6 @@ function pointSection() {
     point.metrics && paragraph('Its ', code(metric.name), metric.of(point) == null ? ' is not defined.' : ` is ${metric.text(point)}.`),
     point.verdict && paragraph('Its speed is limited by ', code(limitName(point.verdict)),
       hasPassed(point) ? '. ' : ', which is not why it failed. ', point.verdict.message),
+    verdictNote(point.verdict),
     note('This command runs it alone:'), html('pre', {}, point.command));
 }
