@@ -76,7 +76,16 @@ function(durango_driver target folder)
     target_link_libraries(${target} PRIVATE Boost::program_options fmt::fmt nlohmann_json::nlohmann_json)
     durango_test_code(${target})
 endfunction()
-durango_driver(durango_validate validation)
+
+set(validate /usr/bin/python3 -B -m validation --program $<TARGET_FILE:durango> --cache validation --jobs 1 --check)
+add_test(NAME validation.slice COMMAND ${validate})
+add_test(NAME validation.slice_with_a_fault COMMAND ${validate} --only ^console/SoA --set dram.channels=1)
+set_tests_properties(validation.slice_with_a_fault PROPERTIES PASS_REGULAR_EXPRESSION "SoA GARLIC got worse")
+add_test(NAME validation.harness COMMAND /usr/bin/python3 -B -m unittest validation.harness_test)
+add_test(NAME validation.references COMMAND /usr/bin/python3 -B -m unittest validation.references_test)
+set_tests_properties(validation.slice validation.slice_with_a_fault validation.harness validation.references PROPERTIES
+    TIMEOUT 600 ENVIRONMENT
+    "DURANGO_PROGRAM=$<TARGET_FILE:durango>;PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}:${PROJECT_SOURCE_DIR}/platform/python")
 
 file(GLOB sources CONFIGURE_DEPENDS soak/*.cpp)
 add_executable(durango_soak ${sources})

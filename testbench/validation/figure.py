@@ -18,7 +18,7 @@ Value = Callable[..., float]
 class Run:
     """One simulation. Equal runs are made once, however many figures need them."""
 
-    scenario: Path  # or a trace of requests, `.stl`, to replay into the DRAM controller
+    scenario: Path  # or a `.py` that prints a trace for the DRAM controller, and takes the `options`
     preset: str | None = None
     settings: Mapping[str, Setting] = field(default_factory=dict)  # parameters, and `vars.NAME`
     timing: str = "full"
@@ -59,3 +59,10 @@ def metric(name: str, step: str | None = None, scale: float = 1) -> Value:
     def read(results: Results) -> float:
         return float((results.steps[step] if step else results).metrics[name]) * scale
     return read
+
+
+def ratio(above: Value, below: Value) -> Value:
+    """The quotient of two values: both of a figure's one run, or of its first run and its second."""
+    def divide(*results: Results) -> float:
+        return above(results[0]) / below(results[-1])
+    return divide

@@ -1,0 +1,1 @@
+"""The figures that were published for the console, and their workloads."""
