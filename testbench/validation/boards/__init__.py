@@ -1,0 +1,1 @@
+"""The benchmarks that were measured on PC boards of the same GPU generation."""
