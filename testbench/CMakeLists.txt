@@ -134,7 +134,7 @@ add_test(NAME sampling.accuracy
 add_test(NAME pages COMMAND /usr/bin/python3 -B -m unittest discover -s ${CMAKE_CURRENT_SOURCE_DIR}/pages -p *_test.py)
 set_tests_properties(pages PROPERTIES ENVIRONMENT DURANGO=$<TARGET_FILE:durango> TIMEOUT 900)
 
-foreach(suite IN ITEMS run arrays sweep interruption examples schema completion)
+foreach(suite IN ITEMS run arrays sweep interruption examples manual schema completion)
     add_test(NAME python.${suite} COMMAND /usr/bin/python3 -B -m pytest -q -p no:cacheprovider
         ${CMAKE_CURRENT_SOURCE_DIR}/python/test_${suite}.py)
     set_tests_properties(python.${suite} PROPERTIES TIMEOUT 600 ENVIRONMENT

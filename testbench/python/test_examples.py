@@ -1,6 +1,5 @@
-"""The example study and the manual's Python run."""
+"""The example study runs."""
 
-import re
 import runpy
 import sys
 
@@ -18,12 +17,3 @@ def test_the_study_finds_that_large_tables_cost_more_and_plots_it(monkeypatch):
     times = list(study["sizes"]["time, us"])
     assert times[-1] > 2 * times[0]
     assert np.asarray(Image.open("plot.png")).std() > 0
-
-
-def test_the_manuals_python_runs():
-    blocks = [block for page in sorted(ROOT.glob("docs/*.md"))
-              for block in re.findall(r"^```python\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)]
-    assert blocks
-    names = {}
-    for block in blocks:
-        exec(block, names)

@@ -1,4 +1,4 @@
-"""Where Durango and the corrected llvmpipe differ for a reason that docs/verification.md explains.
+"""Where Durango and the corrected llvmpipe differ for a reason that docs/testing.md explains.
 
 A least share is the lowest that was measured, rounded down, so that a new fault still shows.
 """

@@ -21,18 +21,11 @@ protected:
     Outcome outcome;
 };
 
-TEST_F(Exec, RunsTheProgramOfTheReadme) {
+TEST_F(Exec, RunsTheProgramOfTheManual) {
     const Report report = results_of("-- opencl_saxpy");
     EXPECT_EQ(outcome.out, "y[0] = 7\n");
     EXPECT_THAT(outcome.errors, HasSubstr("y[get_global_id(0)] += a"));
     EXPECT_GE(report.of("saxpy", "garlic.read_bytes"), 8 << 20);
-    const auto text_of = [](const std::string& file) {
-        std::string text;
-        std::getline(std::ifstream(DURANGO_ROOT "/" + file), text, '\0');
-        return text;
-    };
-    const std::string source = text_of("scenarios/opencl/saxpy.cpp");
-    EXPECT_THAT(text_of("README.md"), HasSubstr(source.substr(source.find("int main"))));
 }
 
 TEST_F(Exec, GivesAKernelsStepItsProfiledTime) {
