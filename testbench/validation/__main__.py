@@ -42,9 +42,13 @@ def show(rows: list[Row]) -> None:
         print(tables.mean_table({"The console, as classed in 0.1.0": counted, **tables.board_groups(boards)}))
 
 
-def show_classes(runner: Runner) -> None:
+def classed(runner: Runner) -> tuple[list[Row], dict[str, classing.Class]]:
     rows = simulate(runner, console.figures())
-    classes = classing.classes(rows, classing.gather(runner, rows))
+    return rows, classing.classes(rows, classing.gather(runner, rows))
+
+
+def show_classes(runner: Runner) -> None:
+    rows, classes = classed(runner)
     print(tables.class_table(rows, classes))
     print(tables.mean_table(tables.console_groups(rows, classes)))
 
@@ -57,9 +61,10 @@ def check(rows: list[Row]) -> int:
     return 1 if complaints else 0
 
 
-def write(runner: Runner, rows: list[Row]) -> None:
-    measured, boards = of_group("console", rows), of_group("board", rows)
-    classes = classing.classes(measured, classing.gather(runner, measured))
+def write(runner: Runner, figures: list[Figure]) -> None:
+    measured, classes = classed(runner)
+    rows = simulate(runner, figures)
+    boards = of_group("board", rows)
     means = tables.mean_table(tables.console_groups(measured, classes) | tables.board_groups(boards))
     independent = [row for row in measured if classes[row.figure.name].kind == "independent"]
     set_aside, tuned_on = tables.board_groups(boards).values()
@@ -125,21 +130,22 @@ def chosen_figures(arguments: argparse.Namespace) -> list[Figure]:
 
 def main() -> int:
     arguments = parse_arguments()
-    runner = Runner(arguments.program.absolute(), arguments.cache, arguments.jobs)
-    if arguments.action == "classes":
-        show_classes(runner)
-        return 0
-    rows = simulate(runner, chosen_figures(arguments))
-    if arguments.action == "check":
-        return check(rows)
-    if arguments.action == "record":
-        recorded.record(rows)
-    elif arguments.action in ("write", "figures"):
-        write(runner, rows)
-    else:
-        show(rows)
-    if arguments.action == "write":
-        tables.publish(FIGURES_PAGE, "assumptions", assumption_table(runner))
+    runner = Runner(arguments.program.resolve(), arguments.cache, arguments.jobs)
+    figures = chosen_figures(arguments)
+    match arguments.action:
+        case "write":
+            write(runner, figures)
+            tables.publish(FIGURES_PAGE, "assumptions", assumption_table(runner))
+        case "figures":
+            write(runner, figures)
+        case "classes":
+            show_classes(runner)
+        case "record":
+            recorded.record(simulate(runner, figures))
+        case "check":
+            return check(simulate(runner, figures))
+        case _:
+            show(simulate(runner, figures))
     return 0
 
 
