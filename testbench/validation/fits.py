@@ -13,7 +13,9 @@ class Fit:
 PARAMETERS = {
     "gpu.raster.index_lines": Fit("Two primitives a clock in a draw with 16-bit indices"),
     "garlic.latency": Fit("The active cycles of the AoS", ("AoS GUI_ACTIVE",)),
-    "gpu.tcc.miss_limit": Fit("The rate of the SoA", ("SoA GUI_ACTIVE", "SoA GARLIC")),
+    "dram.bank_interleave": Fit("The rate of the SoA", ("SoA GUI_ACTIVE", "SoA GARLIC")),
+    "gpu.tcp.data_banks": Fit("The AoS's conflicts, and perftest", ("AoS READCONFLICT_STALL_CYCLES",)),
+    "gpu.td.two_channel_clocks": Fit("perftest's loads of two channels"),
     "gpu.ta.queue_depth": Fit("The AoS's WaitingVMCounter", ("AoS WaitingVMCounter",)),
     "esram.module_interleave": Fit("The best rate of blending", ("ESRAM, best: FP16 blending",)),
     "dma.lz_encode_rate": Fit("The LZ sample's wall time, which gives a lower bound", ("LZ encoding",)),
@@ -22,8 +24,6 @@ PARAMETERS = {
 
 # Choices that were made to match a figure, and are no parameter.
 CHOICES = {
-    "The [conflict rule](gpu.md#ta-td-and-tcp)":
-        Fit("The AoS's conflicts, and perftest on the R9 390X", ("AoS READCONFLICT_STALL_CYCLES",)),
     "WaitingVMEM and WaitingVMCounter are shares of the wave slots' time":
         Fit("Their size. As shares of the waves' lives they would be about twice as large",
             ("AoS WaitingVMEM", "AoS WaitingVMCounter")),
