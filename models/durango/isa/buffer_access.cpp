@@ -122,6 +122,25 @@ void pack_converted(const Wave& wave, const Operand& data, const Format& format,
     });
 }
 
+/// Adds an access for the lanes of `outside` that have all but their last word in range, then for those that
+/// have one word less, and so on.
+void add_remainders(Wave& wave, const Decoded& instruction, const BufferOperands& operands,
+                    LaneMask outside) {
+    Lanes<u64> addresses;
+    LaneMask left = outside & ~operands.locate({0, word_size}, addresses);
+    for (unsigned words = instruction.opcode->memory.words() - 1; left != 0; --words) {
+        const Slice slice{0, words * word_size};
+        if (const LaneMask lanes = left & ~operands.locate(slice, addresses); lanes != 0) {
+            LaneAccess& remainder = wave.add_access(Instruction::Kind::vector_memory);
+            remainder.address = addresses;
+            remainder.is_remainder = true;
+            transfer(wave, instruction, slice, lanes, 0, remainder);
+            operands.check(remainder);
+            left &= ~lanes;
+        }
+    }
+}
+
 } // namespace
 
 void describe_buffer_access(Wave& wave, const Decoded& instruction, LaneAccess& access) {
@@ -129,15 +148,15 @@ void describe_buffer_access(Wave& wave, const Decoded& instruction, LaneAccess& 
     const BufferOperands operands(wave, instruction);
     const LaneMask lanes = wave.exec();
     const Slice whole{0, memory.size};
-    const LaneMask outside = operands.locate(whole, access.address) & lanes;
     // Each word is swizzled and checked separately.
-    bool is_split = memory.words() > 1 && memory.kind != LaneAccess::Kind::atomic;
-    if (is_split && !operands.is_swizzled()) {
-        is_split = outside != 0 && (operands.locate({0, word_size}, access.address) & lanes) != outside;
-    }
-    if (!is_split) {
+    const bool has_words = memory.words() > 1 && memory.kind != LaneAccess::Kind::atomic;
+    if (!has_words || !operands.is_swizzled()) {
+        const LaneMask outside = operands.locate(whole, access.address) & lanes;
         transfer(wave, instruction, whole, lanes, outside, access);
         operands.check(access);
+        if (has_words && outside != 0) {
+            add_remainders(wave, instruction, operands, outside);
+        }
         return;
     }
     for (unsigned word = 0; word < memory.words(); ++word) {
@@ -176,6 +195,7 @@ void describe_typed_access(Wave& wave, const Decoded& instruction, LaneAccess& a
         pack_converted(wave, instruction.data(), *format, hardware, access);
     } else {
         Delivery& delivery = wave.expect_result(access, lanes, write_converted);
+        access.channels = static_cast<std::uint8_t>(delivery.words);
         delivery.format = format;
         delivery.swizzle = hardware.swizzle;
     }

@@ -54,6 +54,7 @@ void describe_texels(Wave& wave, const Decoded& instruction, LaneAccess& access)
     }
     if (memory.kind == LaneAccess::Kind::load) {
         wave.expect_result(access, wave.exec(), write_channels);
+        access.channels = static_cast<std::uint8_t>(count_lanes(std::max(instruction.channels, 1U)));
     } else if (memory.kind == LaneAccess::Kind::store) {
         alignas(64) std::array<Register, texel_words> values{};
         for_each_channel(instruction, [&](unsigned channel, unsigned position) {

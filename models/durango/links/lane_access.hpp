@@ -57,6 +57,11 @@ struct LaneAccess : Extension<LaneAccess> {
 
     bool glc = false; ///< globally coherent: a load misses the L1, and no access leaves its line there
     bool slc = false; ///< system-level coherent: the L2 evicts the lines first
+    /// The registers that a load fills, if a format makes them differ from the words of `size`; else 0.
+    std::uint8_t channels = 0;
+    /// It has the words in range of lanes that cross a buffer's end, which the access before it left out. The
+    /// hardware has one instruction for both.
+    bool is_remainder = false;
     Lanes<std::uint32_t> compare_high{}; ///< for an atomic of 8 bytes
     /// LDS and GDS: the second half of each lane's bytes lies this far from the first.
     std::optional<std::int64_t> pair_distance;
@@ -69,7 +74,8 @@ struct LaneAccess : Extension<LaneAccess> {
     void clear() {
         out_of_range = unmapped = 0;
         resource = 0;
-        answered = glc = slc = false;
+        channels = 0;
+        answered = glc = slc = is_remainder = false;
         image.surface = nullptr;
         pair_distance.reset();
         request = nullptr;
@@ -99,6 +105,7 @@ struct LaneAccess : Extension<LaneAccess> {
     /// The surface of an image access, or else null.
     const Surface* surface() const;
     unsigned bytes_per_lane() const { return surface() != nullptr ? surface()->format().bytes : size; }
+    unsigned channel_count() const { return channels != 0 ? channels : (size + word_size - 1) / word_size; }
     bool reads() const { return kind != Kind::store && kind < Kind::barrier; }
     bool writes() const { return kind != Kind::load && kind < Kind::barrier; }
 };

@@ -92,7 +92,7 @@ void address_access(LaneAccess& access, Pieces& pieces) {
         convert_write(request_of(access, pieces), access);
         cut_into_pieces(access, pieces);
     } else {
-        find_footprint(request_of(access, pieces), access.active, pieces);
+        find_footprint(request_of(access, pieces), access, pieces);
     }
 }
 

@@ -73,11 +73,12 @@ void add_in_layer(const TexelSpan& x, const TexelSpan& y, bool is_linear, float 
 // Most of the host's time for textures is spent in the next two, so everything is inlined there.
 
 DURANGO_CLONED_FOR("avx2")
-[[gnu::flatten]] void fetch_footprint(const ImageRequest& request, LaneMask lanes, Pieces& pieces) {
-    add_beats(request, lanes, 1, pieces, [&](unsigned lane, TapList& taps) {
+[[gnu::flatten]] void fetch_footprint(const ImageRequest& request, LaneAccess& access, Pieces& pieces) {
+    add_beats(request, access.active, 1, pieces, [&](unsigned lane, TapList& taps) {
         const auto along = [&](unsigned axis) { return static_cast<int>(request.coordinates[axis][lane]); };
         taps.use_mip(static_cast<unsigned>(request.level[lane]));
         taps.use_layer(static_cast<unsigned>(along(2)));
+        access.address[lane] = taps.address_of(along(0), along(1), request.plane[lane]);
         taps.add_texel(along(0), along(1), 1, request.plane[lane]);
         return 1U;
     });
@@ -161,13 +162,14 @@ void cube_footprint(const ImageRequest& request, LaneMask lanes, const LaneMips&
 
 } // namespace
 
-void find_footprint(const ImageRequest& request, LaneMask lanes, Pieces& pieces) {
+void find_footprint(const ImageRequest& request, LaneAccess& access, Pieces& pieces) {
+    const LaneMask lanes = access.active;
     pieces.coalesced = false;
     pieces.is_footprint = true;
     pieces.beats = wave_size / lanes_per_beat;
     pieces.clocks = 0;
     if (request.operation == ImageOperation::fetch) {
-        fetch_footprint(request, lanes, pieces);
+        fetch_footprint(request, access, pieces);
         return;
     }
     // In a timed run, so many fetches are in flight that the taps have left the host's cache since their last

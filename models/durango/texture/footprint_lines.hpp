@@ -33,29 +33,13 @@ public:
             index = find_or_add(line, slot);
         }
         pieces_.all[index].bytes |= element_ << offset_in_line(address);
-        beats_[index] |= beat_;
+        pieces_.all[index].used_in |= beat_;
         return index * line_size + offset_in_line(address);
     }
 
-    /// Counts each beat's lookups, and makes room for the texels.
+    /// Makes room for the texels.
     void finish() {
         drop_placeholder();
-        static constexpr std::array<std::uint16_t, 16> beat_bits{
-            1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
-        std::array<std::array<std::uint16_t, beat_bits.size()>, tag_banks> in_bank{};
-        for (const Piece& piece : pieces_.all) {
-            auto& lines = in_bank[piece.address / line_size % tag_banks];
-            const std::uint16_t used_in = beats_[piece.data_offset];
-#pragma GCC unroll 1
-            for (unsigned beat = 0; beat < lines.size(); ++beat) {
-                lines[beat] =
-                    static_cast<std::uint16_t>(lines[beat] + ((used_in & beat_bits[beat]) != 0 ? 1 : 0));
-            }
-        }
-        for (unsigned beat = 0; beat < beat_bits.size(); ++beat) {
-            pieces_.lookups[beat] = std::max(std::max(in_bank[0][beat], in_bank[1][beat]),
-                                             std::max(in_bank[2][beat], in_bank[3][beat]));
-        }
         pieces_.texels.resize(
             std::max(pieces_.texels.size(), pieces_.all.size() * line_size + Format::largest));
     }
@@ -63,9 +47,7 @@ public:
 private:
     static constexpr std::uint64_t no_line = ~std::uint64_t{0};
 
-    unsigned slot_count() const {
-        return 1U << (64 - hash_shift_);
-    }
+    unsigned slot_count() const { return 1U << (64 - hash_shift_); }
 
     void drop_placeholder() {
         if (pieces_.all.front().address == no_line) {
@@ -80,7 +62,6 @@ private:
         if (pieces_.all[slots_[slot]].address != line) {
             drop_placeholder();
             slots_[slot] = static_cast<std::uint16_t>(pieces_.all.size());
-            beats_[slots_[slot]] = 0;
             pieces_.all.push_back(
                 {line, slots_[slot], line_size, static_cast<std::uint8_t>(lowest_bit(beat_))});
         }
@@ -94,7 +75,6 @@ private:
     // A hash table of the pieces' indices, of which a fetch initialises only what it needs. A vacant slot has
     // the index 0, so `add` need not test for one; until there is a first piece, a placeholder stands there.
     std::array<std::uint16_t, std::size_t{2} * wave_size * most_taps_of_lane> slots_;
-    std::array<std::uint16_t, std::size_t{wave_size} * most_taps_of_lane> beats_; // that use each piece
 };
 
 } // namespace durango::detail

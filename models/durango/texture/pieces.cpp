@@ -1,7 +1,6 @@
 #include <durango/texture/pieces.hpp>
 
 #include <algorithm>
-#include <utility>
 
 namespace durango::detail {
 namespace {
@@ -26,7 +25,7 @@ void add_run(std::uint64_t address, unsigned data_offset, unsigned length, unsig
     while (length > 0) {
         const unsigned part = std::min(length, line_size - offset_in_line(address));
         pieces.all.push_back({address, static_cast<std::uint16_t>(data_offset),
-                              static_cast<std::uint8_t>(part), static_cast<std::uint8_t>(beat), false,
+                              static_cast<std::uint8_t>(part), static_cast<std::uint8_t>(beat), false, 0,
                               first_bytes(part) << offset_in_line(address)});
         address += part;
         data_offset += part;
@@ -34,15 +33,10 @@ void add_run(std::uint64_t address, unsigned data_offset, unsigned length, unsig
     }
 }
 
-unsigned words_of(const Piece& piece) {
-    const unsigned offset = offset_in_line(piece.address);
-    return (2U << (offset + piece.length - 1) / word_size) - (1U << offset / word_size);
-}
-
 } // namespace
 
 bool coalesces(const LaneAccess& access) {
-    bool all = access.kind == LaneAccess::Kind::load && access.size <= word_size;
+    bool all = access.kind == LaneAccess::Kind::load && access.size <= word_size && access.channels <= 1;
     for (unsigned first = 0; all && first < wave_size; first += lanes_per_beat) {
         all = quad_coalesces(access, first);
     }
@@ -50,8 +44,10 @@ bool coalesces(const LaneAccess& access) {
 }
 
 void cut_into_pieces(const LaneAccess& access, Pieces& pieces) {
-    pieces.coalesced = coalesces(access);
-    const unsigned width = pieces.coalesced ? lanes_per_coalesced_beat : lanes_per_beat;
+    pieces.coalesced = !access.is_remainder && coalesces(access);
+    const unsigned width = access.is_remainder ? wave_size
+                           : pieces.coalesced  ? lanes_per_coalesced_beat
+                                               : lanes_per_beat;
     const bool merges = access.kind != LaneAccess::Kind::atomic;
     pieces.beats = wave_size / width;
     pieces.clocks = pieces.beats;
@@ -78,32 +74,6 @@ void mark_unmapped(Piece& piece, const Pieces& pieces, LaneAccess& access) {
     const unsigned end = (piece.data_offset + piece.length - 1) / access.size + 1;
     access.unmapped |= first_lanes(end) & ~first_lanes(piece.data_offset / access.size);
     std::fill_n(&access.data[piece.data_offset], piece.length, 0);
-}
-
-unsigned beat_cost(const Piece* first, const Piece* end) {
-    if (end - first <= 1) {
-        return 1;
-    }
-    std::array<std::uint8_t, tag_banks> in_bank{};
-    // Element n holds the word positions at which more than n lines are wanted.
-    std::array<unsigned, 2 * lanes_per_coalesced_beat + 1> conflicts{};
-    unsigned cost = 1;
-    for (const Piece* piece = first; piece != end; ++piece) {
-        const auto same_line = [&](const Piece& other) { return other.line() == piece->line(); };
-        if (std::any_of(first, piece, same_line)) {
-            continue;
-        }
-        unsigned words = 0;
-        for (const Piece* other = piece; other != end; ++other) {
-            words |= same_line(*other) ? words_of(*other) : 0;
-        }
-        unsigned depth = 0;
-        for (; words != 0; ++depth) {
-            words &= std::exchange(conflicts[depth], conflicts[depth] | words);
-        }
-        cost = std::max({cost, depth, unsigned{++in_bank[piece->line() / line_size % tag_banks]}});
-    }
-    return cost;
 }
 
 } // namespace durango::detail

@@ -15,6 +15,7 @@ struct Piece {
     std::uint8_t length;
     std::uint8_t beat;
     bool unmapped = false;
+    std::uint16_t used_in = 0;    // for an image fetch, a bit for each beat that reads the line
     ByteMask bytes = 0;           // the bytes of the line that the lanes use
     Piece* next_waiter = nullptr; // for use by the TCP
 
@@ -37,7 +38,6 @@ struct Pieces : Extension<Pieces> {
     // An image fetch has one piece per line, in the beat that first uses it. The TD extracts the texels.
     bool is_footprint = false;
     std::array<std::uint8_t, 16> filter_clocks{}; // for each beat
-    std::array<std::uint16_t, 16> lookups{};      // for each beat, the most lines in one tag bank
     std::vector<std::uint8_t> texels;
     std::vector<Tap> taps;               // empty if the result is not wanted
     Lanes<std::uint8_t> tap_counts{};    // for each lane
@@ -46,6 +46,7 @@ struct Pieces : Extension<Pieces> {
     // For use by the TCP.
     unsigned outstanding = 0;
     Time finished;
+    std::array<std::uint16_t, 16> lookups{}; // of an image fetch: each beat's clocks in the banks
 
     unsigned clocks_of(unsigned beat) const { return is_footprint ? filter_clocks[beat] : 1; }
 };
@@ -54,10 +55,9 @@ struct Pieces : Extension<Pieces> {
 struct PieceProtocol : tlm::tlm_base_protocol_types {};
 
 constexpr unsigned lanes_per_beat = 4;
-constexpr unsigned tag_banks = 4;
 constexpr unsigned lanes_per_coalesced_beat = 16;
 
-/// A load of at most 4 bytes per lane coalesces if every four lanes read the same or consecutive elements.
+/// A load of one channel coalesces if every four lanes read the same or consecutive elements.
 bool coalesces(const LaneAccess& access);
 
 /// Neighbouring lanes of a beat that follow each other in memory share a piece, unless they are atomics.
@@ -74,10 +74,5 @@ inline void read_piece(const Piece& piece, const std::uint8_t* line, Pieces& pie
 }
 /// For a piece on an unmapped page: its lanes are marked, and read as zeros.
 void mark_unmapped(Piece& piece, const Pieces& pieces, LaneAccess& access);
-
-/// The clocks that the TCP needs for one beat. It is the larger of two counts of distinct lines: the most in
-/// one of the four tag banks (address bits 7:6), and the most that are accessed at one of the sixteen word
-/// positions.
-unsigned beat_cost(const Piece* first, const Piece* end);
 
 } // namespace durango::detail

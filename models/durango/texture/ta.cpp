@@ -33,7 +33,7 @@ void Ta::take(Transaction& instruction, Time time) {
     const bool is_image = access.surface() != nullptr;
     address_access(access, pieces);
     const Attributes& who = instruction.attributes();
-    instructions_.add(who);
+    instructions_.add(who, access.is_remainder ? 0 : 1);
     (is_image ? image_cycles_ : buffer_cycles_).add(who, pieces.clocks);
     if (pieces.coalesced) {
         coalesced_.add(who);
@@ -60,7 +60,8 @@ void Ta::feed_tcp() {
 }
 
 void Ta::record_time_in_tcp(Time until) {
-    const Time addressed = clock_.after(in_tcp_since_, Cycles{wave_size / detail::lanes_per_coalesced_beat});
+    const Time addressed =
+        std::min(until, clock_.after(in_tcp_since_, Cycles{wave_size / detail::lanes_per_coalesced_beat}));
     addressing_.add(*in_tcp_, in_tcp_since_, addressed);
     waiting_for_tcp_.add(*in_tcp_, addressed, until);
     in_tcp_.reset();

@@ -76,12 +76,12 @@ public:
         }
     }
 
-private:
     std::uint64_t address_of(int x, int y, unsigned plane = 0) const {
         return layer_address_ + layout_->offset_of(static_cast<unsigned>(x) >> shift_,
                                                    static_cast<unsigned>(y) >> shift_, plane);
     }
 
+private:
     const ImageView& view_;
     FootprintLines& lines_;
     TexelPlaces places_;

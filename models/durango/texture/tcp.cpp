@@ -1,6 +1,8 @@
 #include <durango/texture/tcp.hpp>
 
+#include <durango/core/input_error.hpp>
 #include <durango/core/parameters.hpp>
+#include <durango/texture/conflicts.hpp>
 
 namespace durango {
 namespace {
@@ -18,6 +20,23 @@ void Tcp::Config::declare(Parameters& parameters) {
     parameters.add("gpu.tcp.ways", geometry.ways, {1, 1024}, Provenance::vendor, "Lines in a set");
     parameters.add("gpu.tcp.write_limit", write_limit, {1, 4096}, Provenance::assumed,
                    "Writes and atomics that a TCP keeps in flight");
+    parameters.add("gpu.tcp.tag_banks", tag_banks, {1, detail::Banks::most_tag_banks}, Provenance::proxy,
+                   "Lines that a TCP looks up in a clock, if their addresses put them in different banks");
+    parameters.add(
+        "gpu.tcp.data_banks", data_banks, {0, detail::Banks::most_data_banks}, Provenance::fitted,
+        "Word positions, each of which serves one line in a clock; twice as many for a Load of an image. "
+        "With 0, they never conflict");
+}
+
+void Tcp::Config::validate() const {
+    geometry.validate("gpu.tcp.size");
+    for (const auto& [name, banks] :
+         {std::pair{"gpu.tcp.tag_banks", tag_banks}, {"gpu.tcp.data_banks", data_banks}}) {
+        if (banks != 0 && !is_power_of_two(banks)) {
+            throw InputError(std::string(name) + " is " + std::to_string(banks) +
+                             "; expected a power of two");
+        }
+    }
 }
 
 Tcp::Tcp(const sc_core::sc_module_name& name, const Config& config)
@@ -80,6 +99,9 @@ void Tcp::begin(Transaction& instruction) {
              {},
              work_.serial + 1};
     cycle_ = std::max(cycle_, clock_.cycle_at(alarm_.now()));
+    if (pieces.is_footprint) {
+        count_lookups(*work_.access, {config_.tag_banks, config_.data_banks}, pieces);
+    }
     if (work_.access->kind == LaneAccess::Kind::invalidate) {
         invalidate({});
     }
@@ -93,7 +115,9 @@ bool Tcp::run_beat() {
         work_.beat_end = std::find_if(first, all.data() + all.size(),
                                       [this](const Piece& piece) { return piece.beat > work_.beat; });
         const unsigned lookups =
-            work_.pieces->is_footprint ? work_.pieces->lookups[work_.beat] : beat_cost(first, work_.beat_end);
+            work_.pieces->is_footprint
+                ? work_.pieces->lookups[work_.beat]
+                : beat_cost(first, work_.beat_end, {config_.tag_banks, config_.data_banks});
         work_.cost = std::max(lookups, work_.pieces->clocks_of(work_.beat));
     }
     while (work_.next < work_.beat_end) {

@@ -26,8 +26,11 @@ public:
 
         unsigned instance = 0;
 
+        unsigned tag_banks = 4;
+        unsigned data_banks = 16;
+
         void declare(Parameters& parameters);
-        void validate() const { geometry.validate("gpu.tcp.size"); }
+        void validate() const;
     };
 
     BasicTargetPort<detail::PieceProtocol> from_ta{"from_ta"};

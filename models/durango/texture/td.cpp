@@ -11,6 +11,9 @@ void Td::Config::declare(Parameters& parameters) {
                    "GPU clocks in the pipelines of TA, TCP and TD, which every instruction passes");
     parameters.add("gpu.td.sampler_latency", sampler_latency, {Cycles{0}, Cycles{10'000}},
                    Provenance::assumed, "GPU clocks that a Sample takes longer than a Load");
+    parameters.add("gpu.td.two_channel_clocks", two_channel_clocks, {Cycles{0}, Cycles{1000}},
+                   Provenance::fitted,
+                   "GPU clocks that a wave's load of two channels takes longer than one of three or four");
 }
 
 Td::Td(const sc_core::sc_module_name& name, const Config& config)
@@ -34,13 +37,15 @@ void Td::on_response(Transaction& instruction, Time time) {
         if (pieces.is_footprint) {
             filter_texels(pieces, access);
         }
-        // Loads of 8 bytes per lane were measured at 18 clocks per wave; other sizes take 16.
-        const unsigned clocks = pieces.clocks + (access.size == 2 * word_size ? 2 : 0);
-        const Time start = return_path_.occupy(time, clock_.period() * clocks);
+        const bool is_sample = pieces.is_footprint &&
+                               request_of(access, pieces).operation != detail::ImageRequest::Operation::fetch;
+        const bool is_two_channel_load = access.channel_count() == 2 && !is_sample && !access.is_remainder;
+        const Cycles clocks =
+            Cycles{pieces.clocks} + (is_two_channel_load ? config_.two_channel_clocks : Cycles{});
+        const Time start = return_path_.occupy(time, clock_.period() * clocks.value);
         time = return_path_.free_at();
         returning_.add(instruction.attributes(), start, time);
-        if (pieces.is_footprint &&
-            request_of(access, pieces).operation != detail::ImageRequest::Operation::fetch) {
+        if (is_sample) {
             time = clock_.after(time, config_.sampler_latency);
         }
     }

@@ -17,6 +17,7 @@ public:
         Frequency clock = xbox_one_gpu_clock;
         Cycles latency{100};
         Cycles sampler_latency{32};
+        Cycles two_channel_clocks{2};
 
         void declare(Parameters& parameters);
     };

@@ -1,4 +1,4 @@
-#include <durango/texture/pieces.hpp>
+#include <durango/texture/conflicts.hpp>
 
 #include <gtest/gtest.h>
 
@@ -32,7 +32,7 @@ double mean_cost(unsigned size, unsigned iterations, Address address_of) {
             for (const detail::Piece* beat = pieces.all.data(); beat != end; ++beats) {
                 const auto* next =
                     std::find_if(beat, end, [&](const auto& piece) { return piece.beat != beat->beat; });
-                clocks += beat_cost(beat, next);
+                clocks += beat_cost(beat, next, {4, 16});
                 beat = next;
             }
         }
