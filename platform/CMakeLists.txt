@@ -1,4 +1,5 @@
-durango_library(platform cli compile exec gltf parse report results scenario spirv study)
+durango_library(platform analysis cli compile device exec gltf parse report results run scenario simulation soc spirv
+    study)
 # The program and the OpenCL driver find each other by these relative paths, installed or not.
 set(driver_folder ${CMAKE_INSTALL_LIBDIR}/durango)
 file(RELATIVE_PATH program_to_driver /${CMAKE_INSTALL_BINDIR} /${driver_folder}/libdurango-opencl.so)
