@@ -17,8 +17,8 @@ inline unsigned checked_count(const char* name, unsigned count, unsigned least, 
 
 /// The same for a number of render back ends, or of the pipes that 2D tiling has for them.
 inline unsigned checked_pipe_count(const char* name, unsigned count) {
-    if (count != 1 && count != 2 && count != 4 && count != 8) {
-        throw InputError(std::string(name) + " is " + std::to_string(count) + "; expected 1, 2, 4 or 8");
+    if (count != 1 && count != 2 && count != 4 && count != 8 && count != 16) {
+        throw InputError(std::string(name) + " is " + std::to_string(count) + "; expected 1, 2, 4, 8 or 16");
     }
     return count;
 }

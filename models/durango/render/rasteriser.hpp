@@ -27,7 +27,7 @@ public:
         unsigned vertex_waves = 48;
         unsigned index_lines = 96;
         unsigned quads_in_flight = 8192;
-        unsigned backends = 4; ///< 1, 2, 4 or 8
+        unsigned backends = 4; ///< 1, 2, 4, 8 or 16
         unsigned engines = 0;  ///< shader engines; 0 gives one for every two back ends
         Bytes export_buffer = kibibytes(64);
         Bytes parameter_cache = kibibytes(256);

@@ -7,7 +7,7 @@ namespace durango {
 namespace {
 
 constexpr unsigned stripe_bits = 8;
-constexpr unsigned most_pipes = 8;
+constexpr unsigned most_pipes = 16;
 constexpr unsigned tiles_per_macro_tile = macro_tile_edge * macro_tile_edge / pixels_per_tile;
 
 constexpr std::uint64_t round_up(std::uint64_t number, std::uint64_t multiple) {
@@ -23,15 +23,16 @@ unsigned element_in_tile(unsigned x, unsigned y, Tiling tiling) {
 
 /// The display's layout is unpublished. This is that of the nearest PC chip.
 unsigned display_pipe_of(unsigned x, unsigned y, unsigned pipes) {
-    return (((x >> 3 ^ y >> 3 ^ x >> 4) & 1) | ((x ^ y) >> 4 & 3) << 1) & (pipes - 1);
+    return (((x >> 3 ^ y >> 3 ^ x >> 4) & 1) | ((x ^ y) >> 4 & 3) << 1 | ((y >> 3 ^ y >> 4) & 1) << 3) &
+           (pipes - 1);
 }
 
-/// A tile's index within its pipe. Each bit of the pipe's number determines one bit of x, so the index omits
-/// that bit.
+/// A tile's index within its pipe. Each bit of the pipe's number determines one bit of x, or for the
+/// fourth bit one of y, so the index omits that bit.
 std::uint64_t tile_in_pipe(unsigned x, unsigned y, unsigned width, Tiling tiling, unsigned pipes) {
     const std::array<unsigned, 3> bits_of_x =
         tiling == Tiling::display ? std::array{3U, 4U, 5U} : std::array{3U, 5U, 4U};
-    unsigned number = y >> 3 & 7;
+    unsigned number = pipes < most_pipes ? y >> 3 & 7 : y >> 4 & 3;
     for (unsigned index = lowest_bit(pipes); index < bits_of_x.size(); ++index) {
         number = number << 1 | (x >> bits_of_x[index] & 1);
     }

@@ -19,9 +19,10 @@ constexpr unsigned macro_tile_edge = 64;
 constexpr unsigned most_samples = 8;
 
 /// The pipe of a pixel under 2D tiling, and so its render back end: a checkerboard of 32x32 between the
-/// shader engines, in which blocks of 8x8 alternate. `pipes` is 1, 2, 4 or 8.
+/// shader engines, in which blocks of 8x8 alternate. `pipes` is 1, 2, 4, 8 or 16.
 constexpr unsigned pipe_of(unsigned x, unsigned y, unsigned pipes) {
-    return (((x >> 3 ^ y >> 3 ^ x >> 5) & 1) | ((x ^ y) >> 5 & 1) << 1 | ((x ^ y) >> 4 & 1) << 2) &
+    return (((x >> 3 ^ y >> 3 ^ x >> 5) & 1) | ((x ^ y) >> 5 & 1) << 1 | ((x ^ y) >> 4 & 1) << 2 |
+            ((y >> 3 ^ y >> 4) & 1) << 3) &
            (pipes - 1);
 }
 

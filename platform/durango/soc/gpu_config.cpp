@@ -9,7 +9,7 @@ void GpuConfig::declare(Parameters& parameters) {
                    "Compute units, each with a TA, TD, TCP and TCR");
     parameters.add("gpu.cus_per_shader_cache", cus_per_shader_cache, {1, 128}, Provenance::proxy,
                    "CUs that share an instruction cache and a scalar cache");
-    parameters.add("gpu.render_backends", render_backends, powers_of_two(1U, 8U), Provenance::vendor,
+    parameters.add("gpu.render_backends", render_backends, powers_of_two(1U, 16U), Provenance::vendor,
                    "Render back ends");
     parameters.add(
         "gpu.shader_engines", shader_engines, {0, 8}, Provenance::proxy,
