@@ -26,9 +26,15 @@ std::string refusal_of(const Decoded& decoded, const std::uint8_t* code) {
     return decoded.has_bad_operand ? opcode.name + " has an operand that is invalid or not supported" : "";
 }
 
+RateClass rate_class_of(const Opcode& opcode) {
+    return opcode.cost >= eighth_rate                      ? RateClass::doubles
+           : (opcode.traits & trait::integer_product) != 0 ? RateClass::integer_product
+                                                           : RateClass::fixed;
+}
+
 bool continues_run(const Opcode& first, const Opcode& next) {
     return (first.kind == Instruction::Kind::vector_alu || first.kind == Instruction::Kind::scalar_alu) &&
-           next.kind == first.kind && next.cost == first.cost;
+           next.kind == first.kind && next.cost == first.cost && rate_class_of(next) == rate_class_of(first);
 }
 
 void append_to_run(Run& run, const Decoded& decoded) {
@@ -41,6 +47,7 @@ void append_to_run(Run& run, const Decoded& decoded) {
     run.summary.kind = decoded.has(flag::gds) ? Instruction::Kind::gds : decoded.opcode->kind;
     run.summary.count = run.instructions.size();
     run.summary.slowdown = decoded.opcode->cost;
+    run.summary.rate_class = rate_class_of(*decoded.opcode);
     run.summary.bytes = static_cast<unsigned>(run.end - run.address);
 }
 

@@ -155,7 +155,7 @@ void add_long_integer_opcodes(OpcodeTable& table) {
     rare(349, "v_sad_u32", [](u32 a, u32 b, u32 c) { return differences(a, b, 32) + c; });
     rare(369, "v_msad_u8", [](u32 a, u32 b, u32 c) { return differences(a, b, 8, true) + c; });
 
-    const VectorRows<> quarter{table, Encoding::vop3, quarter_rate};
+    const VectorRows<> quarter{table, Encoding::vop3, quarter_rate, trait::integer_product};
     quarter(361, "v_mul_lo_u32", [](u32 a, u32 b) { return a * b; });
     quarter(362, "v_mul_hi_u32", [](u32 a, u32 b) { return static_cast<u32>(u64{a} * b >> 32); });
     quarter(363, "v_mul_lo_i32", [](u32 a, u32 b) { return a * b; });

@@ -70,6 +70,7 @@ enum : unsigned {
     uses_descriptor = 1U << 17, ///< a scalar load from a buffer
     needs_gds = 1U << 18,       ///< a DS instruction that has no form for the LDS
     moves_words = 1U << 19,     ///< a DS instruction that just loads or stores whole words
+    integer_product = 1U << 20, ///< it needs the 32-bit multiplier
 };
 } // namespace trait
 

@@ -7,6 +7,10 @@
 namespace durango {
 
 namespace detail {
+enum class RateClass : std::uint8_t { fixed, doubles, integer_product };
+} // namespace detail
+
+namespace detail {
 class ShaderProfile;
 }
 
@@ -38,6 +42,8 @@ struct Instruction {
     bool others_done = false;      ///< wait for all of its scalar loads, and its LDS and GDS instructions
     unsigned bytes = 0;            ///< the code of all `count` instructions; 0 gives the usual size
     std::optional<unsigned> others_left = {}; ///< like `others_done`, but this many may stay in flight
+    /// Whether `slowdown` is the console's figure for a rate that differs between chips.
+    detail::RateClass rate_class = detail::RateClass::fixed;
 
     bool has_access() const { return kind >= Kind::vector_memory && kind <= Kind::gds; }
     std::uint64_t code_size() const {

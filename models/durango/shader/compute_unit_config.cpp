@@ -25,6 +25,10 @@ void ComputeUnitConfig::declare(Parameters& parameters) {
                    "Groups of compiled code with several waves that a CU holds");
     parameters.add("gpu.cu.taken_branch", taken_branch, {Cycles{1}, delays.max}, Provenance::proxy,
                    "GPU clocks that a taken branch holds up its wave");
+    parameters.add("gpu.cu.double_slowdown", double_slowdown, powers_of_two(2U, 64U), Provenance::proxy,
+                   "A product of doubles takes this many times a float's time, and a sum half as many");
+    parameters.add("gpu.cu.product_slowdown", product_slowdown, {1, 64}, Provenance::proxy,
+                   "A product of 32-bit integers takes this many times a float's time");
     parameters.add("gpu.cu.accesses_per_wave", accesses_per_wave, {1, most_accesses_per_wave},
                    Provenance::assumed, "Vector memory instructions that a wave keeps in flight");
     parameters.add("gpu.cu.prefetched_lines", prefetched_lines, {0, 64}, Provenance::assumed,

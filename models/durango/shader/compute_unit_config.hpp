@@ -25,6 +25,8 @@ struct ComputeUnitConfig {
 
     unsigned instance = 0;
     unsigned barriers = 16;
+    unsigned double_slowdown = 16;
+    unsigned product_slowdown = 4;
 
     unsigned wave_slots() const { return waves_per_simd * simds_per_cu; }
 
@@ -49,6 +51,18 @@ Occupancy occupancy_of(const ComputeUnitConfig& config, const Shader::Needs& nee
 void check_fits(const ComputeUnitConfig& config, const Shader::Needs& needs, const Grid& grid);
 
 namespace detail {
+
+/// The time factor of an ALU instruction on this CU.
+inline unsigned slowdown_of(const ComputeUnitConfig& config, const Instruction& instruction) {
+    switch (instruction.rate_class) {
+    case RateClass::doubles:
+        return instruction.slowdown * config.double_slowdown / ComputeUnitConfig{}.double_slowdown;
+    case RateClass::integer_product:
+        return config.product_slowdown;
+    default:
+        return instruction.slowdown;
+    }
+}
 
 /// A group of one wave needs no barrier.
 inline bool holds_barrier(const Shader::Needs& needs, const Grid& grid) {

@@ -92,7 +92,7 @@ void ComputeUnit::issue_alu(Wave& wave, Cycles now) {
                                     : std::min(run.count, divide_up(line_size - offset_in_line(run.offset),
                                                                     Instruction::short_encoding));
     const Attributes& who = wave.group->who;
-    wave.execute(count, visit_period * (count * run.slowdown));
+    wave.execute(count, visit_period * (count * detail::slowdown_of(config_, run)));
     wave.simd->free_at[slot_of(run.kind)] = wave.ready_at;
     (is_vector ? statistics_.vector_alu : statistics_.scalar_alu).add(who, count);
     (is_vector ? wave.simd->statistics.vector_alu : wave.simd->statistics.scalar_alu)
