@@ -15,13 +15,19 @@ void McdConfig::declare(Parameters& parameters) {
     parameters.add("mcd.tlb_entries", tlb_entries, powers_of_two(1U, 65536U), assumed,
                    "Pages of 64 KiB in an MCD's TLB");
     parameters.add("mcd.tlb_miss_latency", tlb_miss_latency, {Cycles{0}, Cycles{100'000}}, assumed,
-                   "GPU clocks that a page walk takes");
+                   "GPU clocks that a page walk takes, besides any reads of the page table");
+    parameters.add("mcd.walk_limit", walk_limit, {1, 4096}, assumed,
+                   "Page walks that an MCD makes at a time");
+    parameters.add("mcd.walk_cache_lines", walk_cache_lines, powers_of_two(1U, 65536U), assumed,
+                   "Lines of the page table, of eight entries each, that an MCD keeps");
+    parameters.add("mcd.walk_queue_depth", walk_queue_depth, {1, 4096}, assumed,
+                   "Requests that a channel sets aside while the page table is read for them");
 }
 
 Mcd::Mcd(const sc_core::sc_module_name& name, const Config& config, const PageTable& pages)
-    : Block(name), tlb_(checked(config).tlb_entries, config.tlb_miss_latency) {
-    channels.init(config.channels, [&](const char* channel_name, std::size_t /*index*/) {
-        return new McdChannel(channel_name, config, pages, tlb_);
+    : Block(name), walker_(checked(config)) {
+    channels.init(config.channels, [&](const char* channel_name, std::size_t index) {
+        return new McdChannel(channel_name, config, pages, walker_, static_cast<unsigned>(index));
     });
 }
 

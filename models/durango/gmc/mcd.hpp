@@ -1,7 +1,7 @@
 /// MCD ("Memory Controller, Data"), the part of the graphics memory controller (GMC) that translates
 /// addresses and routes requests to ESRAM, GARLIC or ONION. One MCD serves two channels, which share a TLB.
 /// A read of an unmapped page gives zeros and an address error, and a write is dropped with the same error. A
-/// write to a read-only page gets a command error. Page walks take a fixed time and make no memory traffic.
+/// write to a read-only page gets a command error. A page walk reads the page table over GARLIC.
 #pragma once
 
 #include <durango/core/block.hpp>
@@ -17,12 +17,12 @@ public:
 
     Mcd(const sc_core::sc_module_name& name, const Config& config, const PageTable& pages);
 
-    void invalidate_tlb() { tlb_.clear(); }
+    void invalidate_tlb() { walker_.clear(); }
 
     StatisticsList statistics() const { return detail::statistics_of(channels); }
 
 private:
-    detail::Tlb tlb_;
+    detail::PageWalker walker_;
 };
 
 } // namespace durango

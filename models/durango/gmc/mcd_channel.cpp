@@ -37,14 +37,15 @@ void translate(Transaction& request, const Page& page) {
 } // namespace
 
 McdChannel::McdChannel(const sc_core::sc_module_name& name, const McdConfig& config, const PageTable& pages,
-                       detail::Tlb& tlb)
+                       detail::PageWalker& walker, unsigned index)
     : Block(name), from_clients("from_clients", config.clients), config_(config), clock_(config.clock),
       pages_(pages), remap_handler_(pages.on_remap([this] { detail::revoke_direct_access(*this); })),
-      tlb_(tlb), buses_{{{&to_esram, config.arbiter(2), {}},
-                         {&to_garlic, config.arbiter(2), {}},
-                         {&to_onion, config.arbiter(2), {}},
-                         {&to_gds, config.arbiter(2), {}}}},
+      walker_(walker), index_(index), buses_{{{&to_esram, config.arbiter(2), {}},
+                                              {&to_garlic, config.arbiter(2), {}},
+                                              {&to_onion, config.arbiter(2), {}},
+                                              {&to_gds, config.arbiter(2), {}}}},
       statistics_("mcd", clock_), tlb_misses_(statistics_, "tlb_misses", "", "Page walks"),
+      table_reads_(statistics_, "table_reads", "", "Lines of the page table that walks read from DRAM"),
       unmapped_reads_(statistics_, "unmapped_reads", "", "Reads of unmapped pages, which gave zero"),
       unmapped_writes_(statistics_, "unmapped_writes", "", "Writes to unmapped pages, which were dropped"),
       readonly_writes_(statistics_, "readonly_writes", "", "Writes to read-only pages, which were refused"),
@@ -64,6 +65,7 @@ McdChannel::McdChannel(const sc_core::sc_module_name& name, const McdConfig& con
       queue_full_(statistics_, "queue_full", Role::backpressure, "A request's own bus has filled its queue"),
       alarm_(*this, [this] { drain(); }),
       responses_(*this, [this](Transaction* request, Time time) { complete(*request, time); }),
+      table_lines_(*this, [this](Transaction* read, Time time) { on_table_read(*read, time); }),
       arbiter_(*this, *this, detail::ends_of(from_clients), config.arbiter, detail::Pace::when_due,
                [this](Transaction& access) { return debug(access); }) {
     for (Bus& bus : buses_) {
@@ -91,6 +93,9 @@ detail::Admission McdChannel::admission(const Transaction& request) {
         const Route blocker = bus_of_first_write();
         return {never, blocker == decision.route ? &queue_full_ : &behind_writes_[index_of(blocker)]};
     }
+    if (set_aside_ >= config_.walk_queue_depth) {
+        return {never, &tlb_miss_};
+    }
     detail::Admission admission{entry_free_at_, &entry_taken_};
     if (!reaches_memory(decision.route)) {
         return admission;
@@ -107,25 +112,70 @@ void McdChannel::take(Transaction& request, Time time) {
     entry_free_at_ = clock_.time_of(now + Cycles{1});
     entry_busy_.add(request.attributes(), clock_.time_of(now), entry_free_at_);
 
-    const detail::Tlb::Lookup lookup = tlb_.look_up(VirtualAddress{request.get_address()}, now);
-    if (lookup.missed) {
+    const detail::PageWalker::Waiter one{this, &request, decision.route, request.get_address() / page_size};
+    request.hop().note = decision.claimed_line;
+    if (reaches_memory(decision.route)) {
+        claims_.claim(decision.claimed_line, decision.claim);
+        translate(request, decision.page);
+    }
+    set_aside_ += look_up(one, time) ? 0U : 1U;
+    drain();
+}
+
+/// Queues a request for its bus, or returns false if it has to wait for a read of the page table.
+inline bool McdChannel::look_up(const detail::PageWalker::Waiter& one, Time time) {
+    Transaction& request = *one.request;
+    const Cycles now = clock_.cycle_at(time);
+    const std::optional<detail::PageWalker::Lookup> lookup = walker_.look_up(one.page, now);
+    if (!lookup) {
+        if (const std::optional<std::uint64_t> line = walker_.wait(one)) {
+            read_table(*line, request.attributes(), time);
+        }
+        return false;
+    }
+    if (lookup->missed) {
         tlb_misses_.add(request.attributes());
     }
-    const Time translated = lookup.ready > now ? clock_.time_of(lookup.ready) : time;
-    request.hop().note = decision.claimed_line;
-    if (!reaches_memory(decision.route)) {
-        refuse(request, decision.route, translated);
-        return;
-    }
-    claims_.claim(decision.claimed_line, decision.claim);
-    translate(request, decision.page);
-    if (request.is_write()) {
-        writes_.push({&request, decision.route, translated});
+    const Time translated = lookup->ready > now ? clock_.time_of(lookup->ready) : time;
+    if (!reaches_memory(one.route)) {
+        refuse(request, one.route, translated);
+    } else if (request.is_write()) {
+        writes_.push({&request, one.route, translated});
     } else {
-        buses_[index_of(decision.route)].reads.push({&request, decision.route, translated});
-        buses_with_reads_ |= 1U << index_of(decision.route);
+        buses_[index_of(one.route)].reads.push({&request, one.route, translated});
+        buses_with_reads_ |= 1U << index_of(one.route);
     }
-    drain();
+    return true;
+}
+
+/// The read goes ahead of the queued requests. It counts as traffic of the step that missed.
+[[gnu::noinline]] void McdChannel::read_table(std::uint64_t line, const Attributes& cause, Time time) {
+    Attributes who;
+    who.agent = cause.agent;
+    who.step = cause.step;
+    who.priority = cause.priority;
+    who.origin.holder = Holder::mcd;
+    who.polls = true;
+    table_reads_.add(who);
+    Transaction& read =
+        table_reads_pool_.make(tlm::TLM_READ_COMMAND, config_.table_address(index_, line), line_size, who);
+    read.hop().note = line;
+    to_garlic.send(read, time);
+}
+
+void McdChannel::on_table_read(Transaction& read, Time time) {
+    const std::vector<detail::PageWalker::Waiter> waiters = walker_.fill(read.hop().note);
+    read.release();
+    std::vector<McdChannel*> channels;
+    for (const detail::PageWalker::Waiter& waiter : waiters) {
+        waiter.channel->set_aside_ -= waiter.channel->look_up(waiter, time) ? 1U : 0U;
+        if (std::find(channels.begin(), channels.end(), waiter.channel) == channels.end()) {
+            channels.push_back(waiter.channel);
+        }
+    }
+    for (McdChannel* channel : channels) {
+        channel->drain();
+    }
 }
 
 void McdChannel::refuse(Transaction& request, Route route, Time time) {
@@ -224,7 +274,12 @@ Transaction& McdChannel::pop_write() {
 
 void McdChannel::on_response(InitiatorPort& bus, Transaction& response, Time time) {
     Transaction* request = &response;
-    if (const bool is_own_chunk = response.hop().port == nullptr; is_own_chunk) {
+    // The channel's own reads are of the page table, and its own writes are chunks of a client's.
+    if (response.hop().port == nullptr) {
+        if (response.is_read()) {
+            table_lines_.push(&response, time);
+            return;
+        }
         const detail::Splitter::Joined joined = splitter_.join(response, time);
         request = static_cast<Transaction*>(joined.whole);
         time = joined.time;

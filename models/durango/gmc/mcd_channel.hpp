@@ -1,6 +1,7 @@
 /// One memory channel of an MCD. It accepts one request per clock, translates it and chooses its bus.
 /// Each bus has its own read queue. Writes for all buses share one small FIFO, and while that is full the
 /// channel accepts no request. This is how a saturated ONION slows down GARLIC and ESRAM.
+/// A request that waits for a read of the page table is set aside, and requests for other pages pass it.
 #pragma once
 
 #include <durango/core/block.hpp>
@@ -9,8 +10,8 @@
 #include <durango/core/inlet.hpp>
 #include <durango/core/observer.hpp>
 #include <durango/gmc/mcd_config.hpp>
+#include <durango/gmc/page_walker.hpp>
 #include <durango/gmc/routing.hpp>
-#include <durango/gmc/tlb.hpp>
 #include <durango/memory/line_claims.hpp>
 
 namespace durango {
@@ -24,7 +25,7 @@ public:
     InitiatorPort to_gds{"to_gds"};
 
     McdChannel(const sc_core::sc_module_name& name, const McdConfig& config, const PageTable& pages,
-               detail::Tlb& tlb);
+               detail::PageWalker& walker, unsigned index);
 
     const Statistics& statistics() const { return statistics_; }
     void observe(Observer* observer) { reporter_.report_to(observer); }
@@ -52,6 +53,9 @@ private:
     Decision decide(const Transaction& request) const;
     detail::Admission admission(const Transaction& request);
     void take(Transaction& request, Time time);
+    bool look_up(const detail::PageWalker::Waiter& one, Time time);
+    void read_table(std::uint64_t line, const Attributes& cause, Time time);
+    void on_table_read(Transaction& read, Time time);
     void refuse(Transaction& request, Route route, Time time);
     void drain();
     Route bus_of_first_write() const;
@@ -67,7 +71,10 @@ private:
     Clock clock_;
     const PageTable& pages_;
     std::shared_ptr<void> remap_handler_;
-    detail::Tlb& tlb_;
+    detail::PageWalker& walker_;
+    unsigned index_;
+    unsigned set_aside_ = 0;
+    TransactionPool table_reads_pool_;
     std::array<Bus, 4> buses_;      // by route
     unsigned buses_with_reads_ = 0; // a bit for each
     detail::Ring<Queued> writes_;
@@ -80,6 +87,7 @@ private:
 
     Statistics statistics_;
     Counter tlb_misses_;
+    Counter table_reads_;
     Counter unmapped_reads_;
     Counter unmapped_writes_;
     Counter readonly_writes_;
@@ -92,6 +100,7 @@ private:
 
     Alarm alarm_;
     detail::DelayLine<Transaction*> responses_;
+    detail::DelayLine<Transaction*> table_lines_;
     detail::InputArbiter<McdChannel, &McdChannel::admission, &McdChannel::take> arbiter_;
 };
 

@@ -4,20 +4,27 @@
 
 namespace durango::detail {
 
-Tlb::Tlb(unsigned entries, Cycles walk)
-    : entries_(entries), ways_(std::min(entries, max_ways)), set_mask_(entries / ways_ - 1), walk_(walk) {}
+Tlb::Tlb(unsigned entries)
+    : entries_(entries), ways_(std::min(entries, max_ways)), set_mask_(entries / ways_ - 1) {}
 
-Tlb::Lookup Tlb::look_up(VirtualAddress address, Cycles now) {
-    const std::uint64_t page = address.value / page_size;
-    Entry* const set = &entries_[(page & set_mask_) * ways_];
-    Entry* const oldest = set + ways_ - 1;
-    Entry* const entry = std::find_if(set, oldest, [page](const Entry& one) { return one.page == page; });
-    const bool missed = entry->page != page;
-    if (missed) {
-        *entry = {page, now + walk_};
+const Cycles* Tlb::find(std::uint64_t number) {
+    Entry* const set = set_of(number);
+    if (set->number == number) {
+        return &set->ready;
+    }
+    Entry* const entry =
+        std::find_if(set, set + ways_, [number](const Entry& one) { return one.number == number; });
+    if (entry == set + ways_) {
+        return nullptr;
     }
     std::rotate(set, entry, entry + 1);
-    return {missed, std::max(now, set->ready)};
+    return &set->ready;
+}
+
+void Tlb::insert(std::uint64_t number, Cycles ready) {
+    Entry* const set = set_of(number);
+    std::move_backward(set, set + ways_ - 1, set + ways_);
+    *set = {number, ready};
 }
 
 } // namespace durango::detail

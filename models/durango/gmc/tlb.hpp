@@ -4,33 +4,32 @@
 
 namespace durango::detail {
 
-/// The TLB of an MCD: set-associative, with LRU replacement.
-/// It models only timing; the translation always comes from the page table.
+/// A set-associative cache of numbers, with LRU replacement: the pages in a TLB, or the lines in a page
+/// walker's cache. It models only timing; the translation always comes from the page table.
 class Tlb {
 public:
-    struct Lookup {
-        bool missed;
-        Cycles ready; ///< a hit on a page whose walk is under way waits for that walk
-    };
-
     static constexpr unsigned max_ways = 8;
 
     /// `entries` is a power of two.
-    Tlb(unsigned entries, Cycles walk);
+    explicit Tlb(unsigned entries);
 
-    Lookup look_up(VirtualAddress address, Cycles now);
+    /// The clock from which the entry can be used, or null if there is none. A hit updates the LRU order.
+    const Cycles* find(std::uint64_t number);
+    /// Adds an entry that `find` did not find.
+    void insert(std::uint64_t number, Cycles ready);
     void clear() { entries_.assign(entries_.size(), {}); }
 
 private:
     struct Entry {
-        std::uint64_t page = ~std::uint64_t{0};
+        std::uint64_t number = ~std::uint64_t{0};
         Cycles ready;
     };
+
+    Entry* set_of(std::uint64_t number) { return &entries_[(number & set_mask_) * ways_]; }
 
     std::vector<Entry> entries_; // each set has its most recently used first
     unsigned ways_;
     std::uint64_t set_mask_;
-    Cycles walk_;
 };
 
 } // namespace durango::detail

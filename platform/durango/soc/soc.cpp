@@ -32,6 +32,18 @@ unsigned most_owners(const SocConfig& config) {
     return *std::max_element(owners.begin(), owners.end());
 }
 
+/// Page tables lie in the last MiB of each channel. A line's number is wrapped to that, which is harmless,
+/// since what a walk reads is not used.
+auto page_table_addresses(const SocConfig& config, unsigned first_channel) {
+    const std::uint64_t capacity = config.dct.geometry.capacity().value;
+    return [first_channel, capacity, size = std::min(capacity, mebibytes(1).value),
+            stripe = config.dram_interleave.value,
+            channels = config.dram_channels](unsigned channel, std::uint64_t line) {
+        const std::uint64_t local = capacity - size + line * line_size % size;
+        return (local / stripe * channels + first_channel + channel) * stripe + local % stripe;
+    };
+}
+
 detail::UntimedBackends untimed_backends(Gpu& gpu, const GpuConfig& config, detail::UntimedMemory& memory) {
     const auto stripe_of = [&memory](std::uint64_t address) {
         const detail::Stripe stripe = memory.stripe_of(address);
@@ -122,6 +134,9 @@ void Soc::build_gpu_side() {
     mcd.clients = 2 + ports_[Entry::direct] + most_owners(config_);
     for (unsigned first = 0; first < config_.dram_channels; first += channels_per_mcd) {
         mcd.channels = std::min(channels_per_mcd, config_.dram_channels - first);
+        if (!dcts_.empty()) { // nothing says that a host's memory has room for page tables
+            mcd.table_address = page_table_addresses(config_, first);
+        }
         add_block(mcds_, "mcd", mcd, page_table_);
     }
     Hub::Config hub = clocked(config_.hub, config_.gpu_clock);
