@@ -17,7 +17,7 @@ void DramGeometry::declare(Parameters& parameters) {
     parameters.add("dram.row_size", row_size, powers_of_two(Bytes{256}, kibibytes(64)), Provenance::vendor,
                    "One row, across all chips of a channel");
     parameters.add("dram.bank_interleave", bank_interleave, powers_of_two(Bytes{16}, gibibytes(64)),
-                   Provenance::assumed, "Consecutive bytes of a channel that share a bank");
+                   Provenance::proxy, "Consecutive bytes of a channel that share a bank");
     parameters.add("dram.bank_hash", bank_hash, Provenance::assumed,
                    "Folds the row's bits into the bank, so that large strides spread over the banks");
 }

@@ -16,6 +16,12 @@ Cycles cycle_with_guess(const Clock& clock, Time time, Cycles likely) {
     return clock.time_of(likely) == time ? likely : clock.cycle_at(time);
 }
 
+/// In bursts.
+unsigned tokens_of_input(const Dct::Config& config) {
+    const auto bursts_per_line = static_cast<unsigned>(line_size / config.geometry.burst_size().value);
+    return config.policy.read_tokens * bursts_per_line;
+}
+
 } // namespace
 
 Dct::Config Dct::Config::at_data_rate() const {
@@ -67,8 +73,8 @@ void Dct::Config::validate() const {
     const Cycles write_recovery = timing.cwl + timing.burst + std::max(timing.twr, timing.twtr);
     const Cycles closing = std::max({timing.tras, timing.trtp, write_recovery}) + timing.trp;
     const Cycles settling =
-        std::max({closing, timing.trc, timing.tfaw, timing.trrd, timing.tccd, timing.tccd_in_group,
-                  timing.cl + timing.burst + timing.read_to_write_gap});
+        std::max({closing, timing.trc, timing.tfaw, timing.t32aw, timing.trrd, timing.tccd,
+                  timing.tccd_in_group, timing.cl + timing.burst + timing.read_to_write_gap});
     const Cycles needed = settling + timing.trfc + timing.trcd + Cycles{geometry.banks};
     if (timing.trefi <= needed) {
         throw InputError("dram.trefi is " + std::to_string(timing.trefi.value) + "; expected more than " +
@@ -84,8 +90,8 @@ Dct::Dct(const sc_core::sc_module_name& name, const Config& config)
       clock_(config_.clock), interleave_(config.channels, config.interleave), address_map_(config.geometry),
       controller_(
           std::make_unique<detail::DramController>(config_.timing, config.policy, config.geometry.banks)),
-      array_(Holder::dram, config.channel), statistics_(clock_, config_.peak(), config_.timing.trefi),
-      alarm_(*this, [this] { step(); }),
+      array_(Holder::dram, config.channel), tokens_(config.inputs, tokens_of_input(config)),
+      statistics_(clock_, config_.peak(), config_.timing.trefi), alarm_(*this, [this] { step(); }),
       arbiter_(*this, *this, detail::ends_of(inputs), config.arbiter, detail::Pace::when_due,
                [this](Transaction& access) { return debug(access); }) {
     for (TargetPort& input : inputs) {
@@ -108,9 +114,27 @@ bool Dct::serves(std::uint64_t address) const {
            Bytes{local(address)} < config_.geometry.capacity();
 }
 
+bool Dct::has_token_for(const Transaction& offer) const {
+    std::size_t input = 0;
+    while (inputs[input].offer() != &offer) {
+        ++input;
+    }
+    return tokens_[input] != 0;
+}
+
+std::size_t Dct::input_of(const Transaction& request) const {
+    std::size_t input = 0;
+    while (&inputs[input] != request.hop().port) {
+        ++input;
+    }
+    return input;
+}
+
 detail::Admission Dct::admission(const Transaction& request) {
-    return detail::Admission{entry_free_at_, &statistics_.entry_taken}.unless(
-        !controller_->has_room(request.is_write()), statistics_.queue_full);
+    const bool has_room =
+        controller_->has_room(request.is_write()) && (!needs_token(request) || has_token_for(request));
+    return detail::Admission{entry_free_at_, &statistics_.entry_taken}.unless(!has_room,
+                                                                              statistics_.queue_full);
 }
 
 // `take` and `step` run for every request and command, so all that they call in this folder is inlined,
@@ -138,6 +162,9 @@ detail::Admission Dct::admission(const Transaction& request) {
     queued.bytes = request.line_mask();
     queued.context = &request;
     controller_->add(queued);
+    if (needs_token(request)) {
+        --tokens_[input_of(request)];
+    }
     entry_free_at_ = clock_.time_of(queued.arrival + Cycles{1});
     schedule_step();
 }
@@ -160,6 +187,9 @@ void Dct::schedule_step() {
 void Dct::complete(const DramBurst& burst) {
     Transaction& request = *static_cast<Transaction*>(burst.request->context);
     const Time data_end = clock_.time_of(burst.data_end);
+    if (needs_token(request)) {
+        ++tokens_[input_of(request)];
+    }
     array_.access(request, burst.request->address, alarm_.now());
     if (DramCommandListener* listener = controller_->listener()) {
         report_burst(*listener, burst.request->address);

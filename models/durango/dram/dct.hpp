@@ -68,6 +68,11 @@ private:
 
     bool serves(std::uint64_t address) const;
     std::uint64_t local(std::uint64_t address) const { return interleave_.local(address - config_.base); }
+    bool needs_token(const Transaction& request) const {
+        return config_.policy.read_tokens != 0 && request.is_read();
+    }
+    bool has_token_for(const Transaction& offer) const;
+    std::size_t input_of(const Transaction& request) const;
     detail::Admission admission(const Transaction& request);
     void take(Transaction& request, Time time);
     void step();
@@ -84,6 +89,7 @@ private:
     std::unique_ptr<detail::DramController> controller_;
     detail::MemoryArray array_;
     Time entry_free_at_;
+    std::vector<unsigned> tokens_; // by input: the bursts that it may yet queue for reading
     detail::DctStatistics statistics_;
     Alarm alarm_;
     detail::InputArbiter<Dct, &Dct::admission, &Dct::take> arbiter_;

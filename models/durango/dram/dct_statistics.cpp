@@ -19,7 +19,8 @@ DctStatistics::DctStatistics(const Clock& clock, Bandwidth peak, Cycles refresh_
       refresh(*this, "refresh", Role::stall, "Requests wait while DRAM refreshes"),
       turnaround(*this, "turnaround", Role::stall, "DRAM's data bus turns between reads and writes"),
       row_miss(*this, "row_miss", Role::stall, "DRAM's data bus waits for rows to close and open"),
-      queue_full(*this, "queue_full", Role::backpressure, "A controller's queue is full"),
+      queue_full(*this, "queue_full", Role::backpressure,
+                 "A controller's queue is full, or its input has no token left"),
       entry_taken(*this, "entry_taken", Role::backpressure, "A request waits for its turn to enter"),
       address_errors(*this, "address_errors", "", "Requests for an address outside the controller's memory"),
       byte_enable_errors(*this, "byte_enable_errors", "", "Writes to part of an encrypted 16-byte block") {

@@ -8,6 +8,9 @@ void DramPolicy::declare(Parameters& parameters) {
     constexpr Provenance assumed = Provenance::assumed;
     parameters.add("dram.queue_depth", queue_depth, {1, 1024}, assumed,
                    "Bursts that a controller's queue holds; with watermarks, each of its two queues");
+    parameters.add("dram.read_tokens", read_tokens, {0, 1024}, Provenance::fitted,
+                   "Lines that GARLIC, and likewise the MCT, may have waiting in that queue to be read; 0 "
+                   "for no limit");
     parameters.add_choice("dram.page_policy", page,
                           {{"open", PagePolicy::open}, {"closed", PagePolicy::closed}}, assumed,
                           "Whether a row stays open after an access");

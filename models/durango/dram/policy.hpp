@@ -27,6 +27,7 @@ struct DramPolicy {
     unsigned max_overtakes = 256;
     Cycles latency{1};
     DramSchedulerFactory scheduler = fr_fcfs();
+    unsigned read_tokens = 0; ///< lines that each input may have waiting to be read; 0 for no limit
 
     void declare(Parameters& parameters);
 };

@@ -51,9 +51,9 @@ void Rank::activate(Bank& bank, const DramCommand& command) {
     bank.activate = command.cycle + timing_.trc;
     bank.activated = command.cycle;
     bank.precharge = command.cycle + timing_.tras;
-    activate_windows_[oldest_window_] = command.cycle + timing_.tfaw;
-    oldest_window_ = (oldest_window_ + 1) % activate_windows_.size();
-    activate_ = later(command.cycle + timing_.trrd, activate_windows_[oldest_window_]);
+    activate_ =
+        later(command.cycle + timing_.trrd, later(four_activates_.add(command.cycle, timing_.tfaw),
+                                                  thirty_two_activates_.add(command.cycle, timing_.t32aw)));
 }
 
 void Rank::access(Bank& bank, const DramCommand& command) {

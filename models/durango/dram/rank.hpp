@@ -10,6 +10,22 @@
 
 namespace durango::detail {
 
+/// A rolling window of time that holds at most `Count` activates.
+template <std::size_t Count>
+class ActivateWindow {
+public:
+    /// Records an activate, and returns the earliest clock of the next.
+    Cycles add(Cycles activate, Cycles length) {
+        ends_[oldest_] = activate + length;
+        oldest_ = (oldest_ + 1) % Count;
+        return ends_[oldest_];
+    }
+
+private:
+    std::array<Cycles, Count> ends_{};
+    std::size_t oldest_ = 0;
+};
+
 /// The chips of one channel: which rows are open, and the earliest clock at which each command is legal.
 class Rank {
 public:
@@ -69,8 +85,8 @@ private:
     Cycles read_;
     Cycles write_;
     std::array<BankGroup, DramTiming::most_bank_groups> groups_{};
-    std::array<Cycles, 4> activate_windows_{}; // when the tFAW window of each of the last four activates ends
-    std::size_t oldest_window_ = 0;
+    ActivateWindow<4> four_activates_;
+    ActivateWindow<32> thirty_two_activates_;
 };
 
 } // namespace durango::detail

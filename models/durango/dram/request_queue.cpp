@@ -177,7 +177,7 @@ unsigned RequestQueue::top_priority(const DirectionQueue& side) const {
     }
     // Writes that arrive as fast as they drain would never reach the low watermark.
     const bool turn_is_over = served_in_turn_ >= 2 * policy_.queue_depth;
-    return waiting_writes_ <= policy_.low_watermark || turn_is_over ? reads : writes;
+    return waiting_writes_ <= writes_to_leave_ || turn_is_over ? reads : writes;
 }
 
 void RequestQueue::update_direction() {
@@ -187,6 +187,8 @@ void RequestQueue::update_direction() {
     if (const std::size_t side = queue_to_serve(); side != serving_) {
         serving_ = side;
         served_in_turn_ = 0;
+        // Writes that were left would be overdue next, and each would turn the bus for itself alone.
+        writes_to_leave_ = overdue_ != nullptr ? 0 : policy_.low_watermark;
         min_reads_in_turn_ = waiting_writes_ > policy_.low_watermark ? queues_[reads].size : 0;
         reconsider_all();
     }

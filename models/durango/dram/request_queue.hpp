@@ -106,6 +106,7 @@ private:
     std::size_t serving_ = reads;
     unsigned served_in_turn_ = 0;
     unsigned min_reads_in_turn_ = 0;
+    unsigned writes_to_leave_ = 0; // at the end of this turn of writes
 };
 
 } // namespace durango::detail

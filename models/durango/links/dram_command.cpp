@@ -20,6 +20,9 @@ DramTiming DramTiming::rescaled(double ratio) const {
     }
     scaled.trefi =
         Cycles{static_cast<std::uint64_t>(static_cast<double>(trefi.value) * ratio + rounding_error)};
+    if (t32aw != Cycles{}) {
+        scaled.t32aw = at_least(t32aw);
+    }
     if (write_head_start < trcd) {
         scaled.write_head_start = scaled.trcd - at_least(activate_to_access(true));
     }
@@ -44,6 +47,8 @@ void DramTiming::declare(Parameters& parameters) {
     add("twr", twr, "End of write data to precharge");
     add("trrd", trrd, "Activate to activate, in different banks");
     add("tfaw", tfaw, "The window that holds at most four activates");
+    parameters.add("dram.t32aw", t32aw, {Cycles{0}, Cycles{10'000}}, Provenance::vendor,
+                   "The window that holds at most 32 activates; 0 for none, as in DDR3");
     add("trfc", trfc, "Refresh to the next command", 10'000);
     add("trefi", trefi, "The interval between refreshes", 1'000'000'000'000);
     parameters.add("dram.burst_clocks", burst, powers_of_two(Cycles{1}, Cycles{8}), Provenance::vendor,

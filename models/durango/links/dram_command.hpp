@@ -30,6 +30,7 @@ struct DramTiming {
     unsigned bank_groups = 1;
     Cycles tccd_in_group{1};
     Cycles write_head_start;
+    Cycles t32aw; ///< the window that holds at most 32 activates; 0 for none
 
     static constexpr unsigned transfers_per_burst = 8;
     static constexpr unsigned most_bank_groups = 8;

@@ -211,8 +211,9 @@ void Cache::fill(CacheLine& line, const Transaction& response, Time time) {
 }
 
 void Cache::flush(AddressRange range, const Attributes& who, std::function<void(Time)> done) {
-    const Cycles lookups{
-        std::min(divide_up(range.lines(), shape_.slices), shape_.read_only ? 1 : shape_.geometry.lines())};
+    const std::uint64_t lines =
+        std::min(divide_up(range.lines(), shape_.slices), shape_.read_only ? 1 : shape_.geometry.lines());
+    const Cycles lookups{divide_up(lines, shape_.flush_rate)};
     const Time now = flush_alarm_.now();
     flush_ = {range, who, std::move(done), now, clock_.after(std::max(now, free_at_), lookups), 0};
     flush_alarm_.set(now);

@@ -25,7 +25,8 @@ public:
         unsigned waiting_limit = 1;    ///< requests that wait for them
         unsigned write_back_limit = 1; ///< writes that memory has not answered
         ArbiterFactory arbiter = priority_round_robin();
-        bool read_only = false; ///< a flush then takes one clock, since there are no dirty lines
+        bool read_only = false;  ///< a flush then takes one clock, since there are no dirty lines
+        unsigned flush_rate = 1; ///< lines that a flush looks at in a clock
     };
 
     struct Hooks {
@@ -43,8 +44,8 @@ public:
     Cache(sc_core::sc_object& owner, Statistics& statistics, const Shape& shape,
           const std::vector<TargetEnd*>& inputs, const std::vector<InitiatorEnd*>& outputs, Hooks hooks);
 
-    /// Writes back and invalidates the lines of `range`, scanning one line per clock. The cache accepts no
-    /// request until memory has answered every write; then it calls `done`. One flush runs at a time.
+    /// Writes back and invalidates the lines of `range`, scanning them at the `flush_rate`. The cache accepts
+    /// no request until memory has answered every write; then it calls `done`. One flush runs at a time.
     void flush(AddressRange range, const Attributes& who, std::function<void(Time)> done);
 
     /// Writes back and invalidates all lines, in zero simulated time.

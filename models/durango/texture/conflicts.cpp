@@ -78,8 +78,7 @@ void count_lookups(const LaneAccess& access, Banks banks, Pieces& pieces) {
     using ByBeat = decltype(pieces.lookups);
     static constexpr ByBeat beat_bits{1,   2,   4,    8,    16,   32,   64,    128,
                                       256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
-    std::array<ByBeat, Banks::most_tag_banks> in_bank;
-    std::fill_n(in_bank.begin(), banks.tags, ByBeat{});
+    std::array<ByBeat, Banks::most_tag_banks> in_bank{};
     for (const Piece& piece : pieces.all) {
         ByBeat& lines = in_bank[tag_bank_of(piece.address, banks)];
         const std::uint16_t used_in = piece.used_in;

@@ -11,7 +11,8 @@ detail::Cache::Shape shape_of(const Tcc::Config& config) {
             config.instance,      detail::checked_count("slices", config.slices, 1),
             config.latency,       config.miss_limit,
             config.waiting_limit, config.write_back_limit,
-            config.arbiter};
+            config.arbiter,       false,
+            config.flush_rate};
 }
 
 std::vector<TargetEnd*> input_ports(TargetEnd& first, TargetPorts& others) {
@@ -30,12 +31,14 @@ void Tcc::Config::declare(Parameters& parameters) {
                    "Whether higher address bits skew the sets");
     parameters.add("gpu.tcc.latency", latency, {Cycles{0}, Cycles{10'000}}, Provenance::assumed,
                    "GPU clocks that a hit takes");
-    parameters.add("gpu.tcc.miss_limit", miss_limit, {1, 4096}, Provenance::fitted,
+    parameters.add("gpu.tcc.miss_limit", miss_limit, {1, 4096}, Provenance::assumed,
                    "Lines that a slice fetches at a time");
     parameters.add("gpu.tcc.waiting_limit", waiting_limit, {1, 65536}, Provenance::assumed,
                    "Requests that can wait for those lines");
     parameters.add("gpu.tcc.write_back_limit", write_back_limit, {1, 4096}, Provenance::assumed,
                    "Write-backs that a slice keeps in flight");
+    parameters.add("gpu.tcc.flush_rate", flush_rate, {1, 65536}, Provenance::assumed,
+                   "Lines that a flush looks at in a clock, in each slice");
 }
 
 Tcc::Tcc(const sc_core::sc_module_name& name, const Config& config, const PageTable* pages)

@@ -19,7 +19,7 @@ public:
         Frequency clock = xbox_one_gpu_clock;
         CacheGeometry geometry{kibibytes(128), 8, true};
         Cycles latency{34};
-        unsigned miss_limit = 48;
+        unsigned miss_limit = 192;
         unsigned waiting_limit = 256;
         unsigned write_back_limit = 64;
         ArbiterFactory arbiter = priority_round_robin();
@@ -27,6 +27,8 @@ public:
         unsigned slices = 1; ///< that share the address space
         unsigned instance = 0;
         unsigned inputs = 1;
+
+        unsigned flush_rate = 1;
 
         void declare(Parameters& parameters);
         void validate() const { geometry.validate("gpu.tcc.slice_size"); }

@@ -56,8 +56,11 @@ void DramTimingChecker::check_activate(Bank& bank) {
     require_gap("tRP", bank.precharge, timing_.trp);
     require_gap("tRC", bank.activate, timing_.trc);
     require_gap("tRRD", rank_.activate, timing_.trrd);
-    if (last_activates_.size() == 4) {
-        require_gap("tFAW", last_activates_.front(), timing_.tfaw);
+    if (last_activates_.size() >= 4) {
+        require_gap("tFAW", *(last_activates_.end() - 4), timing_.tfaw);
+    }
+    if (last_activates_.size() == 32) {
+        require_gap("t32AW", last_activates_.front(), timing_.t32aw);
         last_activates_.pop_front();
     }
     last_activates_.push_back(command_.cycle);

@@ -6,6 +6,13 @@
 
 namespace durango {
 
+Dct::Config detail::console_dct() {
+    Dct::Config dct;
+    dct.policy.read_tokens = 5;
+    dct.geometry.bank_interleave = Bytes{stripe_size};
+    return dct;
+}
+
 Bytes SocConfig::sram_size() const {
     const Bytes registers{std::uint64_t{gpu.cu.vgprs * wave_size + gpu.cu.sgprs} * word_size * simds_per_cu};
     const Bytes shader_caches = gpu.instruction_cache.geometry.size + gpu.scalar_cache.geometry.size;

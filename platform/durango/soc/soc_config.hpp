@@ -20,6 +20,11 @@
 
 namespace durango {
 
+namespace detail {
+/// The controller of a Northbridge. A `Dct` on its own defaults to a plainer one.
+Dct::Config console_dct();
+} // namespace detail
+
 /// Everything that describes a machine. The defaults are the Xbox One.
 /// The `Soc` fills in the blocks' port counts, and gives `gpu_clock` to those that run on it.
 struct SocConfig {
@@ -30,7 +35,7 @@ struct SocConfig {
 
     GpuConfig gpu;
     CpuConfig cpu;
-    Dct::Config dct;
+    Dct::Config dct = detail::console_dct();
     GarlicChannel::Config garlic;
     OnionChannel::Config onion;
     Mct::Config mct;
