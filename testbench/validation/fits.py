@@ -13,7 +13,7 @@ class Fit:
 PARAMETERS = {
     "gpu.raster.index_lines": Fit("Two primitives a clock in a draw with 16-bit indices"),
     "garlic.latency": Fit("The active cycles of the AoS", ("AoS GUI_ACTIVE",)),
-    "dram.bank_interleave": Fit("The rate of the SoA", ("SoA GUI_ACTIVE", "SoA GARLIC")),
+    "dram.read_tokens": Fit("The rate of the SoA", ("SoA GUI_ACTIVE", "SoA GARLIC")),
     "gpu.tcp.data_banks": Fit("The AoS's conflicts, and perftest", ("AoS READCONFLICT_STALL_CYCLES",)),
     "gpu.td.two_channel_clocks": Fit("perftest's loads of two channels"),
     "gpu.ta.queue_depth": Fit("The AoS's WaitingVMCounter", ("AoS WaitingVMCounter",)),
