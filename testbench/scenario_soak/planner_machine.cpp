@@ -20,7 +20,7 @@ void Planner::choose_machine(std::uint64_t seed) {
         {"gpu.clock", {"400MHz", "1172MHz"}},
         {"gpu.compute_units", {"1", "2", "5"}},
         {"gpu.cus_per_shader_cache", {"1", "3"}},
-        {"gpu.render_backends", {"1", "2", "8"}},
+        {"gpu.render_backends", {"1", "2", "8", "16"}},
         {"gpu.cp.packet_time", {"1", "100"}},
         {"gpu.cp.wave_interval", {"1", "30"}},
         {"gpu.cp.poll_interval", {"1", "1000"}},
@@ -45,7 +45,10 @@ void Planner::choose_machine(std::uint64_t seed) {
         {"gpu.tcc.slices", {"1", "3", "4", "12"}},
         {"esram.clock", {"300MHz", "2GHz"}},
         {"dram.interleave", {"64", "128", "1KiB", "64KiB"}},
-        {"dram.data_rate", {"1333MT/s", "7000MT/s"}}};
+        {"dram.data_rate", {"1333MT/s", "7000MT/s"}},
+        {"dram.read_tokens", {"0", "1"}},
+        {"mcd.walk_cache_lines", {"1"}},
+        {"mcd.walk_queue_depth", {"1"}}};
     for (const auto& [parameter, values] : parameters) {
         if (choose_.wants(parameter)) {
             plan_.settings.push_back(fmt::format("{}: {}", parameter, choose_.text(parameter, values)));

@@ -50,6 +50,10 @@ SocConfig Machine::random_config(Random random) {
     choose("esram.clock", {"0", "300MHz", "2GHz"});
     choose("dram.interleave", {"64", "128", "256", "256", "1KiB", "64KiB"});
     choose("dram.data_rate", {"0", "800MT/s", "3200MT/s"});
+    choose("dram.read_tokens", {"0", "1", "5"});
+    choose("dram.t32aw", {"0", "400"});
+    choose("mcd.walk_cache_lines", {"1", "16"});
+    choose("mcd.walk_queue_depth", {"1", "128"});
     perturb(config, random.fork("queues"));
     config.validate();
     return config;

@@ -105,6 +105,42 @@ TEST_F(DctBench, WatermarksLetReadsPassWaitingWrites) {
     EXPECT_GT(write.answered, driver.accesses().back().answered);
 }
 
+TEST_F(DctBench, AnOverdueWriteTakesTheOthersWithIt) {
+    config.policy.writes = WritePolicy::watermark;
+    config.policy.max_overtakes = 40;
+    build();
+    stream(driver, false, 0, 128);
+    for (int write = 0; write < 4; ++write) {
+        rival.write(8192 + 64U * static_cast<unsigned>(write), counting(64)).at(20 + 30 * write);
+    }
+    run();
+    const double spread = rival.accesses().back().answered - rival.accesses().front().answered;
+    EXPECT_NEAR(spread / dram_clock_ns, 3 * 4, 1e-3);
+    EXPECT_LT(rival.accesses().back().answered, driver.accesses().back().answered);
+}
+
+TEST_F(DctBench, WithOneTokenNoReadIsPassedButTheOtherInputHasItsOwn) {
+    config.policy.read_tokens = 1;
+    build();
+    driver.read(0);
+    const Access& conflict = driver.read(next_row);
+    const Access& hit = driver.read(64);
+    const Access& rivals_hit = rival.read(128).at(20 * dram_clock_ns);
+    run();
+    EXPECT_GT(hit.answered, conflict.answered);
+    EXPECT_LT(rivals_hit.answered, conflict.answered);
+}
+
+TEST_F(DctBench, TheWindowOf32ActivatesLimitsScatteredReads) {
+    config.timing.t32aw = Cycles{1000};
+    build();
+    for (std::uint64_t index = 0; index <= 64; ++index) {
+        driver.read(index * 8192);
+    }
+    run();
+    EXPECT_NEAR(driver.accesses().back().answered / dram_clock_ns, 2 * 1000 + 33, 1);
+}
+
 TEST_F(DctBench, RefusesAddressesOfOtherChannelsAndBeyondItsEnd) {
     config.channels = 4;
     config.channel = 1;
@@ -153,6 +189,8 @@ protected:
             *field = Cycles{1 + random.below(field->value * 2)};
         }
         timing.trefi = Cycles{1000};
+        timing.t32aw = Cycles{random.below(600)};
+        config.policy.read_tokens = static_cast<unsigned>(random.below(4));
     }
 
     Random random{static_cast<std::uint64_t>(GetParam())};

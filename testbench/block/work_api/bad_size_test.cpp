@@ -43,8 +43,12 @@ TEST(BadSize, OfALayoutIsRefused) {
     EXPECT_THAT([] { Layout({8, UINT32_MAX, 4}); }, is_refused("height"));
     EXPECT_THAT([] { Layout({8, 8, UINT32_MAX}); }, is_refused("element"));
     EXPECT_THAT([] { Layout({8, 8, 4, most_samples + 1}); }, is_refused("planes"));
-    for (const unsigned pipes : {0U, 3U, 16U}) {
-        EXPECT_THAT([&] { Surface({8, 8, &find_format("r8")}, pipes); }, is_refused("expected 1, 2, 4 or 8"));
+    for (const unsigned pipes : {0U, 3U, 32U}) {
+        EXPECT_THAT(
+            [&] {
+                Surface({8, 8, &find_format("r8")}, pipes);
+            },
+            is_refused("expected 1, 2, 4, 8 or 16"));
     }
 }
 

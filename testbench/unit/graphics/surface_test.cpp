@@ -10,7 +10,7 @@ namespace {
 
 TEST(Tiling, EveryModeIsABijectionOntoItsMemory) {
     for (const Tiling tiling : {Tiling::linear, Tiling::thin_1d, Tiling::thin_2d, Tiling::display}) {
-        for (const unsigned pipes : {1U, 2U, 4U, 8U}) {
+        for (const unsigned pipes : {1U, 2U, 4U, 8U, 16U}) {
             for (const unsigned bytes : {1U, 2U, 4U, 8U, 16U}) {
                 const unsigned planes = tiling == Tiling::thin_2d ? 2 : 1;
                 const Layout layout({192, 128, bytes, planes, tiling, pipes});

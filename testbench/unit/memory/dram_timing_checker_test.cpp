@@ -54,6 +54,19 @@ TEST(DramTimingChecker, CatchesAShortRowCycle) {
                 testing::ElementsAre("tRC"));
 }
 
+TEST(DramTimingChecker, CatchesThe33rdActivateInAWindow) {
+    DramTiming timing;
+    std::vector<DramCommand> commands;
+    for (unsigned index = 0; index <= 32; ++index) {
+        commands.push_back(activate(index * 100));
+        commands.push_back(command(Kind::precharge, index * 100 + 50));
+    }
+    timing.t32aw = Cycles{3200};
+    EXPECT_THAT(broken_rules(commands, timing), testing::IsEmpty());
+    timing.t32aw = Cycles{3201};
+    EXPECT_THAT(broken_rules(commands, timing), testing::ElementsAre("t32AW"));
+}
+
 TEST(DramTimingChecker, CatchesAMissedRefreshAndWrongBankStates) {
     EXPECT_THAT(broken_rules({activate(8320)}), testing::ElementsAre("tREFI"));
     EXPECT_THAT(broken_rules({command(Kind::read, 0)}), testing::ElementsAre("bank state"));

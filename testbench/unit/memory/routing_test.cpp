@@ -1,5 +1,5 @@
+#include <durango/gmc/page_walker.hpp>
 #include <durango/gmc/routing.hpp>
-#include <durango/gmc/tlb.hpp>
 
 #include <gmock/gmock.h>
 
@@ -30,10 +30,13 @@ TEST(Routing, SendsOnlyChunksWithAPartialCipherBlockOverOnion) {
     EXPECT_EQ(route(encrypted, true, 0x1'FFFF'FFFF), Route::garlic_and_onion);
 }
 
-TEST(Tlb, EvictsTheLeastRecentlyUsedAndSharesAWalk) {
-    detail::Tlb tlb(2, Cycles{50});
+TEST(PageWalker, EvictsTheLeastRecentlyUsedAndSharesAWalk) {
+    McdConfig config;
+    config.tlb_entries = 2;
+    config.tlb_miss_latency = Cycles{50};
+    detail::PageWalker walker(config);
     const auto look_up = [&](std::uint64_t page, std::uint64_t now) {
-        const auto lookup = tlb.look_up(VirtualAddress{page * page_size}, Cycles{now});
+        const auto lookup = walker.look_up(page, Cycles{now}).value_or(detail::PageWalker::Lookup{});
         return std::pair<bool, int>{lookup.missed, lookup.ready.value};
     };
     EXPECT_EQ(look_up(1, 0), std::pair(true, 50));
