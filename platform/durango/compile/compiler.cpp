@@ -8,6 +8,7 @@
 #include <durango/input/input_file.hpp>
 
 #include <boost/algorithm/string/case_conv.hpp>
+#include <boost/algorithm/string/predicate.hpp>
 #include <fmt/format.h>
 
 namespace durango::detail {
@@ -49,6 +50,12 @@ constexpr std::array languages{
 };
 
 } // namespace
+
+bool is_shader(const std::filesystem::path& file) {
+    return std::any_of(languages.begin(), languages.end(), [&](const Language& language) {
+        return boost::iequals(file.extension().string(), language.extension);
+    });
+}
 
 Compiled compile(const ShaderSource& source) {
     const std::string extension = boost::to_lower_copy(source.file.extension().string());

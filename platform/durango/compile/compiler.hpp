@@ -33,6 +33,9 @@ struct Compiled {
     std::string bytes = {}; ///< the linked ELF file
 };
 
+/// Whether the file's extension is that of a language.
+bool is_shader(const std::filesystem::path& file);
+
 /// Throws `InputError`.
 Compiled compile(const ShaderSource& source);
 

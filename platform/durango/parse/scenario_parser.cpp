@@ -169,6 +169,10 @@ std::vector<std::string> files_named_by(const ScenarioData& scenario) {
 }
 
 ScenarioData load_scenario(const std::string& path, const std::vector<Setting>& variables) {
+    if (is_shader(path)) {
+        throw InputError(path, "it is a shader; expected a scenario that names it under 'kernels' (see "
+                               "docs/tutorial.md). 'durango compile' takes a shader alone");
+    }
     return parse_scenario(read_whole_file(path, largest_yaml_file), path == "-" ? standard_input_name : path,
                           variables);
 }

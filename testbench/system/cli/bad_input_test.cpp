@@ -41,6 +41,13 @@ TEST_F(BadInput, TooMuchEsramNamesTheResource) {
         says("test.yaml:4: b", "12 MiB that is left of 32 MiB"));
 }
 
+TEST_F(BadInput, AShaderInPlaceOfAScenarioIsRecognised) {
+    write("Glow.HLSL", "[numthreads(64, 1, 1)] void main(uint3 id : SV_DispatchThreadID) {}");
+    const Outcome outcome = durango("run Glow.HLSL");
+    EXPECT_EQ(outcome.status, 2);
+    EXPECT_THAT(outcome.errors, says("Glow.HLSL", "it is a shader"));
+}
+
 TEST_F(BadInput, YamlTrapsAreExplained) {
     EXPECT_THAT(refusal("\nname: a\nname: b" + idle_stream), says("test.yaml:3", "already stands in line 2"));
     EXPECT_THAT(refusal("\nname: !x" + idle_stream), says("test.yaml:2", "quotes"));
