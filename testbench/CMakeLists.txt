@@ -83,8 +83,9 @@ add_test(NAME validation.slice_with_a_fault COMMAND ${validate} --only ^console/
 set_tests_properties(validation.slice_with_a_fault PROPERTIES PASS_REGULAR_EXPRESSION "SoA GARLIC got worse")
 add_test(NAME validation.harness COMMAND /usr/bin/python3 -B -m unittest validation.harness_test)
 add_test(NAME validation.references COMMAND /usr/bin/python3 -B -m unittest validation.references_test)
-set_tests_properties(validation.slice validation.slice_with_a_fault validation.harness validation.references PROPERTIES
-    TIMEOUT 600 ENVIRONMENT
+add_test(NAME validation.boards COMMAND /usr/bin/python3 -B -m unittest validation.boards.machines_test)
+set_tests_properties(validation.slice validation.slice_with_a_fault validation.harness validation.references
+    validation.boards PROPERTIES TIMEOUT 600 ENVIRONMENT
     "DURANGO_PROGRAM=$<TARGET_FILE:durango>;PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}:${PROJECT_SOURCE_DIR}/platform/python")
 
 file(GLOB sources CONFIGURE_DEPENDS soak/*.cpp)

@@ -10,6 +10,7 @@ from durango import Error
 from . import classing, dram, plot, recorded, tables, texel_rates
 from .accuracy import Row
 from .assumptions import assumption_table
+from .boards.figures import figures as board_figures
 from .console import figures as console
 from .figure import ROOT, Figure
 from .runner import Runner, with_settings
@@ -21,7 +22,7 @@ PLOT = ROOT / "docs/validation.png"
 
 def all_figures() -> list[Figure]:
     return [*console.figures(), *console.other_figures(), *console.frame_figures(),
-            *texel_rates.figures(), *dram.figures()]
+            *board_figures(), *texel_rates.figures(), *dram.figures()]
 
 
 def simulate(runner: Runner, figures: list[Figure]) -> list[Row]:

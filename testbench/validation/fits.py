@@ -24,6 +24,7 @@ PARAMETERS = {
 
 # Choices that were made to match a figure, and are no parameter.
 CHOICES = {
+    "A Load of an image has [twice the data banks](gpu.md#images)": Fit("perftest's loads from textures"),
     "WaitingVMEM and WaitingVMCounter are shares of the wave slots' time":
         Fit("Their size. As shares of the waves' lives they would be about twice as large",
             ("AoS WaitingVMEM", "AoS WaitingVMCounter")),

@@ -47,6 +47,7 @@ class Runner:
     def __init__(self, program: Path, cache: Path, jobs: int) -> None:
         os.environ["DURANGO_PROGRAM"] = str(program)
         warnings.filterwarnings("ignore", "(?i).*ESRAM")  # on a machine without any, which is meant
+        warnings.filterwarnings("ignore", "lanes left their buffers")  # as some of perftest's do
         cache.mkdir(parents=True, exist_ok=True)
         self._program = program
         self._program_hash = hashlib.sha256(program.read_bytes()).hexdigest()

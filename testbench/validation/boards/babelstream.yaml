@@ -1,16 +1,16 @@
 version: 1
 name: babelstream-variant
 description: >
-  A variant of BabelStream, which does not follow its run rules: one run, on the first `mib` MiB of each array. The
-  gaps put the arrays as far apart as the original's, which have 400 MiB.
+  A variant of BabelStream, which does not follow its run rules: one run, on arrays of `mib` MiB. The gaps put them as
+  far apart as the original's, which have 400 MiB.
 vars: {mib: 8}
 
 resources:
-  a: {size: 16 MiB, init: {double: index}, expect: {double: "index < ${mib} * 131072 ? 15 * index : index"}}
-  rest_of_a: {size: 384 MiB}
-  b: {size: 16 MiB, expect: {double: "index < ${mib} * 131072 ? 3 * index : 0"}}
-  rest_of_b: {size: 384 MiB}
-  c: {size: 16 MiB, expect: {double: "index < ${mib} * 131072 ? 4 * index : 0"}}
+  a: {size: "${mib} * 1048576", init: {double: index}, expect: {double: 15 * index}}
+  after_a: {size: "(400 - ${mib}) * 1048576"}
+  b: {size: "${mib} * 1048576", expect: {double: 3 * index}}
+  after_b: {size: "(400 - ${mib}) * 1048576"}
+  c: {size: "${mib} * 1048576", expect: {double: 4 * index}}
 
 kernels:
   copy: {source: babelstream.cl, entry: copy}
@@ -20,6 +20,9 @@ kernels:
 
 streams:
   compute0:
+    # In the original, `copy` finds the L2 full of the previous run's writes.
+    - dispatch: {kernel: mul, groups: 1024, threads: 256, args: {b: b, c: c}}
+    - barrier
     - dispatch: {name: copy, kernel: copy, groups: "${mib} * 512", threads: 256, args: {a: a, c: c}}
     - barrier
     - dispatch: {name: mul, kernel: mul, groups: "${mib} * 512", threads: 256, args: {b: b, c: c}}

@@ -1,11 +1,9 @@
 """For each benchmark, the runs that stand for one measurement, and how their times give its figure."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-
-from durango import Results
 
 from ..figure import Run, Setting, Value, metric
 from .machines import Board
@@ -29,57 +27,36 @@ def run(scenario: str, board: Board, variables: Mapping[str, Setting]) -> Run:
                {**board.settings, **{f"vars.{name}": value for name, value in variables.items()}})
 
 
-def extrapolated_ns(step: str, pair: Sequence[Results], size: int, original_size: int) -> float:
-    """From the step's times at `size` and at twice that, so that launch and drain count once."""
-    first, second = map(metric("time_ns", step), pair)
-    return first + (second - first) * (original_size - size) / size
+def rate(amount: float, step: str) -> Value:
+    """`amount` for each nanosecond of the step, in the fastest of the runs."""
+    return lambda *results: amount / min(map(metric("time_ns", step), results))
 
 
 def clpeak_bandwidth(board: Board, _: str, variables: Vars) -> Method:
-    mib = 16 if board.compute_units < 20 else 32
-    original_mib = 512
-
-    def value(*results: Results) -> float:
-        layouts = results[:2], results[2:]
-        return original_mib * MIB / min(extrapolated_ns("read", pair, mib, original_mib) for pair in layouts)
-
-    return Method("GB/s", tuple(run("clpeak_bandwidth", board, {**variables, "grid": grid, "mib": size})
-                                for grid in (0, 1) for size in (mib, 2 * mib)), value)
+    mib = 32 if board.compute_units < 20 else 64
+    layouts = (run("clpeak_bandwidth", board, {**variables, "grid": grid, "mib": mib}) for grid in (0, 1))
+    return Method("GB/s", tuple(layouts), rate(mib * MIB, "read"))
 
 
 def clpeak_compute(board: Board, _: str, variables: Vars) -> Method:
-    groups = 10 * board.compute_units
-    original_groups = 2 ** int(math.log2(2048 * board.compute_units))
-    typed = {**variables, "bytes": BYTES[variables["type"]]}
-
-    def value(*results: Results) -> float:
-        return original_groups * 256 * 4096 / extrapolated_ns("compute", results, groups, original_groups)
-
-    return Method("GOP/s", tuple(run("clpeak_compute", board.changed(board.rates), {**typed, "groups": count})
-                                 for count in (groups, 2 * groups)), value)
+    groups = 20 * board.compute_units
+    sizes = {"groups": groups, "bytes": BYTES[variables["type"]]}
+    return Method("GOP/s", (run("clpeak_compute", board.changed(board.rates), {**variables, **sizes}),),
+                  rate(groups * 256 * 4096, "compute"))
 
 
 def mixbench(board: Board, _: str, variables: Vars) -> Method:
-    groups = 20 * board.compute_units
-    original_groups = 4096
     size = BYTES[variables["type"]]
-
-    def value(*results: Results) -> float:
-        return original_groups * 256 * 32 * size / extrapolated_ns("read", results, groups, original_groups)
-
-    return Method("GB/s", tuple(run("mixbench", board, {**variables, "bytes": size, "groups": count})
-                                for count in (groups, 2 * groups)), value)
+    groups = 320 // size * board.compute_units
+    return Method("GB/s", (run("mixbench", board, {**variables, "bytes": size, "groups": groups}),),
+                  rate(groups * 256 * 32 * size, "read"))
 
 
 def babelstream(board: Board, operation: str, _: Vars) -> Method:
-    mib = 8
-    original_mib = 400
+    mib = 32
     arrays = {"copy": 2, "mul": 2, "add": 3, "triad": 3}[operation]
-
-    def value(*results: Results) -> float:
-        return 1000 * arrays * original_mib * MIB / extrapolated_ns(operation, results, mib, original_mib)
-
-    return Method("MB/s", tuple(run("babelstream", board, {"mib": size}) for size in (mib, 2 * mib)), value)
+    return Method("MB/s", (run("babelstream", board, {"mib": mib}),),
+                  rate(1000 * arrays * mib * MIB, operation))
 
 
 def perftest(board: Board, _: str, variables: Vars) -> Method:
