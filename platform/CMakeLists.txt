@@ -1,4 +1,4 @@
-durango_library(platform analysis cli compile device exec gltf parse report results run scenario simulation soc spirv
+durango_library(platform analysis cli compile device exec gltf parse report results scenario simulation soc spirv
     study)
 # The program and the OpenCL driver find each other by these relative paths, installed or not.
 set(driver_folder ${CMAKE_INSTALL_LIBDIR}/durango)

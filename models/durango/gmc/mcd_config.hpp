@@ -20,7 +20,7 @@ struct McdConfig {
     unsigned clients = 1; ///< of each channel
 
     unsigned walk_limit = 4;
-    unsigned walk_cache_lines = 16;
+    unsigned walk_cache_lines = 128;
     unsigned walk_queue_depth = 128;
     /// The physical address at which a channel reads the page table's line of that number. If this is empty,
     /// walks read nothing.

@@ -24,11 +24,22 @@ PageWalker::PageWalker(const McdConfig& config)
       reads_memory_(static_cast<bool>(config.table_address)), latency_(config.tlb_miss_latency),
       walk_ends_(config.walk_limit) {}
 
+bool PageWalker::has_line(std::uint64_t line) {
+    if (lines_.find(line) != nullptr) {
+        return true;
+    }
+    const bool is_left_from_before = lines_.has_vacancy_for(line);
+    if (is_left_from_before) {
+        lines_.insert(line, {});
+    }
+    return is_left_from_before;
+}
+
 std::optional<PageWalker::Lookup> PageWalker::look_up(std::uint64_t page, Cycles now) {
     if (const Cycles* ready = pages_.find(page)) {
         return Lookup{false, std::max(now, *ready)};
     }
-    if (reads_memory_ && lines_.find(table_line_of(page)) == nullptr) {
+    if (reads_memory_ && !has_line(table_line_of(page))) {
         return std::nullopt;
     }
     Cycles& end = walk_ends_[oldest_walk_];
@@ -42,7 +53,7 @@ std::optional<std::uint64_t> PageWalker::wait(const Waiter& waiter) {
     const std::uint64_t table_line = table_line_of(waiter.page);
     const std::uint64_t directory_line = directory_line_of(waiter.page);
     // Requests for one page stay in order, since all join the read of its table's line once there is one.
-    const bool knows_table = waiters_.count(table_line) != 0 || lines_.find(directory_line) != nullptr;
+    const bool knows_table = waiters_.count(table_line) != 0 || has_line(directory_line);
     const std::uint64_t line = knows_table ? table_line : directory_line;
     std::vector<Waiter>& waiters = waiters_[line];
     waiters.push_back(waiter);

@@ -1,6 +1,8 @@
 /// The TLB of an MCD, and the page walks behind it. The page table has two levels with entries of 8 bytes, as
 /// in AMD's Linux driver for this generation: a directory, and tables of 512 pages. A walk reads the line of
 /// each level that the walker's own cache lacks. Walks that need the same line share one read.
+/// That cache starts warm, as earlier frames would leave it: until it is full, it holds any line that is
+/// wanted.
 #pragma once
 
 #include <durango/core/transaction.hpp>
@@ -46,6 +48,8 @@ public:
     void clear();
 
 private:
+    bool has_line(std::uint64_t line);
+
     Tlb pages_;
     Tlb lines_;
     bool reads_memory_;

@@ -17,6 +17,7 @@ public:
     const Cycles* find(std::uint64_t number);
     /// Adds an entry that `find` did not find.
     void insert(std::uint64_t number, Cycles ready);
+    bool has_vacancy_for(std::uint64_t number) { return set_of(number)[ways_ - 1].number == Entry{}.number; }
     void clear() { entries_.assign(entries_.size(), {}); }
 
 private:

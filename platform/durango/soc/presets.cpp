@@ -54,6 +54,7 @@ PresetSettings hawaii(const char* clock, const char* data_rate, const char* rows
                   {"gpu.compute_units", "44"},
                   {"gpu.shader_engines", "4"},
                   {"gpu.render_backends", "16"},
+                  {"gpu.cp.wave_interval", "1"},
                   {"gpu.cu.double_slowdown", "8"},
                   {"gpu.cu.product_slowdown", "2"},
                   {"gpu.tcc.slice_size", "64 KiB"},

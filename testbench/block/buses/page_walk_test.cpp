@@ -12,6 +12,7 @@ protected:
 
     PageWalks() {
         config.table_address = [](unsigned /*channel*/, std::uint64_t line) { return tables + line * 64; };
+        config.walk_cache_lines = 2;
         for (std::uint64_t page = 0; page < 64; ++page) {
             pages.map(VirtualAddress{page * page_size},
                       {Location::esram, {}, PhysicalAddress{page * page_size}});
@@ -36,38 +37,43 @@ protected:
 };
 
 TEST_F(PageWalks, AWalkReadsTheLevelsThatAreNotCached) {
-    const Access& both_levels = driver.read(0);
+    const Access& warm = driver.read(0);
     const Access& hit = driver.read(64).at(5000);
-    const Access& same_line = driver.read(7 * page_size).at(10'000);
-    const Access& next_line = driver.read(8 * page_size).at(15'000);
+    driver.read(8 * page_size); // it fills the cache
+    const Access& both_levels = driver.read(16 * page_size).at(10'000);
+    const Access& same_line = driver.read(23 * page_size).at(15'000);
+    const Access& next_line = driver.read(24 * page_size).at(20'000);
     build_and_run();
     const double walk = hit.latency() + 64 * gpu_clock_ns;
+    EXPECT_NEAR(warm.latency(), walk, 2 * gpu_clock_ns);
+    EXPECT_NEAR(both_levels.latency(), walk + 2000, 6 * gpu_clock_ns);
     EXPECT_NEAR(same_line.latency(), walk, 2 * gpu_clock_ns);
     EXPECT_NEAR(next_line.latency(), walk + 1000, 4 * gpu_clock_ns);
-    EXPECT_NEAR(both_levels.latency(), walk + 2000, 6 * gpu_clock_ns);
     EXPECT_EQ(garlic.seen.size(), 3U);
     EXPECT_EQ(metric(mcd->statistics(), "mcd.table_reads"), 3);
-    EXPECT_EQ(metric(mcd->statistics(), "mcd.tlb_misses"), 3);
+    EXPECT_EQ(metric(mcd->statistics(), "mcd.tlb_misses"), 5);
 }
 
 TEST_F(PageWalks, OtherPagesPassAWalkAndItsOwnStayInOrder) {
     driver.read(0);
-    const Access& first = driver.write(8 * page_size, {1}).at(5000);
-    driver.write(8 * page_size, {2});
+    driver.read(8 * page_size);
+    const Access& first = driver.write(16 * page_size, {1}).at(5000);
+    driver.write(16 * page_size, {2});
     const Access& other = driver.read(64);
     build_and_run();
-    EXPECT_LT(other.answered + 900, first.answered);
-    EXPECT_EQ(esram.bytes_at(8 * page_size, 1), Data{2});
-    EXPECT_EQ(garlic.seen.size(), 3U);
+    EXPECT_LT(other.answered + 1900, first.answered);
+    EXPECT_EQ(esram.bytes_at(16 * page_size, 1), Data{2});
+    EXPECT_EQ(garlic.seen.size(), 2U);
 }
 
 TEST_F(PageWalks, AFullWalkQueueStopsTheChannel) {
     config.walk_queue_depth = 1;
     driver.read(0);
-    driver.read(8 * page_size).at(5000);
+    driver.read(8 * page_size);
+    driver.read(16 * page_size).at(5000);
     const Access& other = driver.read(64);
     build_and_run();
-    EXPECT_GT(other.answered, 6000);
+    EXPECT_GT(other.answered, 7000);
 }
 
 TEST_F(PageWalks, OnlySoManyOverlap) {

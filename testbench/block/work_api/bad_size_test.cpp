@@ -24,8 +24,8 @@ TEST(BadSize, InABlocksConfigIsRefused) {
     expect_count_refused<Cp>(&Cp::Config::queues, "queues", {wrapped});
     expect_count_refused<Cp>(&Cp::Config::read_caches, "read_caches", {wrapped});
     expect_count_refused<Cp>(&Cp::Config::write_back_caches, "write_back_caches", {wrapped});
-    expect_count_refused<Rasteriser>(&Rasteriser::Config::backends, "backends", {0, 3, 16});
-    expect_count_refused<RenderBackend>(&RenderBackend::Config::backends, "backends", {0, 3, 16});
+    expect_count_refused<Rasteriser>(&Rasteriser::Config::backends, "backends", {0, 3, 32});
+    expect_count_refused<RenderBackend>(&RenderBackend::Config::backends, "backends", {0, 3, 32});
     expect_count_refused<RenderBackend>(&RenderBackend::Config::instance, "instance", {4});
     expect_count_refused<RenderBackend>(&RenderBackend::Config::channels, "channels", {0, wrapped});
     expect_count_refused<Gds>(&Gds::Config::clients, "clients", {wrapped});

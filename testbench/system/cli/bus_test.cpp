@@ -31,7 +31,8 @@ TEST_F(Buses, EsramReads109AndWrites95) {
 }
 
 TEST_F(Buses, RandomReadsAreBoundByTheActivateWindow) {
-    const Report result = stream("write_combined", "read", "--set vars.pattern=random");
+    const Report result =
+        stream("write_combined", "read", "--set vars.pattern=random --set dram.read_tokens=0");
     const double four_bursts_a_window = 4 * 4 * 64 / (38 * 0.9375);
     EXPECT_THAT(result["garlic.gb_per_s"], between(0.85 * four_bursts_a_window, 1.05 * four_bursts_a_window));
     EXPECT_EQ(result.bottleneck(), "dram row_miss");
@@ -75,7 +76,11 @@ streams:
   gen0: [traffic: {resource: a, pattern: random, background: true}]
   southbridge: [traffic: {resource: b, pattern: random, bytes: 64 KiB, outstanding: 1}])";
     const std::string latency = "agents.southbridge.read_latency_ns.mean";
-    EXPECT_LT(run(scenario, "--set qos.southbridge.priority=1")[latency], run(scenario)[latency] / 2);
+    // Without tokens the other agent fills the controller's queue, so there is more to pass.
+    const std::string full_queue = "--set dram.read_tokens=0";
+    const std::string priority = " --set qos.southbridge.priority=1";
+    EXPECT_LT(run(scenario, full_queue + priority)[latency], run(scenario, full_queue)[latency] / 2);
+    EXPECT_LT(run(scenario, priority)[latency], run(scenario)[latency]);
 }
 
 TEST_F(Buses, LatencyRisesWithLoad) {

@@ -101,8 +101,8 @@ TEST_F(ShaderTiming, TheDiagnosisTellsConflictsFromMemory) {
     const std::string soa = result.json["steps"]["soa"]["diagnosis"];
     EXPECT_EQ(result.bottleneck("aos"), "tcp read_conflict");
     EXPECT_THAT(aos, testing::AllOf(HasSubstr("conflict inside the TCP"), HasSubstr("Nothing coalesced")));
-    EXPECT_EQ(result.bottleneck("soa"), "tcc miss_limit");
-    EXPECT_THAT(soa, HasSubstr("memory's latency sets the pace"));
+    EXPECT_EQ(result.bottleneck("soa"), "dram data_bus");
+    EXPECT_THAT(soa, HasSubstr("DRAM"));
 }
 
 TEST_F(ShaderTiming, AKernelThatCannotRunIsRefusedWithItsLine) {

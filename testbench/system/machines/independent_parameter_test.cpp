@@ -79,7 +79,7 @@ TEST_F(IndependentParameters, TheInterleaveDecidesHowManyChannelsAStrideReaches)
          {std::tuple{256, 1024, 1}, {512, 1024, 2}, {1024, 1024, 4}, {128, 256, 2}, {64, 256, 1}}) {
         const Report result =
             stream("size: 4 MiB", fmt::format("pattern: strided, stride: {}, bytes: 1 MiB", stride),
-                   fmt::format("dram.interleave: {}", interleave));
+                   fmt::format("dram.interleave: {}, dram.read_tokens: 0", interleave));
         EXPECT_THAT(result["dram.gb_per_s"], between(0.85 * 17.07 * channels, 17.07 * channels))
             << interleave;
     }

@@ -42,13 +42,13 @@ TEST_F(WhatIf, AFlushScansTheL2AtItsFlushRate) {
 TEST_F(WhatIf, ATlbMissOnEveryAccessCostsTimeAndTraffic) {
     const auto with_entries = [&](int entries) {
         return run(R"(
-resources: {source: {size: 32 MiB}}
-kernels: {stride: {code: [load: {from: source, offset: "thread % 512 * 64 KiB + (thread / 512 + thread) % 1024 * 64"}]}}
-streams: {compute0: [dispatch: {kernel: stride, groups: 256}]})",
+resources: {source: {size: 128 MiB}}
+kernels: {stride: {code: [load: {from: source, offset: "thread % 2048 * 64 KiB + (thread / 2048 + thread) % 1024 * 64"}]}}
+streams: {compute0: [dispatch: {kernel: stride, groups: 512}]})",
                    fmt::format("--set mcd.tlb_entries={}", entries));
     };
     const Report small = with_entries(1);
-    const Report large = with_entries(1024);
+    const Report large = with_entries(4096);
     // Each of the two MCDs makes four walks of 64 clocks at a time.
     EXPECT_THAT(small["time_ns"], within(0.1, small["mcd.tlb_misses"] / 2 / 4 * 64 / 0.853));
     EXPECT_GT(small["time_ns"], 2 * large["time_ns"]);

@@ -60,7 +60,7 @@ TEST_F(Studies, SramAndDramCommandsAreCountedAsACost) {
         "resources: {data: {size: 64 KiB}}\nstreams: {gen0: [traffic: {resource: data}]}";
     const Report stock = run(reading);
     EXPECT_EQ(stock["dram.commands.access"], 1024);
-    EXPECT_EQ(stock["dram.commands.activate"], 64 / 8); // rows of 8 KiB
+    EXPECT_EQ(stock["dram.commands.activate"], 4 * 8); // a row in each bank of each channel
     EXPECT_EQ(run(reading, "--set gpu.tcc.slice_size=256KiB")["sram_bytes"] - stock["sram_bytes"],
               4 * 128 * 1024);
 }

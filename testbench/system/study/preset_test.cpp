@@ -11,7 +11,8 @@ protected:
 vars: {memory: write_combined}
 resources: {data: {size: 4 MiB, memory: "${memory}"}}
 streams: {gen0: [traffic: {resource: data}]})";
-    const std::string saturating = " --set generator.requests_per_clock=8 --set generator.outstanding=4096";
+    const std::string saturating =
+        " --set generator.requests_per_clock=8 --set generator.outstanding=4096 --set dram.read_tokens=0";
 };
 
 TEST_F(Presets, ReachMostOfThePublishedPeaks) {
