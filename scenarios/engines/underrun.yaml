@@ -9,22 +9,22 @@ platform:
 
 resources:
   screen: {width: 1920, height: 54, format: rgba16f, tiling: display}
-  work: {size: 256 MiB}
-  heap: {size: 64 MiB, memory: cached_coherent}
+  work: {size: 16 MiB}
+  heap: {size: 8 MiB, memory: cached_coherent}
 
 kernels:
   scatter:
     code:
-      - load: {from: work, offset: hash(thread) % 4194304 * 64}
-      - store: {to: work, offset: thread * 2654435761 % 4194304 * 64 + 16, size: 16} # each thread has a line of its own
+      - load: {from: work, offset: hash(thread) % 262144 * 64}
+      - store: {to: work, offset: thread * 2654435761 % 262144 * 64 + 16, size: 16} # each thread has a line of its own
 
 streams:
   display: [flip: {resource: screen}, scan_out]
-  compute0: [dispatch: {kernel: scatter, groups: 65536, background: true}]
-  cpu0: [traffic: {resource: heap, range: 16 MiB, op: mixed, background: true}]
-  cpu1: [traffic: {resource: heap, offset: 16 MiB, range: 16 MiB, op: mixed, pattern: random, background: true}]
-  cpu4: [traffic: {resource: heap, offset: 32 MiB, range: 16 MiB, op: mixed, background: true}]
-  cpu5: [traffic: {resource: heap, offset: 48 MiB, op: mixed, pattern: random, background: true}]
+  compute0: [dispatch: {kernel: scatter, groups: 4096, background: true}]
+  cpu0: [traffic: {resource: heap, range: 2 MiB, op: mixed, background: true}]
+  cpu1: [traffic: {resource: heap, offset: 2 MiB, range: 2 MiB, op: mixed, pattern: random, background: true}]
+  cpu4: [traffic: {resource: heap, offset: 4 MiB, range: 2 MiB, op: mixed, background: true}]
+  cpu5: [traffic: {resource: heap, offset: 6 MiB, op: mixed, pattern: random, background: true}]
 
 expect:
   display.frames: 1

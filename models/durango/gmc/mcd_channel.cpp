@@ -34,6 +34,17 @@ void translate(Transaction& request, const Page& page) {
     request.attributes().encrypted = page.location == Location::dram && page.flags.encrypted();
 }
 
+/// Behind all reads of the same or a higher priority.
+template <class Read>
+void insert_by_priority(detail::Ring<Read>& reads, const Read& read) {
+    const std::uint8_t priority = read.request->attributes().priority;
+    reads.push(read);
+    for (std::size_t place = reads.size() - 1;
+         priority != 0 && place > 0 && reads[place - 1].request->attributes().priority < priority; --place) {
+        std::swap(reads[place], reads[place - 1]);
+    }
+}
+
 } // namespace
 
 McdChannel::McdChannel(const sc_core::sc_module_name& name, const McdConfig& config, const PageTable& pages,
@@ -142,7 +153,7 @@ inline bool McdChannel::look_up(const detail::PageWalker::Waiter& one, Time time
     } else if (request.is_write()) {
         writes_.push({&request, one.route, translated});
     } else {
-        buses_[index_of(one.route)].reads.push({&request, one.route, translated});
+        insert_by_priority(buses_[index_of(one.route)].reads, Queued{&request, one.route, translated});
         buses_with_reads_ |= 1U << index_of(one.route);
     }
     return true;

@@ -9,6 +9,10 @@ detail::Link::Shape shape_of(const GarlicChannel::Config& config, const Clock& c
     auto shape = detail::Link::Shape::full_duplex(clock, config.width);
     shape.latency = config.latency;
     shape.credits = config.credits;
+    // It holds just the lines that are on the wire at its full rate, and one at each end. Any others wait in
+    // the MCD, where a request of higher priority can pass them.
+    shape.output_depth =
+        static_cast<unsigned>(divide_up(config.latency.value * config.width.value, line_size) + 2);
     if (config.memory_peak.bytes_per_second < shape.peak->reads.bytes_per_second) {
         shape.peak = detail::Peak{config.memory_peak, config.memory_peak, true};
     }

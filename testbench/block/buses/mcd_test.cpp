@@ -86,6 +86,16 @@ TEST_F(McdBench, TheFirstAccessToAPagePaysForItsWalk) {
     EXPECT_EQ(count("tlb_misses"), 1);
 }
 
+TEST_F(McdBench, AReadOfHigherPriorityPassesTheQueuedOnes) {
+    garlic.accept_time = 100;
+    stream(rival, false, plain_page, 16);
+    Attributes urgent;
+    urgent.priority = 1;
+    const Access& read = driver.read(plain_page + 4096).with(urgent).at(200);
+    run();
+    EXPECT_LT(read.answered, rival.accesses().at(4).answered);
+}
+
 TEST_F(McdBench, EachChunkOfAnEncryptedWriteTakesItsOwnBus) {
     driver.write(encrypted_page, counting(36));
     run();
