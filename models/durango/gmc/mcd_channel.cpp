@@ -34,14 +34,18 @@ void translate(Transaction& request, const Page& page) {
     request.attributes().encrypted = page.location == Location::dram && page.flags.encrypted();
 }
 
-/// Behind all reads of the same or a higher priority.
+/// It passes the reads of lower priority. So that none starves, each is passed at most `most_passes` times.
 template <class Read>
-void insert_by_priority(detail::Ring<Read>& reads, const Read& read) {
+void insert_by_priority(detail::Ring<Read>& reads, const Read& read, unsigned most_passes) {
     const std::uint8_t priority = read.request->attributes().priority;
     reads.push(read);
-    for (std::size_t place = reads.size() - 1;
-         priority != 0 && place > 0 && reads[place - 1].request->attributes().priority < priority; --place) {
-        std::swap(reads[place], reads[place - 1]);
+    for (std::size_t place = reads.size() - 1; priority != 0 && place > 0; --place) {
+        Read& earlier = reads[place - 1];
+        if (earlier.request->attributes().priority >= priority || earlier.passed_by == most_passes) {
+            return;
+        }
+        ++earlier.passed_by;
+        std::swap(reads[place], earlier);
     }
 }
 
@@ -153,7 +157,8 @@ inline bool McdChannel::look_up(const detail::PageWalker::Waiter& one, Time time
     } else if (request.is_write()) {
         writes_.push({&request, one.route, translated});
     } else {
-        insert_by_priority(buses_[index_of(one.route)].reads, Queued{&request, one.route, translated});
+        insert_by_priority(buses_[index_of(one.route)].reads, Queued{&request, one.route, translated},
+                           config_.read_queue_depth);
         buses_with_reads_ |= 1U << index_of(one.route);
     }
     return true;

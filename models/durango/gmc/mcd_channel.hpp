@@ -35,6 +35,7 @@ private:
         Transaction* request;
         Route route;
         Time translated;
+        unsigned passed_by = 0; // reads of higher priority
     };
 
     struct Bus {

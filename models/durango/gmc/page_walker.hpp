@@ -45,6 +45,7 @@ public:
     /// Takes a line that has been read. Returns the requests that waited for it, in their order.
     std::vector<Waiter> fill(std::uint64_t line);
 
+    /// Empties the TLB. The cache of lines is then warm again, as at the start.
     void clear();
 
 private:

@@ -119,7 +119,8 @@ void MeteredWave::count_current() {
     Work& total = group_->metering->meter.total;
     const double before = clocks_;
     if (current_.kind == Kind::vector_alu || current_.kind == Kind::scalar_alu) {
-        clocks_ += static_cast<double>(current_.count * current_.slowdown * simds_per_cu);
+        clocks_ +=
+            static_cast<double>(current_.count * slowdown_of(group_->metering->cu, current_) * simds_per_cu);
         total[current_.kind == Kind::vector_alu ? Work::vector_clocks : Work::scalar_clocks] +=
             clocks_ - before;
     } else if (current_.kind == Kind::wait) {

@@ -96,6 +96,19 @@ TEST_F(McdBench, AReadOfHigherPriorityPassesTheQueuedOnes) {
     EXPECT_LT(read.answered, rival.accesses().at(4).answered);
 }
 
+TEST_F(McdBench, ReadsOfHigherPriorityCannotStarveAQueuedOne) {
+    garlic.accept_time = 10;
+    Attributes urgent;
+    urgent.priority = 1;
+    stream(driver, false, plain_page, 4);
+    const Access& plain = driver.read(plain_page + 4096);
+    for (int index = 0; index < 200; ++index) {
+        driver.read(plain_page).with(urgent);
+    }
+    run();
+    EXPECT_LT(plain.answered, driver.accesses().at(5 + 32 + 1).answered);
+}
+
 TEST_F(McdBench, EachChunkOfAnEncryptedWriteTakesItsOwnBus) {
     driver.write(encrypted_page, counting(36));
     run();
