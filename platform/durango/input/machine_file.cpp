@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 #include <yaml-cpp/emitter.h>
 
+#include <algorithm>
 #include <filesystem>
 
 namespace durango::detail {
@@ -24,6 +25,20 @@ void flatten(const std::vector<Field>& entries, const std::string& prefix, std::
             entry.fail("the comma before this is ambiguous; write a point for decimals");
         }
         settings.push_back({prefix + entry.key(), entry.text(), entry.place()});
+    }
+}
+
+/// A config that 0.1.0 dumped describes a whole machine, so it does not get the limits that came later.
+void complete_if_dumped_by_0_1(MachineFile& machine, const std::string& path) {
+    const auto sets = [&](const char* name) {
+        return std::any_of(machine.settings.begin(), machine.settings.end(),
+                           [name](const Setting& setting) { return setting.name == name; });
+    };
+    const bool is_dump = machine.seed && !machine.preset && sets("mcd.tlb_miss_latency");
+    for (const auto& [name, unlimited] : {std::pair{"dram.read_tokens", "0"}, {"mcd.walk_limit", "4096"}}) {
+        if (is_dump && !sets(name)) {
+            machine.settings.push_back({name, unlimited, path});
+        }
     }
 }
 
@@ -56,6 +71,7 @@ MachineFile load_machine_file(const std::string& path) {
     for (const Field& entry : top.entries("vars")) {
         machine.variables.push_back({entry.key(), entry.raw_text(), entry.place()});
     }
+    complete_if_dumped_by_0_1(machine, path);
     return machine;
 }
 

@@ -83,6 +83,7 @@ TEST_P(Release, ItsConfigBuildsTheSameMachineAndTheResultsKeepEveryKey) {
     for (const auto& [name, value] : old.at("config").items()) {
         EXPECT_EQ(now.at("config").at(name), value) << name;
     }
+    EXPECT_EQ(now.at("config").at("dram.read_tokens"), old.at("config").value("dram.read_tokens", 0));
     EXPECT_EQ(now.at("seed"), old.at("seed"));
     EXPECT_EQ(now.at("vars"), old.at("vars"));
 }
