@@ -20,7 +20,7 @@ class Machines(unittest.TestCase):
         differing = {name for name, value in made.json["config"].items()
                      if value != from_preset.json["config"][name]}
         differing.discard("gpu.tcc.slices")  # the preset's 0 means one for each channel
-        self.assertEqual(differing, {"gpu.render_backends", "gpu.cu.double_slowdown",
+        self.assertEqual(differing, {"gpu.render_backends", "gpu.cp.wave_interval", "gpu.cu.double_slowdown",
                                      "gpu.cu.product_slowdown", "dram.rows"})
         # These limit no stream, but they change the order of its requests, and so its time by about 1 %.
         self.assertAlmostEqual(made.metrics["time_ns"] / from_preset.metrics["time_ns"], 1, delta=0.02)
