@@ -6,6 +6,8 @@
 #include <durango/spirv/hlsl_repairs.hpp>
 #include <durango/spirv/hlsl_stages.hpp>
 
+#include <boost/algorithm/string/predicate.hpp>
+
 #include <boost/algorithm/string/erase.hpp>
 
 #include <algorithm>
@@ -37,7 +39,9 @@ std::string glslang_messages(const std::string& output, const std::string& label
         const bool is_aftermath = has("compilation errors.") || has("compilation terminated") ||
                                   has("missing #endif") || has("' : Expected") ||
                                   has("cannot be preceded by another token");
-        if (line.rfind(label, 0) == 0 && (messages.empty() || !is_aftermath)) {
+        // Arguments are bound by name, so a root signature has nothing to say.
+        const bool is_root_signature = boost::icontains(line, "'RootSignature' : unrecognized attribute");
+        if (line.rfind(label, 0) == 0 && (messages.empty() || !is_aftermath) && !is_root_signature) {
             line = trimmed(std::string_view(line).substr(label.size()));
             const std::size_t end_of_place =
                 line.rfind("durango_file_", 0) == 0 ? line.find(": ") : std::string::npos;
@@ -189,7 +193,10 @@ std::string choose_hlsl_entry(const ShaderSource& source, const HlslStageName& s
     if (std::count(candidates.begin(), candidates.end(), entry) > 0) {
         return entry;
     }
-    const std::string needed = "[" + std::string(stage.attribute) + "]";
+    const std::string needed = "[" + std::string(stage.attribute) + "]" +
+                               (source.stage == isa::Stage::compute
+                                    ? ". For another stage, give 'durango compile' its --stage and --entry"
+                                    : "");
     const auto found = declarations.functions.find(entry);
     if (found == declarations.functions.end() || found->second == "member") {
         throw InputError(source.file, "there is no entry point " + in_quotes(entry) + "; the source has " +

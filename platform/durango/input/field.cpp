@@ -106,6 +106,10 @@ Fields Field::fields_among(const Keys& some, const Keys& others) const {
             throw InputError(entry.place(), "the comma before " + in_quotes(entry.key()) +
                                                 " ends the value; put the expression in quotes");
         }
+        if (has_key(some, "groups") && (entry.key() == "global_size" || entry.key() == "local_size")) {
+            entry.fail("expected 'threads' for OpenCL's local size, and 'groups' for its global size divided "
+                       "by that");
+        }
         throw InputError(entry.place(), follows_comma
                                             ? "a comma before " + in_quotes(entry.key()) +
                                                   " is ambiguous; write a point for decimals and "

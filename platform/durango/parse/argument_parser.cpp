@@ -81,6 +81,9 @@ void read_element(const Field& field, const isa::Argument& argument, const std::
         read_numbers(field, argument, 0, scenario.scenes, numbers);
         arguments.values[name] = std::move(numbers);
     } else if (argument.kind == Kind::local_pointer) {
+        if (!field.is_map()) {
+            field.fail("it points to local memory; expected its size, as {local: 1 KiB}");
+        }
         arguments.values[name] =
             LocalArgument{read_size(field.fields(local_argument_keys())["local"], Bytes{1}, mebibytes(16))};
     } else if (argument.kind == Kind::sampler || argument.kind == Kind::sampler_pointer) {

@@ -246,6 +246,11 @@ Resource read_resource(const Field& entry, const Resources& earlier) {
     }
     if (const auto init = fields.find("init")) {
         resource.init = read_fill(*init, resource, false, files);
+        if (!init->is_map() && init->text() == "random" && resource.surface &&
+            resource.surface->format->encoding == Format::Encoding::real) {
+            resource.warnings.push_back(init->place() + ": 'random' gives random bits, so " +
+                                        in_quotes(resource.name) + " has NaNs and infinities");
+        }
     }
     if (const auto expected = fields.find("expect")) {
         resource.expected = read_fill(*expected, resource, true, files);

@@ -232,9 +232,11 @@ std::string sampling_note(const RunResults& results) {
 } // namespace
 
 std::string text_report(const RunResults& results) {
+    const std::size_t races = results.races.size();
     std::string text = fmt::format(
-        "{} on {}: {}, {}\n", results.scenario, results.preset, name_of(results.status),
-        results.timing == Timing::off ? "timing off" : "time " + duration(results.overall["time_ns"]));
+        "{} on {}: {}, {}{}\n", results.scenario, results.preset, name_of(results.status),
+        results.timing == Timing::off ? "timing off" : "time " + duration(results.overall["time_ns"]),
+        races == 0 ? "" : fmt::format(", with {} race{}", races, races == 1 ? "" : "s"));
     const Subject subject(results);
     for (const std::string& section :
          {sampling_note(results), buses(subject) + dram_peak(subject.measured), latencies(results, subject),

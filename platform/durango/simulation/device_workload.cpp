@@ -28,6 +28,22 @@ void add_sampling_metrics(const TimingSampler& sampler, Measurement& overall) {
                                sampler.error().seconds * 1e9});
 }
 
+/// One hidden draw is normal, but a whole run of them is probably a mistake.
+void warn_if_nothing_is_drawn(RunResults& results) {
+    const auto count = [&](const char* metric) { return results.overall[metric].value_or(0); };
+    if (count("raster.primitives") > 0 && count("raster.culled_primitives") == count("raster.primitives") &&
+        count("raster.streamed_primitives") == 0) {
+        results.warnings.emplace_back(
+            "nothing was drawn: every primitive was culled; check the positions, their stride and 'cull'");
+    } else if (count("db.failed_quads") == count("raster.quads") &&
+               count("db.failed_quads") + count("db.hiz_rejected_tiles") +
+                       count("db.stencil_rejected_tiles") >
+                   0) {
+        results.warnings.emplace_back(
+            "nothing was drawn: every pixel failed the depth or stencil test; was the depth target cleared?");
+    }
+}
+
 } // namespace
 
 DeviceWorkload::DeviceWorkload(const SocConfig& config, const RunSetup& setup, const DeviceLayout& layout)
@@ -143,6 +159,7 @@ void DeviceWorkload::add_to(RunResults& results) {
         results.warnings.emplace_back(
             "lanes left their buffers, and so read zero or wrote nothing; see shader.out_of_range");
     }
+    warn_if_nothing_is_drawn(results);
 }
 
 void DeviceWorkload::warn_of_sampling(std::vector<std::string>& warnings) const {
