@@ -10,6 +10,18 @@ namespace durango::detail {
 using Role = Cause::Role;
 using Event = MemoryEvent::Kind;
 
+namespace {
+
+/// As the subject of a cause's description.
+std::string the_cache(Holder holder) {
+    return holder == Holder::tcc                 ? "The GPU's L2"
+           : holder == Holder::scalar_cache      ? "The scalar cache"
+           : holder == Holder::instruction_cache ? "The instruction cache"
+                                                 : "The cache";
+}
+
+} // namespace
+
 Cache::Cache(sc_core::sc_object& owner, Statistics& statistics, const Shape& shape,
              const std::vector<TargetEnd*>& inputs, const std::vector<InitiatorEnd*>& outputs, Hooks hooks)
     : shape_(shape), hooks_(std::move(hooks)), clock_(statistics.clock()),
@@ -21,13 +33,15 @@ Cache::Cache(sc_core::sc_object& owner, Statistics& statistics, const Shape& sha
                 [this](const Sample& sample) {
                     return sample.sum(hits_) / (sample.sum(hits_) + sample.sum(misses_));
                 }),
-      busy_(statistics, "request_rate", Role::busy, "The cache serves a request or an atomic"),
-      flushing_(statistics, "flush", Role::stall, "The cache is being flushed"),
+      busy_(statistics, "request_rate", Role::busy,
+            the_cache(shape.holder) + " serves a request or an atomic"),
+      flushing_(statistics, "flush", Role::stall, the_cache(shape.holder) + " is being flushed"),
       miss_limit_(statistics, "miss_limit", Role::window,
-                  "The cache has all the misses that it can track, so memory's latency sets the pace"),
+                  the_cache(shape.holder) +
+                      " has all the misses that it can track, so memory's latency sets the pace"),
       set_full_(statistics, "set_full", Role::window, "Every way of a set is waiting for memory"),
       write_back_limit_(statistics, "write_back_limit", Role::window,
-                        "The cache has all the write-backs in flight that it can track"),
+                        the_cache(shape.holder) + " has all the write-backs in flight that it can track"),
       entry_taken_(statistics, "entry_taken", Role::backpressure, "A request waits for its turn to enter"),
       flush_alarm_(owner, [this] { continue_flush(); }),
       responses_(owner, [this](Transaction* response, Time time) { on_response(*response, time); }),

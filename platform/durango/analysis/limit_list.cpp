@@ -46,8 +46,7 @@ LimitList::LimitList(const Counters& counted, const Reliefs& reliefs, double spa
     : counters(counted), machine(reliefs),
       reads("read", counted, machine, instances("dram.channels", "dram.data_bus")),
       writes("write", counted, machine, instances("dram.channels", "dram.data_bus")),
-      page_walk(machine.delay("mcd.tlb_miss_latency") * std::min(counted["mcd.tlb_misses"], 1.0)),
-      flushes(count_flushes(counted, machine)),
+      page_walk(reads.all_walks / counted["mcd.tlb_misses"]), flushes(count_flushes(counted, machine)),
       batches(std::max({count_barriers(counted, machine) + flushes, spans, 1.0})) {}
 
 void LimitList::add(const std::vector<std::string>& causes, Subsystem subsystem, const Estimate& time) {
@@ -121,8 +120,10 @@ Estimate LimitList::per_cu(double items, double units) const {
     return divided(rounds(std::max(items, 1.0), units * machine.amount("gpu.compute_units")).scaled_to(1));
 }
 
-double LimitList::flush_scans() const {
-    return std::min(flushes * machine.fixed("gpu.tcc.slice_size") / line_size, counters.peak("tcc.flush"));
+Estimate LimitList::flush_scans() const {
+    return (flushes *
+            rounds(machine.fixed("gpu.tcc.slice_size") / line_size, machine.amount("gpu.tcc.flush_rate")))
+        .at_most(counters.peak("tcc.flush"));
 }
 
 double LimitList::longest() const {

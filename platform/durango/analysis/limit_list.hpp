@@ -26,8 +26,8 @@ public:
     /// What is left of the work of the busiest of `units` in each CU, if each batch has so many `items`.
     Estimate per_cu(double items, double units = 1) const;
     Estimate per_cu() const { return per_cu(counters["shader.groups"] / batches); }
-    /// The time in which flushes look at every line of the L2, one in each clock.
-    double flush_scans() const;
+    /// The time in which flushes look at every line of the L2.
+    Estimate flush_scans() const;
     /// The longest time so far that is not serial.
     double longest() const;
     /// Of the limits so far in these subsystems.
@@ -37,7 +37,7 @@ public:
     const MachineEstimates machine;
     const RoundTrips reads;
     const RoundTrips writes;
-    const Estimate page_walk;
+    const Estimate page_walk; ///< what a first access waits for its translation
     const double flushes;
     const double batches; ///< of GPU work, each of which ends before the next starts
     std::vector<Limit> limits;

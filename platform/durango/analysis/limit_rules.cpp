@@ -102,8 +102,10 @@ const std::map<std::string_view, std::vector<std::string_view>>& parameters_behi
         {"dram.refresh", {"dram.trfc", "dram.trefi"}},
         {"esram.write_path", {"esram.write_period"}},
         {"esram.module_conflict", {"esram.modules", "esram.module_interleave", "esram.queue_depth"}},
-        {"mcd.tlb_miss", {"mcd.tlb_entries"}},
+        {"mcd.tlb_miss", {"mcd.tlb_entries", "mcd.walk_cache_lines"}},
         {"tcc.set_full", {"gpu.tcc.hashed"}},
+        {"tcp.read_conflict", {"gpu.tcp.tag_banks", "gpu.tcp.data_banks"}},
+        {"tcp.write_conflict", {"gpu.tcp.tag_banks", "gpu.tcp.data_banks"}},
         {"cb.memory", {"gpu.rb.color_cache", "gpu.rb.queue_depth", "gpu.rb.write_back_limit"}},
         {"db.memory", {"gpu.rb.depth_cache", "gpu.rb.queue_depth", "gpu.rb.write_back_limit"}},
     };

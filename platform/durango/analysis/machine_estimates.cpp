@@ -31,6 +31,16 @@ Estimate divided(const Estimate& ideal) {
     return ideal * (1 - undivided) + undivided;
 }
 
+namespace {
+
+/// What walks add to the mean request. The first walk is counted on its own.
+Estimate later_walks(const Estimate& all_walks, const Counters& counters) {
+    const double later = 1 - 1 / std::max(counters["mcd.tlb_misses"], 1.0);
+    return all_walks * later / counters["mcd.busy_cycles.request_rate"];
+}
+
+} // namespace
+
 RoundTrips::RoundTrips(const std::string& direction, const Counters& counters,
                        const MachineEstimates& machine, const Estimate& channels) {
     const bool reads = direction == "read";
@@ -56,7 +66,11 @@ RoundTrips::RoundTrips(const std::string& direction, const Counters& counters,
     const Estimate mcd = machine.delay("mcd.latency");
     first_access = mcd + garlic_bus + access + dram_clock * machine.fixed("dram.trcd");
 
-    double by_garlic = counters.lines("garlic", direction);
+    const double table_reads = counters["mcd.table_reads"];
+    all_walks = counters["mcd.tlb_misses"] * machine.delay("mcd.tlb_miss_latency") +
+                table_reads * (garlic_bus + access);
+
+    double by_garlic = std::max(counters.lines("garlic", direction) - (reads ? table_reads : 0), 0.0);
     if (reads && counters["cp.packets"] > 0) { // packets, indices and code are not its data
         const double not_data = counters.lines("hub", "read") - counters["rb.hub_bytes"] / line_size +
                                 counters["instruction_cache.misses"] / machine.fixed("gpu.compute_units") *
@@ -66,7 +80,8 @@ RoundTrips::RoundTrips(const std::string& direction, const Counters& counters,
     const double by_onion = counters.lines("onion", direction);
     const double by_esram = counters.lines("esram", direction);
     const double all = by_garlic + by_onion + by_esram;
-    memory = (by_garlic * (mcd + garlic) + by_onion * (mcd + onion) + by_esram * (mcd + esram)) / all;
+    memory = (by_garlic * (mcd + garlic) + by_onion * (mcd + onion) + by_esram * (mcd + esram)) / all +
+             (all > 0 ? later_walks(all_walks, counters) : 0);
     unqueued_memory = excess(memory, dram_queue * (by_garlic + by_onion) / all);
 }
 

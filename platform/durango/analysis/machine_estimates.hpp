@@ -43,6 +43,7 @@ struct RoundTrips {
     Estimate onion;  ///< likewise
     Estimate memory; ///< from an MCD's entry, as a mean over the buses that the agent's data took
     Estimate unqueued_memory;
+    Estimate all_walks;    ///< the sum of the agent's page walks, with their reads of the page table
     Estimate first_access; ///< from an MCD's entry over GARLIC to a closed row, as for code and packets
 };
 

@@ -1,8 +1,31 @@
 /// The limits from the L2 to memory that `limit_rules.cpp` cannot state.
 #include <durango/analysis/limit_list.hpp>
 
+#include <cmath>
+
 namespace durango::detail {
 namespace {
+
+/// From 0 to 1: the share of DRAM's `busy` time in which requests wait to enter at least one controller.
+double dram_blocked(const LimitList& list, double busy) {
+    const double one = std::min(list.counters.load("dram.queue_full") / std::max(busy, 1.0), 1.0);
+    return 1 -
+           std::pow(1 - one, list.machine.fixed("dram.channels") * list.counters.spread("dram.queue_full"));
+}
+
+/// What is left of the wait for rows. A controller opens rows side by side in as many banks as its queued
+/// reads fall into, and the tokens bound those reads.
+Estimate rows_left_by_tokens(const LimitList& list, double blocked) {
+    const Estimate banks_in_use = Estimate::combine(
+        list.machine.amount("dram.read_tokens"), list.machine.fixed("dram.banks"),
+        [](double reads, double banks) { return banks * (1 - std::pow(1 - 1 / banks, reads)); });
+    if (banks_in_use.now() == 0) { // no limit
+        return 1;
+    }
+    const double reads = list.counters["dram.read_bytes"];
+    const double bound = blocked * reads / std::max(reads + list.counters["dram.write_bytes"], 1.0);
+    return (1 - bound) + bound * banks_in_use.now() / banks_in_use;
+}
 
 /// From 0 to 1. A lone request waits for its row too, but that holds others up only if they are queued. Their
 /// mean number in the busiest channel follows from Little's law.
@@ -18,10 +41,13 @@ double dram_queueing(const LimitList& list) {
 
 void add_dram(LimitList& list) {
     const Counters& counters = list.counters;
-    const double stalls =
-        counters.load("dram.row_miss") + counters.load("dram.turnaround") + counters.load("dram.refresh");
+    const double rows = counters.load("dram.row_miss");
+    const double other_stalls = counters.load("dram.turnaround") + counters.load("dram.refresh");
+    const double blocked = dram_blocked(list, counters.load("dram.data_bus") + rows + other_stalls);
+    const Estimate stalls =
+        std::max(dram_queueing(list), blocked) * (rows * rows_left_by_tokens(list, blocked) + other_stalls);
     list.add({"dram.data_bus", "dram.row_miss", "dram.turnaround", "dram.refresh"}, Subsystem::memory,
-             (counters.load("dram.data_bus") * halved_by("dram.data_rate") + dram_queueing(list) * stalls) *
+             (counters.load("dram.data_bus") * halved_by("dram.data_rate") + stalls) *
                  halved_by("dram.clock") * list.instances("dram.channels", "dram.data_bus"));
 }
 
@@ -38,6 +64,36 @@ void add_esram(LimitList& list) {
         {"esram.read_path", "esram.write_path", "esram.module_conflict"}, Subsystem::memory,
         (std::max(reading, writing) + conflicts) * halved_by("esram.width") * halved_by("esram.clock") *
             list.instances("esram.channels", reading > writing ? "esram.read_path" : "esram.write_path"));
+}
+
+/// An MCD, which serves two channels, makes so many walks at a time.
+void add_page_walks(LimitList& list) {
+    const double mcds = std::ceil(list.machine.fixed("dram.channels") / 2);
+    const Estimate time = list.counters["mcd.tlb_misses"] / mcds *
+                          list.machine.delay("mcd.tlb_miss_latency") /
+                          list.window("mcd.walk_limit", "mcd.tlb_miss");
+    list.add({"mcd.tlb_miss"}, Subsystem::memory, time);
+}
+
+/// If the TCPs wait for the L2 itself for longer than any one slice works or waits for memory, then the
+/// backlog moves from slice to slice, and their times add up.
+void add_slices_in_turn(LimitList& list) {
+    const Counters& counters = list.counters;
+    double busiest = 0;
+    double all = 0;
+    for (const char* cause : {"tcc.request_rate", "tcc.miss_limit", "tcc.set_full", "tcc.write_back_limit"}) {
+        busiest += counters.load(cause);
+        all += counters.mean(cause) * list.machine.fixed("gpu.tcc.slices");
+    }
+    constexpr double clearly = 1.25;
+    const double queues_full = counters.peak("tcr.output_full");
+    const double sets_full = counters.peak("tcp.set_full"); // on a miss in the L2, that is memory's doing
+    if (queues_full + sets_full * counters["tcc.hit_rate"] > clearly * busiest) {
+        list.add_derived("tcc", "slice_conflict",
+                         "Requests queue for one slice of the GPU's L2 at a time, as a large stride of a "
+                         "power of two makes them",
+                         Subsystem::caches, std::min(all, queues_full + sets_full));
+    }
 }
 
 /// There is at most one ONION channel for each memory channel.
@@ -103,8 +159,10 @@ void add_windows(LimitList& list) {
 void add_memory_limits(LimitList& list) {
     add_dram(list);
     add_esram(list);
+    add_page_walks(list);
     add_onion(list);
     add_windows(list);
+    add_slices_in_turn(list);
 }
 
 } // namespace durango::detail

@@ -128,7 +128,7 @@ void MetricCollector::explain(Filter includes, Time elapsed, const Selection& se
     const StatisticsList blocks = blocks_and_sources(includes);
     const std::vector<Sample> samples = sample_groups(blocks, elapsed, selection);
     measured.loads = find_loads(samples);
-    measured.shader_notes = notes_on_shaders(measured);
+    measured.shader_notes = notes_on_shaders(measured, samples);
 
     const double clocks = MachineEstimates(machine_).clocks_in(nanoseconds(elapsed));
     const Counters everyone(samples, measured.metrics, clocks);

@@ -16,7 +16,7 @@ void add_synchronisation(LimitList& list, const Estimate& memory) {
     list.add({"cp.flush"}, Subsystem::serial, 2 * list.flushes * command);
     list.add({"tcc.flush"}, Subsystem::serial, list.flush_scans());
     list.add_wait({"tcc.flush"}, Subsystem::memory,
-                  own_part(counters.peak("tcc.flush") - list.flush_scans(), memory.now()));
+                  own_part(counters.peak("tcc.flush") - list.flush_scans().now(), memory.now()));
 }
 
 /// `hidden` clocks of its work pass while the first waves wait anyway.

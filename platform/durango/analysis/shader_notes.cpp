@@ -1,19 +1,47 @@
 #include <durango/analysis/shader_notes.hpp>
 
+#include <durango/links/lanes.hpp>
+
 #include <fmt/format.h>
 
 namespace durango::detail {
+namespace {
 
-std::optional<std::string> notes_on_shaders(const Measurement& measured) {
+/// Of the vector memory instructions, each of which has a latency as a read or as a write.
+double share_of_loads(const std::vector<Sample>& samples) {
+    double reads = 0;
+    double all = 0;
+    for (const Sample& sample : samples) {
+        if (sample.group() != "shader") {
+            continue;
+        }
+        for (const Metric* metric : sample.metrics()) {
+            if (const auto* latency = dynamic_cast<const Latency*>(metric)) {
+                const auto count = static_cast<double>(latency->distribution(sample).binned(1, 1).front());
+                reads += metric->full_name() == "shader.read_latency_ns" ? count : 0;
+                all += count;
+            }
+        }
+    }
+    return all > 0 ? reads / all : 0;
+}
+
+} // namespace
+
+std::optional<std::string> notes_on_shaders(const Measurement& measured, const std::vector<Sample>& samples) {
     const auto value = [&](const std::string& metric) { return measured[metric].value_or(0); };
     if (value("shader.waves") == 0) {
         return {};
     }
     std::string text;
-    if (value("ta.buffer_cycles") > 0 && value("shader.read_bytes") > 0) {
-        const double share = value("ta.coalesced") / value("ta.instructions");
-        text = share == 0 ? " Nothing coalesced."
-                          : fmt::format(" {:.0f}% of the accesses coalesced.", 100 * share);
+    if (const double loads = value("ta.instructions") * share_of_loads(samples);
+        value("ta.buffer_cycles") > 0 && loads > 0) {
+        const double share = std::min(value("ta.coalesced") / loads, 1.0);
+        const bool are_too_wide = value("shader.read_bytes") / loads > 1.5 * wave_size * word_size;
+        text = share == 0 && are_too_wide ? ""
+               : share == 0
+                   ? " No load coalesced: neighbouring threads do not read single, neighbouring words."
+                   : fmt::format(" {:.0f}% of the loads coalesced.", 100 * share);
     }
     for (const auto& [limiter, label] :
          {std::pair{"vgprs", "VGPRs limit"}, std::pair{"sgprs", "SGPRs limit"},

@@ -4,7 +4,7 @@
 
 namespace durango::detail {
 
-/// Sentences, each after a space, on how accesses coalesced and what bounds occupancy. None if no shader ran.
-std::optional<std::string> notes_on_shaders(const Measurement& measured);
+/// Sentences, each after a space, on how loads coalesced and what bounds occupancy. None if no shader ran.
+std::optional<std::string> notes_on_shaders(const Measurement& measured, const std::vector<Sample>& samples);
 
 } // namespace durango::detail

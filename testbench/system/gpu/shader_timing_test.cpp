@@ -100,7 +100,7 @@ TEST_F(ShaderTiming, TheDiagnosisTellsConflictsFromMemory) {
     const std::string aos = result.json["steps"]["aos"]["diagnosis"];
     const std::string soa = result.json["steps"]["soa"]["diagnosis"];
     EXPECT_EQ(result.bottleneck("aos"), "tcp read_conflict");
-    EXPECT_THAT(aos, testing::AllOf(HasSubstr("conflict inside the TCP"), HasSubstr("Nothing coalesced")));
+    EXPECT_THAT(aos, testing::AllOf(HasSubstr("conflict inside the TCP"), HasSubstr("No load coalesced")));
     EXPECT_EQ(result.bottleneck("soa"), "dram data_bus");
     EXPECT_THAT(soa, HasSubstr("DRAM"));
 }

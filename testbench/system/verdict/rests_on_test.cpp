@@ -51,13 +51,13 @@ TEST_F(RestsOn, AnAssumedParameterInEveryReport) {
     EXPECT_THAT(text_of("run packets.yaml --set gpu.cp.packet_time=20 --json two.json"),
                 Not(HasSubstr("rests on")));
     EXPECT_THAT(text_of("compare one.json two.json"),
-                AllOf(HasSubstr("Before, the limit of s is cp packet_rate. " + packet_note),
+                AllOf(HasSubstr("Before, the limit of the run is cp packet_rate. " + packet_note),
                       Not(HasSubstr("After, "))));
     EXPECT_THAT(text_of("sensitivity packets.yaml"), HasSubstr(packet_note));
 }
 
 TEST_F(RestsOn, TheLatenciesOfThePathThatItsRequestsTook) {
-    const nlohmann::json by_garlic = run(chain_of_loads).json["verdict"];
+    nlohmann::json by_garlic = run(chain_of_loads).json["verdict"];
     EXPECT_EQ(by_garlic["rests_on"]["garlic.latency"], "fitted");
     EXPECT_EQ(by_garlic["rests_on"]["gpu.td.latency"], "assumed");
     EXPECT_FALSE(by_garlic["rests_on"].contains("onion.latency"));
@@ -74,18 +74,22 @@ const std::string scattered = R"(resources: {data: {size: 16 MiB}}
 streams: {gen0: [traffic: {resource: data, bytes: 1 MiB, pattern: random}]})";
 
 TEST_F(RestsOn, TheAddressMappingWhereRowsConflict) {
-    const nlohmann::json verdict = run(scattered).json["verdict"];
-    EXPECT_EQ(verdict["block"], "dram");
-    EXPECT_EQ(verdict["rests_on"]["dram.bank_interleave"], "assumed");
+    nlohmann::json verdict = run(scattered).json["verdict"];
+    EXPECT_EQ(verdict["cause"], "row_miss");
+    EXPECT_EQ(verdict["rests_on"]["dram.read_tokens"], "fitted");
     EXPECT_EQ(verdict["rests_on"]["dram.bank_hash"], "assumed");
+    // A board has no limit of tokens.
+    verdict = run(scattered, "--preset r7-260x").json["verdict"];
+    EXPECT_TRUE(verdict["rests_on"].contains("dram.bank_hash"));
+    EXPECT_FALSE(verdict["rests_on"].contains("dram.read_tokens"));
 }
 
 TEST_F(RestsOn, APresetsValueButNotTheUsers) {
     const auto relies = [&](const std::string& options) {
-        return run(scattered, options).json["verdict"]["rests_on"].contains("dram.bank_interleave");
+        return run(scattered, options).json["verdict"]["rests_on"].contains("dram.queue_depth");
     };
-    EXPECT_TRUE(relies("--preset ps4 --set dram.channels=2")); // whose interleave is 256 bytes
-    EXPECT_FALSE(relies("--set dram.bank_interleave=256"));
+    EXPECT_TRUE(relies("--preset ps4 --set dram.channels=2")); // whose queue holds 64
+    EXPECT_FALSE(relies("--set dram.queue_depth=64"));
     EXPECT_TRUE(relies("--set dram.bank_hash=false"));
 }
 

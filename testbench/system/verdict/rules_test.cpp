@@ -90,7 +90,10 @@ TEST(LimitRules, AReliefHalvesATimeDoublesTheRestAndStaysValid) {
 }
 
 TEST(Estimates, OneFormulaAnswersForEachParameter) {
-    const detail::Reliefs reliefs{SocConfig{}};
+    SocConfig config;
+    config.set("gpu.tcc.miss_limit", "48");
+    config.set("garlic.latency", "90");
+    const detail::Reliefs reliefs(config);
     const detail::MachineEstimates machine(reliefs);
     // 9,600 misses of 2 * 90 + 20 clocks, in 4 slices that each track 48.
     const detail::Estimate time = 9600 *

@@ -48,6 +48,16 @@ const std::vector<KnownLimit> known_limits{
      "simd memory_latency", "garlic.latency=45"},
     {"Barriers", dispatching("{code: [alu: 1]}", "repeat: {name: s, count: 200, steps: [barrier]}"),
      "cp barrier", "gpu.cp.cache_command_latency=25"},
+    {"Flush", "streams: {compute0: [flush_gpu_caches: {name: s}]}", "tcc flush", "gpu.tcc.flush_rate=2"},
+    // Only a few reads are in a controller at a time. The others wait in GARLIC, which uses up its credits.
+    {"RowMisses",
+     "resources: {all: {size: 16 MiB}}\nstreams: {gen0: [traffic: {name: s, resource: all, bytes: 256 KiB, "
+     "pattern: random}]}",
+     "dram row_miss", "dram.channels=8"},
+    {"PageWalks",
+     "resources: {all: {size: 2 GiB}}\nstreams: {gen0: [traffic: {name: s, resource: all, bytes: 128 KiB, "
+     "pattern: random}]}",
+     "mcd tlb_miss", "mcd.tlb_miss_latency=32"},
     {"Indices",
      R"(resources: {out: {width: 8, height: 8}, order: {size: 240000, init: (index / 3 % 30) * 0x10001 + 0x10000}}
 kernels: {v: {source: nothing.hlsl}}
@@ -99,13 +109,12 @@ INSTANTIATE_TEST_SUITE_P(Verdict, Limited, testing::Range<std::size_t>(0, known_
 
 using Verdict = Program;
 
-TEST_F(Verdict, WaitsAndFlushesAreNamedWithoutAParameter) {
+TEST_F(Verdict, WaitsAreNamedWithoutAParameter) {
     const Report result = run(R"(resources: {word: {size: 4}}
 streams:
-  compute0: [wait_fence: {name: poll, resource: word, value: 1}, flush_gpu_caches: {name: flush}]
+  compute0: [wait_fence: {name: poll, resource: word, value: 1}]
   compute1: [{delay: 50 us, name: sleep}, fence: {resource: word, value: 1}])");
-    for (const auto& [step, limit] :
-         {std::pair{"poll", "cp fence"}, {"sleep", "none waiting"}, {"flush", "tcc flush"}}) {
+    for (const auto& [step, limit] : {std::pair{"poll", "cp fence"}, {"sleep", "none waiting"}}) {
         EXPECT_EQ(result.bottleneck(step), limit);
         EXPECT_TRUE(result.json["steps"][step]["verdict"]["parameter"].is_null()) << step;
     }
@@ -145,6 +154,34 @@ TEST_F(Verdict, ThoseOfADeferredFrameHoldWhenActedOn) {
     }
 }
 
+TEST_F(Verdict, NamesTheL2WhereAStrideLoadsOneSliceAtATime) {
+    const auto by_columns = [&](unsigned pitch) {
+        return run(dispatching("{code: [load: {from: source, offset: thread % 512 * " +
+                                   std::to_string(pitch) + " + thread / 512 * 4}]}",
+                               "dispatch: {kernel: k, groups: 1024}", source));
+    };
+    const Report conflicting = by_columns(2048);
+    EXPECT_EQ(conflicting.bottleneck(), "tcc slice_conflict");
+    const Report padded = by_columns(2048 + 256);
+    EXPECT_THAT(padded.json["bottlenecks"].dump(), Not(HasSubstr("slice_conflict")));
+    EXPECT_LT(padded["time_ns"], 0.5 * conflicting["time_ns"]);
+}
+
+TEST_F(Verdict, OnlyLoadsThatCouldCoalesceAreSaidNotTo) {
+    const auto diagnosis = [&](const std::string& code) -> std::string {
+        return run(dispatching("{code: [" + code + ", store: {to: out, offset: thread * 4, value: 1}]}",
+                               "dispatch: {kernel: k, groups: 16}",
+                               "resources: {in: {size: 64 KiB}, out: {size: 4 KiB}}"))
+            .json["diagnosis"];
+    };
+    const std::string dense = "load: {from: in, offset: thread * 4}";
+    const std::string strided = "load: {from: in, offset: thread * 16}";
+    EXPECT_THAT(diagnosis(dense), HasSubstr("100% of the loads coalesced"));
+    EXPECT_THAT(diagnosis(dense + ", " + strided), HasSubstr("50% of the loads coalesced"));
+    EXPECT_THAT(diagnosis(strided), HasSubstr("No load coalesced"));
+    EXPECT_THAT(diagnosis("load: {from: in, offset: thread * 16, size: 16}"), Not(HasSubstr("coalesced")));
+}
+
 TEST_F(Verdict, SaysWhenNoLimitDominates) {
     const Report result =
         run(R"(resources: {plain: {size: 1 MiB}, shared: {size: 384 KiB, memory: cached_coherent}}
@@ -155,19 +192,19 @@ streams: {gen0: [traffic: {resource: plain, via: hub, bytes: 448 KiB}, traffic: 
 TEST_F(Verdict, CloseLimitsAreBothNamedAndNeitherVanishesFromAComparison) {
     write(
         "stream.yaml",
-        "version: 1\nvars: {alu: 200}\n" +
+        "version: 1\nvars: {alu: 150}\n" +
             dispatching(
                 R"({code: [load: {from: source, offset: thread * 16, size: 16}, wait: loads, alu: "${alu}"]})",
                 "dispatch: {name: stream, kernel: k, groups: 2048}", source));
     durango("run stream.yaml --json a.json");
-    durango("run stream.yaml --json b.json --set vars.alu=210");
+    durango("run stream.yaml --json b.json --set vars.alu=160");
     const Report after{nlohmann::json::parse(read("b.json"))};
-    EXPECT_EQ(after.bottleneck(), "tcc miss_limit");
+    EXPECT_EQ(after.bottleneck(), "dram data_bus");
     EXPECT_THAT(after.json["verdict"]["message"], HasSubstr("is close: simd vector_alu"));
     const auto found = nlohmann::json::parse(durango("compare a.json b.json --json -").out);
     EXPECT_EQ(found["times"][0]["verdict_after"], after.json["verdict"]);
     EXPECT_THAT(found["explanations"].dump(),
-                AllOf(HasSubstr("simd vector_alu"), Not(HasSubstr("miss_limit"))));
+                AllOf(HasSubstr("simd vector_alu"), Not(HasSubstr("data_bus"))));
 }
 
 TEST_F(Verdict, TablesCoverTheGoalsStep) {
