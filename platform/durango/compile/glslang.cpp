@@ -6,9 +6,8 @@
 #include <durango/spirv/hlsl_repairs.hpp>
 #include <durango/spirv/hlsl_stages.hpp>
 
-#include <boost/algorithm/string/predicate.hpp>
-
 #include <boost/algorithm/string/erase.hpp>
+#include <boost/algorithm/string/predicate.hpp>
 
 #include <algorithm>
 #include <sstream>
