@@ -5,7 +5,16 @@
 namespace durango::detail {
 
 Tlb::Tlb(unsigned entries)
-    : entries_(entries), ways_(std::min(entries, max_ways)), set_mask_(entries / ways_ - 1) {}
+    : entries_(entries), ways_(std::min(entries, max_ways)), set_bits_(lowest_bit(entries / ways_)) {}
+
+/// Higher bits are folded in, so that arrays a large power of two apart do not share a set.
+Tlb::Entry* Tlb::set_of(std::uint64_t number) {
+    std::uint64_t set = 0;
+    for (; set_bits_ != 0 && number != 0; number >>= set_bits_) {
+        set ^= number;
+    }
+    return &entries_[(set & ((std::uint64_t{1} << set_bits_) - 1)) * ways_];
+}
 
 const Cycles* Tlb::find(std::uint64_t number) {
     Entry* const set = set_of(number);

@@ -26,11 +26,11 @@ private:
         Cycles ready;
     };
 
-    Entry* set_of(std::uint64_t number) { return &entries_[(number & set_mask_) * ways_]; }
+    Entry* set_of(std::uint64_t number);
 
     std::vector<Entry> entries_; // each set has its most recently used first
     unsigned ways_;
-    std::uint64_t set_mask_;
+    unsigned set_bits_;
 };
 
 } // namespace durango::detail

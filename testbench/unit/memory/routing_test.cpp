@@ -47,5 +47,17 @@ TEST(PageWalker, EvictsTheLeastRecentlyUsedAndSharesAWalk) {
     EXPECT_EQ(look_up(2, 200), std::pair(true, 250));
 }
 
+TEST(Tlb, HoldsPagesAtAnyStrideThatIsAPowerOfTwo) {
+    for (unsigned shift = 0; shift < 20; ++shift) {
+        detail::Tlb tlb(512);
+        for (std::uint64_t index = 0; index < 512; ++index) {
+            tlb.insert(index << shift, {});
+        }
+        for (std::uint64_t index = 0; index < 512; ++index) {
+            ASSERT_NE(tlb.find(index << shift), nullptr) << shift;
+        }
+    }
+}
+
 } // namespace
 } // namespace durango::test
