@@ -15,7 +15,7 @@ DctStatistics::DctStatistics(const Clock& clock, Bandwidth peak, Cycles refresh_
       row_conflicts(*this, "row_conflicts", "", "Bursts that had to close another row"),
       activates(*this, "commands.activate", "", "Rows opened"),
       precharges(*this, "commands.precharge", "", "Rows closed by a command, to open another"),
-      data_bus(*this, "data_bus", Role::busy, "DRAM's data bus carries a burst"),
+      data_bus(*this, "data_bus", Role::busy, "DRAM's data bus is busy moving data"),
       refresh(*this, "refresh", Role::stall, "Requests wait while DRAM refreshes"),
       turnaround(*this, "turnaround", Role::stall, "DRAM's data bus turns between reads and writes"),
       row_miss(*this, "row_miss", Role::stall, "DRAM's data bus waits for rows to close and open"),

@@ -26,6 +26,21 @@ double share_of_loads(const std::vector<Sample>& samples) {
     return all > 0 ? reads / all : 0;
 }
 
+/// Empty unless they take a tenth of the time in the busiest CU.
+std::string note_on_bank_conflicts(const Measurement& measured) {
+    constexpr double least_share = 0.1;
+    for (const BlockLoad& block : measured.loads) {
+        for (const auto& [one, is_work] : block.causes) {
+            if (block.group == "lds" && one.cause == "bank_conflict" && one.share >= least_share) {
+                return fmt::format(" The LDS loses {:.0f}% of the time to bank conflicts, which padding or "
+                                   "another layout may remove.",
+                                   100 * one.share);
+            }
+        }
+    }
+    return "";
+}
+
 } // namespace
 
 std::optional<std::string> notes_on_shaders(const Measurement& measured, const std::vector<Sample>& samples) {
@@ -43,6 +58,7 @@ std::optional<std::string> notes_on_shaders(const Measurement& measured, const s
                    ? " No load coalesced: neighbouring threads do not read single, neighbouring words."
                    : fmt::format(" {:.0f}% of the loads coalesced.", 100 * share);
     }
+    text += note_on_bank_conflicts(measured);
     for (const auto& [limiter, label] :
          {std::pair{"vgprs", "VGPRs limit"}, std::pair{"sgprs", "SGPRs limit"},
           std::pair{"lds", "LDS limits"}, std::pair{"barriers", "The CU's barriers limit"}}) {

@@ -168,9 +168,11 @@ std::string message_for(const std::vector<NamedLimit>& limits, const std::string
                         const Reliefs& machine) {
     const auto percent = [](double share) { return fmt::format("{:.0f}%", 100 * share); };
     const NamedLimit& chosen = limits.front();
-    std::string text = fmt::format(
-        "{} ({} of the time{}).", chosen.what.description, percent(chosen.what.share),
-        chosen.load() > chosen.what.share + 0.05 ? "; it accounts for about " + percent(chosen.load()) : "");
+    std::string text =
+        fmt::format("{} ({} of the time{}).", chosen.what.description, percent(chosen.what.share),
+                    chosen.load() > chosen.what.share + 0.05
+                        ? ", or about " + percent(chosen.load()) + " with the waits that go with it"
+                        : "");
     if (const NamedLimit* rival = rival_in(limits, parameter)) {
         text += fmt::format(rival->what.share > std::max(chosen.load(), chosen.what.share) + 0.1
                                 ? " More goes to {} {} ({}), but there is less to gain there."

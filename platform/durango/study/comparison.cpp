@@ -252,6 +252,10 @@ StudyReport Comparison::report() const {
         one.json.erase("version");
         all.json["comparisons"].push_back(std::move(one.json));
     }
+    if (all.text.find("\nWhy, in ") != std::string::npos) {
+        all.text += "\nA cause's time is that of the block's busiest instance, so it also grows if work "
+                    "spreads less evenly.\n";
+    }
     return all;
 }
 

@@ -182,6 +182,18 @@ TEST_F(Verdict, OnlyLoadsThatCouldCoalesceAreSaidNotTo) {
     EXPECT_THAT(diagnosis("load: {from: in, offset: thread * 16, size: 16}"), Not(HasSubstr("coalesced")));
 }
 
+TEST_F(Verdict, TheDiagnosisNamesBankConflicts) {
+    const auto diagnosis = [&](const std::string& stride) -> std::string {
+        return run(dispatching("{lds: 8 KiB, code: [loop: {var: i, count: 100, code: [lds: {op: load, "
+                               "offset: lane * " +
+                                   stride + "}]}]}",
+                               "dispatch: {kernel: k, groups: 48}"))
+            .json["diagnosis"];
+    };
+    EXPECT_THAT(diagnosis("128"), HasSubstr("of the time to bank conflicts"));
+    EXPECT_THAT(diagnosis("4"), Not(HasSubstr("bank conflicts")));
+}
+
 TEST_F(Verdict, SaysWhenNoLimitDominates) {
     const Report result =
         run(R"(resources: {plain: {size: 1 MiB}, shared: {size: 384 KiB, memory: cached_coherent}}
