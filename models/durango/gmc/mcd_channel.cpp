@@ -102,7 +102,7 @@ McdChannel::McdChannel(const sc_core::sc_module_name& name, const McdConfig& con
     return {page, chosen, reaches_memory(chosen) ? line : no_claim, claim_for(chosen, request.is_write())};
 }
 
-detail::Admission McdChannel::admission(const Transaction& request) {
+[[gnu::always_inline]] inline detail::Admission McdChannel::admission(const Transaction& request) {
     const Decision decision = decide(request);
     if (writes_.size() >= config_.write_queue_depth) {
         const Route blocker = bus_of_first_write();
@@ -121,7 +121,9 @@ detail::Admission McdChannel::admission(const Transaction& request) {
     return admission.unless(claims_.refuses(decision.claimed_line, decision.claim), same_line_);
 }
 
-void McdChannel::take(Transaction& request, Time time) {
+// `take` and `drain` run for every request, so all that they call in this folder is inlined, except for the
+// functions that are marked `noinline`.
+[[gnu::flatten]] void McdChannel::take(Transaction& request, Time time) {
     const Decision decision = decide(request);
     const Cycles now = clock_.cycle_at(time);
     entry_free_at_ = clock_.time_of(now + Cycles{1});
@@ -182,19 +184,18 @@ inline bool McdChannel::look_up(const detail::PageWalker::Waiter& one, Time time
 void McdChannel::on_table_read(Transaction& read, Time time) {
     const std::vector<detail::PageWalker::Waiter> waiters = walker_.fill(read.hop().note);
     read.release();
-    std::vector<McdChannel*> channels;
     for (const detail::PageWalker::Waiter& waiter : waiters) {
         waiter.channel->set_aside_ -= waiter.channel->look_up(waiter, time) ? 1U : 0U;
-        if (std::find(channels.begin(), channels.end(), waiter.channel) == channels.end()) {
-            channels.push_back(waiter.channel);
-        }
     }
-    for (McdChannel* channel : channels) {
-        channel->drain();
+    for (auto waiter = waiters.begin(); waiter != waiters.end(); ++waiter) {
+        if (std::none_of(waiters.begin(), waiter,
+                         [&](const auto& earlier) { return earlier.channel == waiter->channel; })) {
+            waiter->channel->drain();
+        }
     }
 }
 
-void McdChannel::refuse(Transaction& request, Route route, Time time) {
+[[gnu::noinline]] void McdChannel::refuse(Transaction& request, Route route, Time time) {
     if (route == Route::read_only) {
         readonly_writes_.add(request.attributes());
         reporter_.report(MemoryEvent::Kind::rejected_write, request.line(), request.line_mask(), time,
@@ -228,7 +229,7 @@ inline unsigned McdChannel::buses_wanted() const {
     return buses_with_reads_ | (writes_.empty() ? 0 : 1U << index_of(bus_of_first_write()));
 }
 
-void McdChannel::drain() {
+[[gnu::noinline, gnu::flatten]] void McdChannel::drain() {
     const Time now = alarm_.now();
     Time next = now;
     while (next == now) {
@@ -246,11 +247,15 @@ void McdChannel::drain() {
 /// Sends one request to a bus if it can. Returns when to try again: `now` if it sent one.
 Time McdChannel::drain_to(Route route, Time now) {
     Bus& bus = buses_[index_of(route)];
+    const Time bus_free = bus.port->free_at();
+    if (bus_free == never) {
+        return never;
+    }
     const Queued* read = bus.reads.empty() ? nullptr : &bus.reads.front();
     const Queued* write = !writes_.empty() && bus_of_first_write() == route ? &writes_.front() : nullptr;
     const Time read_at = read != nullptr ? read->translated : never;
     const Time write_at = write != nullptr ? write->translated : never;
-    if (const Time ready = std::max(std::min(read_at, write_at), bus.port->free_at()); ready > now) {
+    if (const Time ready = std::max(std::min(read_at, write_at), bus_free); ready > now) {
         return ready;
     }
     bool writing = write_at <= now;
@@ -263,7 +268,7 @@ Time McdChannel::drain_to(Route route, Time now) {
         writing = bus.arbiter->choose(contenders_) == 1;
     }
     const Queued& chosen = writing ? *write : *read;
-    tlb_miss_.add(chosen.request->attributes(), std::max(chosen.request->hop().accepted, bus.port->free_at()),
+    tlb_miss_.add(chosen.request->attributes(), std::max(chosen.request->hop().accepted, bus_free),
                   chosen.translated);
     bus.port->send(writing ? pop_write() : pop_read(route), now);
     return now;
@@ -271,7 +276,11 @@ Time McdChannel::drain_to(Route route, Time now) {
 
 Transaction& McdChannel::pop_read(Route route) {
     detail::Ring<Queued>& reads = buses_[index_of(route)].reads;
-    buses_with_reads_ ^= (reads.size() == 1 ? 1U : 0U) << index_of(route);
+    if (reads.size() == 1) {
+        buses_with_reads_ ^= 1U << index_of(route);
+    } else {
+        detail::prefetch(*reads[1].request);
+    }
     return *reads.pop().request;
 }
 

@@ -49,7 +49,7 @@ std::optional<PageWalker::Lookup> PageWalker::look_up(std::uint64_t page, Cycles
     return Lookup{true, end};
 }
 
-std::optional<std::uint64_t> PageWalker::wait(const Waiter& waiter) {
+[[gnu::noinline]] std::optional<std::uint64_t> PageWalker::wait(const Waiter& waiter) {
     const std::uint64_t table_line = table_line_of(waiter.page);
     const std::uint64_t directory_line = directory_line_of(waiter.page);
     // Requests for one page stay in order, since all join the read of its table's line once there is one.

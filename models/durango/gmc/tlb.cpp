@@ -21,13 +21,15 @@ const Cycles* Tlb::find(std::uint64_t number) {
     if (set->number == number) {
         return &set->ready;
     }
-    Entry* const entry =
-        std::find_if(set, set + ways_, [number](const Entry& one) { return one.number == number; });
-    if (entry == set + ways_) {
-        return nullptr;
+    for (unsigned way = 1; way < ways_; ++way) {
+        if (set[way].number == number) {
+            for (; way > 0; --way) {
+                std::swap(set[way], set[way - 1]);
+            }
+            return &set->ready;
+        }
     }
-    std::rotate(set, entry, entry + 1);
-    return &set->ready;
+    return nullptr;
 }
 
 void Tlb::insert(std::uint64_t number, Cycles ready) {

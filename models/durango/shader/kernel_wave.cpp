@@ -17,6 +17,16 @@ std::uint64_t size_of(const Kernel::Code& code) {
     return size;
 }
 
+LaneMask lanes_that_continue(LaneMask lanes, const Kernel::Loop& loop, const LaneValues& limits,
+                             std::int64_t iteration) {
+    if (loop.count.variables().empty()) {
+        return limits[0] > iteration ? lanes : 0;
+    }
+    LaneMask continuing = 0;
+    for_each_lane(lanes, [&](unsigned lane) { continuing |= LaneMask{limits[lane] > iteration} << lane; });
+    return continuing;
+}
+
 } // namespace
 
 void KernelWave::start(Shared& shared, const WaveIdentity& identity) {
@@ -52,7 +62,16 @@ void KernelWave::start(Shared& shared, const WaveIdentity& identity) {
 
 Instruction KernelWave::next() {
     for (;;) {
-        const Frame& frame = frames_.back();
+        Frame& frame = frames_.back();
+        // Most operations are plain instructions that wait for nothing. Copying them through a `Step` is
+        // slow.
+        if (const auto* plain =
+                frame.next != frame.end ? std::get_if<Instruction>(&frame.next->what) : nullptr;
+            plain != nullptr && plain->kind != Instruction::Kind::barrier &&
+            needed_.vector <= awaited_.vector && needed_.other <= awaited_.other) {
+            ++frame.next;
+            return emit(*plain);
+        }
         Step step;
         if (frame.next != frame.end) {
             step = std::visit([this](const auto& what) { return run(what); }, frame.next->what);
@@ -205,11 +224,8 @@ KernelWave::Step KernelWave::end_of(const Kernel::Loop& loop) {
     const std::uint64_t iteration = frame.iteration++;
     Step step;
     if (!loop.unrolled) {
-        for_each_lane(lanes_, [&](unsigned lane) {
-            lanes_ &= registers_[loop.limit][lane] > static_cast<std::int64_t>(iteration)
-                          ? ~LaneMask{0}
-                          : ~(LaneMask{1} << lane);
-        });
+        lanes_ =
+            lanes_that_continue(lanes_, loop, registers_[loop.limit], static_cast<std::int64_t>(iteration));
         step = iteration > 0 ? Step(emit(branch(lanes_ != 0))) : std::nullopt;
         offset_ = frame.offset;
     }
