@@ -9,7 +9,7 @@ from pathlib import Path
 from groups import GROUPS
 from jobs import JobError, run_in_turn
 from programs import ROOT, Programs
-from table import markdown
+from table import Row, markdown, speed
 
 
 def existing(text: str) -> Path:
@@ -23,8 +23,9 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--only", nargs="+", choices=GROUPS, default=list(GROUPS), metavar="GROUP",
                         help=f"any of {', '.join(GROUPS)} (default: all)")
     parser.add_argument("--pairs", type=int, default=5, metavar="N", help="runs of each job (default: 5)")
-    parser.add_argument("--program", type=existing, default=str(ROOT / "build/release/bin/durango"),
-                        metavar="PATH", help="the durango program to measure (default: the release build)")
+    parser.add_argument("--program", nargs="+", type=existing, default=[ROOT / "build/release/bin/durango"],
+                        metavar="PATH", help="the durango programs to measure, in the same rounds; each "
+                        "further one is also compared with the first (default: the release build)")
     for name, text in (("release", "the durango program of release 0.1.0"),
                        ("dramsim3", "DRAMsim3's program"),
                        ("dramsys", "the program of DRAMSys 5.1"),
@@ -37,25 +38,35 @@ def parse_arguments() -> argparse.Namespace:
     return arguments
 
 
-def measure(group: str, programs: Programs, pairs: int) -> list[str]:
-    """Prints the group's table, and returns a message for each failure."""
+def against_first(rows: list[Row], first: list[Row]) -> list[Row]:
+    """Compares each job of a build with the same job of the first build."""
+    return list({row.title: Row(row.title, row.job, "The first program", same.job, (speed(),))
+                 for row, same in zip(rows, first)}.values())
+
+
+def measure(group: str, builds: list[Programs], pairs: int) -> list[str]:
+    """Prints the group's tables, and returns a message for each failure."""
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         try:
-            rows = list(GROUPS[group](programs))
+            tables = [list(GROUPS[group](programs)) for programs in builds]
         except JobError as error:
             return [f"preparing {group}: {error}"]
-        costs, failures = run_in_turn([job for row in rows for job in (row.job, row.other) if job], pairs)
-    print(f"## {group}\n\n{markdown(rows, costs)}\n", flush=True)
+        jobs = [job for same in zip(*tables) for row in same for job in (row.job, row.other) if job]
+        costs, failures = run_in_turn(jobs, pairs)
+    for programs, rows in zip(builds, tables):
+        print(f"## {group}: {programs.durango}\n\n{markdown(rows, costs)}\n", flush=True)
+        if rows is not tables[0]:
+            print(f"{markdown(against_first(rows, tables[0]), costs)}\n", flush=True)
     return failures
 
 
 def main() -> int:
     arguments = parse_arguments()
-    programs = Programs(arguments.program, arguments.release, arguments.dramsim3, arguments.dramsys,
-                        arguments.ramulator, arguments.lud)
+    builds = [Programs(program, arguments.release, arguments.dramsim3, arguments.dramsys, arguments.ramulator,
+                       arguments.lud) for program in arguments.program]
     status = 0
     for group in arguments.only:
-        for failure in measure(group, programs, arguments.pairs):
+        for failure in measure(group, builds, arguments.pairs):
             print(f"error: {failure}", file=sys.stderr)
             status = 1
     return status
