@@ -13,7 +13,8 @@ class Fit:
 PARAMETERS = {
     "gpu.raster.index_lines": Fit("Two primitives a clock in a draw with 16-bit indices"),
     "garlic.latency": Fit("The active cycles of the AoS", ("AoS GUI_ACTIVE",)),
-    "dram.read_tokens": Fit("The rate of the SoA", ("SoA GUI_ACTIVE", "SoA GARLIC")),
+    "dram.read_tokens": Fit("The time of the SoA, between that of the compiled shader and that of the same "
+                            "accesses in the kernel language", ("SoA GUI_ACTIVE", "SoA GARLIC")),
     "gpu.tcp.data_banks": Fit("The AoS's conflicts, and perftest", ("AoS READCONFLICT_STALL_CYCLES",)),
     "gpu.td.two_channel_clocks": Fit("perftest's loads of two channels"),
     "gpu.ta.queue_depth": Fit("The AoS's WaitingVMCounter", ("AoS WaitingVMCounter",)),
@@ -24,6 +25,7 @@ PARAMETERS = {
 
 # Choices that were made to match a figure, and are no parameter.
 CHOICES = {
+    "DRAM's bank mapping": Fit("It is AMD's documented one, but was chosen among 14 with the SoA in view"),
     "A Load of an image has [twice the data banks](gpu.md#images)": Fit("perftest's loads from textures"),
     "WaitingVMEM and WaitingVMCounter are shares of the wave slots' time":
         Fit("Their size. As shares of the waves' lives they would be about twice as large",

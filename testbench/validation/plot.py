@@ -62,7 +62,7 @@ def _finish_scatter(axes: Axes) -> None:
 def _finish_errors(axes: Axes) -> None:
     axes.axvspan(-BAND * 100, BAND * 100, color=BAND_COLOUR, zorder=0)
     axes.axvline(0, color="grey", linewidth=0.6, zorder=1)
-    axes.set(title="Those that nothing was fitted to", xlabel=f"Error, %; the band is ±{BAND * 100:.0f} %")
+    axes.set(title="Independent or set aside, today", xlabel=f"Error, %; the band is ±{BAND * 100:.0f} %")
     axes.tick_params(axis="y", labelsize=8)
     axes.grid(axis="y", linewidth=0.3)
     axes.invert_yaxis()

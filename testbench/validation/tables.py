@@ -63,7 +63,7 @@ def console_groups(rows: list[Row], classes: Mapping[str, Class]) -> dict[str, l
 
 
 def board_groups(rows: list[Row]) -> dict[str, list[Row]]:
-    return {"**PC boards: levels that were set aside**": [row for row in rows if row.figure.held_out],
+    return {"PC boards: levels that were set aside, today": [row for row in rows if row.figure.held_out],
             "PC boards: levels that the model was tuned on": [row for row in rows if not row.figure.held_out]}
 
 
