@@ -1,6 +1,20 @@
 # The installed tree, which can be moved, and the Debian package.
 include(CMakePackageConfigHelpers)
 
+# The two builds of scripts/package.sh. COMPILE_FLAGS does not reach the folders that are optimised less.
+# Code that the training did not reach, such as that for another host's vector extensions, is optimised as usual.
+# Warnings are left to the ordinary build, since those of the optimiser change with the profile.
+set(DURANGO_PROFILE "" CACHE STRING "The step of profile-guided optimisation with GCC: generate or use")
+if(DURANGO_PROFILE STREQUAL generate)
+    set_target_properties(durango_models durango_platform PROPERTIES COMPILE_FLAGS "-fprofile-generate -w")
+    target_link_options(durango PRIVATE -fprofile-generate)
+elseif(DURANGO_PROFILE STREQUAL use)
+    set_target_properties(durango_models durango_platform PROPERTIES
+        COMPILE_FLAGS "-fprofile-use -fprofile-partial-training -w")
+elseif(DURANGO_PROFILE)
+    message(FATAL_ERROR "DURANGO_PROFILE is ${DURANGO_PROFILE}; expected generate or use")
+endif()
+
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Durango)
 install(TARGETS durango_models durango_platform durango EXPORT DurangoTargets)
 # It has no entry in /etc/OpenCL/vendors, so no other program sees the device.

@@ -42,9 +42,9 @@ install_packages() {
     } </dev/null >&2
 }
 
-# configure PRESET TESTS: with TESTS set to OFF, the program builds without the test libraries.
+# configure PRESET TESTS [CMAKE OPTIONS]: with TESTS set to OFF, the program builds without the test libraries.
 configure() {
-    cmake -S "$root" --preset "$1" -DDURANGO_TESTS="$2" </dev/null >/dev/null
+    cmake -S "$root" --preset "$1" -DDURANGO_TESTS="$2" "${@:3}" </dev/null >/dev/null
 }
 
 # build PRESET TARGET
