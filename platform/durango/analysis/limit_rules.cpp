@@ -31,6 +31,7 @@ const std::vector<LimitRule>& limit_rules() {
         {"hub.write_path", rate, memory, {"hub.width"}},
         {"mcd.request_rate", rate, memory, {}, channels},
         {"mcd.same_line", wait},
+        {"mcd.behind_onion_writes", wait, memory, {"onion.channel_write_bandwidth"}},
         {"mcd.tlb_miss", wait, memory, {"mcd.tlb_miss_latency"}},
         {"garlic.read_path", rate, memory, {"garlic.width"}, channels},
         {"garlic.write_path", rate, memory, {"garlic.width"}, channels},
@@ -85,8 +86,7 @@ const std::vector<LimitRule>& limit_rules() {
         {"cp.fence"}, {"driver.map"}, {"driver.swap"},
         // Other causes say the same
         {"cp.synchronising"}, {"tca.read_path"}, {"tca.write_path"},
-        {"mcd.behind_esram_writes"}, {"mcd.behind_garlic_writes"}, {"mcd.behind_onion_writes"},
-        {"mcd.behind_gds_writes"},
+        {"mcd.behind_esram_writes"}, {"mcd.behind_garlic_writes"}, {"mcd.behind_gds_writes"},
         {"tcr.credits"}, {"tca.credits"}, {"dma_path.credits"}, {"cpu_link.credits"},
         {"instruction_cache.flush"}, {"instruction_cache.write_back_limit"},
         {"scalar_cache.flush"}, {"scalar_cache.write_back_limit"},

@@ -17,7 +17,7 @@ namespace {
 constexpr std::size_t most_agents = 6;
 constexpr std::size_t most_steps = 12;
 constexpr std::size_t most_bottlenecks = 3;
-constexpr std::size_t most_verdicts = 4;
+constexpr std::size_t most_verdicts = 3;
 constexpr std::size_t most_flushes = 4;
 constexpr double bar_length = 20;
 

@@ -35,6 +35,11 @@ TEST_F(CommandLine, TheReportFitsOneScreen) {
     }
 }
 
+TEST_F(CommandLine, AStepThatOthersHoldBackNamesTheirWrites) {
+    EXPECT_EQ(report("run " + shipped("showcase.yaml")).bottleneck("esram_held_back"),
+              "mcd behind_onion_writes");
+}
+
 TEST_F(CommandLine, ListingsHaveTheContractsNames) {
     const std::string parameters = durango("params").out;
     for (const char* name :
