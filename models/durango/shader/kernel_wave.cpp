@@ -23,7 +23,8 @@ LaneMask lanes_that_continue(LaneMask lanes, const Kernel::Loop& loop, const Lan
         return limits[0] > iteration ? lanes : 0;
     }
     LaneMask continuing = 0;
-    for_each_lane(lanes, [&](unsigned lane) { continuing |= LaneMask{limits[lane] > iteration} << lane; });
+    for_each_lane(lanes,
+                  [&](unsigned lane) { continuing |= limits[lane] > iteration ? LaneMask{1} << lane : 0; });
     return continuing;
 }
 
